@@ -1,0 +1,1 @@
+"""Relation clustering: contexts, vectors, groups, labels."""

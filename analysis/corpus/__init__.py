@@ -1,0 +1,1 @@
+"""The page store, its index, import and export."""

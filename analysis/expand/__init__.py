@@ -1,0 +1,1 @@
+"""Set expansion: wrappers, lists, ranking, cut."""

@@ -1,0 +1,1 @@
+"""Users' files: names, pairs and reviews, as people save them."""

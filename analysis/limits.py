@@ -1,0 +1,16 @@
+"""The stated limits. Input past one is refused; docs/limits.md lists them."""
+
+from analysis.errors import YukariError
+
+PAGE_BYTES = 32 * 2**20
+RECORD_BYTES = 64 * 2**20
+NESTING = 20_000
+NAME_CHARACTERS = 200
+SEEDS = 1_000
+PAIRS = 1_000_000
+TABLE_BYTES = 256 * 2**20
+
+
+def require_within(count: int, limit: int, what: str) -> None:
+    if count > limit:
+        raise YukariError(f"{count:,} {what} is over the limit of {limit:,}")

@@ -1,0 +1,112 @@
+"""Options are declared once, as fields of a frozen record.
+
+The command line, job files, spider arguments and the Python API all build that record through `options_from`.
+"""
+
+import argparse
+import dataclasses
+import os
+from collections.abc import Mapping, Sequence
+from types import NoneType, UnionType
+from typing import Any, TypeVar, get_args, get_origin
+
+from analysis.errors import YukariError
+
+T = TypeVar("T")
+_TRUTH = {"1": True, "true": True, "yes": True, "0": False, "false": False, "no": False}
+_WANTED = {int: "a whole number", float: "a number", bool: "true or false", str: "text"}
+
+
+def option(
+    default: T,
+    help: str,
+    *,
+    choices: Sequence[str] | None = None,
+    minimum: float | None = None,
+    maximum: float | None = None,
+    name: str | None = None,
+    metavar: str | None = None,
+) -> T:
+    """A field of type int, float, bool or str, `X | None`, or `tuple[X, ...]` for an option that may be repeated.
+
+    `name` is what users type where the field's own name will not do, such as `not`.
+    """
+    rules = {"choices": choices, "minimum": minimum, "maximum": maximum}
+    return dataclasses.field(default=default, metadata={"help": help, "name": name, "metavar": metavar, **rules})
+
+
+def add_options(parser: argparse.ArgumentParser, record: type, title: str) -> None:
+    """One flag a field. A flag that two records share, such as --lang, is added once and fills both."""
+    group = parser.add_argument_group(title)
+    for field in dataclasses.fields(record):
+        flag, about = "--" + _typed_name(field).replace("_", "-"), field.metadata
+        if flag in parser._option_string_actions:
+            continue
+        help = about["help"].replace("%", "%%")
+        if field.type is bool:
+            group.add_argument(flag, dest=field.name, action="store_true", default=None, help=help)
+            continue
+        if field.default not in (None, (), ""):
+            help += f" (default: {field.default})"
+        metavar = about["metavar"] or "|".join(about["choices"] or ()) or ("TEXT" if _kind(field) is str else "N")
+        action = "append" if get_origin(field.type) is tuple else "store"
+        group.add_argument(flag, dest=field.name, action=action, metavar=metavar, help=help)
+
+
+def given_options(record: type, arguments: argparse.Namespace) -> dict[str, Any]:
+    """The record's options that were given on the command line."""
+    values = {field.name: getattr(arguments, field.name, None) for field in dataclasses.fields(record)}
+    return {name: value for name, value in values.items() if value is not None}
+
+
+def option_names(record: type) -> set[str]:
+    return {name for field in dataclasses.fields(record) for name in (field.name, _typed_name(field))}
+
+
+def options_from(record: type[T], values: Mapping[str, Any] | argparse.Namespace) -> T:
+    """Check and convert the values, which may be text, and refuse unknown names."""
+    if isinstance(values, argparse.Namespace):
+        values = given_options(record, values)
+    declared = dataclasses.fields(record)  # type: ignore[arg-type]
+    fields = {name: field for field in declared for name in (field.name, _typed_name(field))}
+    checked = {}
+    for name, value in values.items():
+        field = fields.get(name.replace("-", "_"))
+        if field is None:
+            raise YukariError(f"unknown option '{name}'; the options are {', '.join(map(_typed_name, declared))}")
+        if value is None:
+            continue
+        if get_origin(field.type) is tuple:
+            items = value if isinstance(value, list | tuple) else [value]
+            checked[field.name] = tuple(_checked(field, item) for item in items)
+        else:
+            checked[field.name] = _checked(field, value)
+    return record(**checked)
+
+
+def _typed_name(field: dataclasses.Field[Any]) -> str:
+    return field.metadata["name"] or field.name
+
+
+def _kind(field: dataclasses.Field[Any]) -> Any:
+    if get_origin(field.type) in (tuple, UnionType):
+        return next(kind for kind in get_args(field.type) if kind is not NoneType)
+    return field.type
+
+
+def _checked(field: dataclasses.Field[Any], value: Any) -> Any:
+    name, kind, rules = _typed_name(field), _kind(field), field.metadata
+    try:
+        if kind is str:
+            result = os.fspath(value)
+        else:
+            result = _TRUTH[str(value).lower()] if kind is bool else kind(str(value))
+    except (KeyError, TypeError, ValueError):
+        raise YukariError(f"{name} must be {_WANTED[kind]}, not {value!r}") from None
+    if rules["choices"] and result not in rules["choices"]:
+        raise YukariError(f"{name} must be one of {', '.join(rules['choices'])}, not {value!r}")
+    if rules["minimum"] is not None and not result >= rules["minimum"]:
+        raise YukariError(f"{name} must be at least {rules['minimum']:,}, not {value}")
+    if rules["maximum"] is not None and not result <= rules["maximum"]:
+        raise YukariError(f"{name} must be at most {rules['maximum']:,}, not {value}")
+    return result

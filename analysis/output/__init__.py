@@ -1,0 +1,1 @@
+"""Tables, graphs, dictionaries and the HTML report."""

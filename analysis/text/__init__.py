@@ -1,0 +1,1 @@
+"""Bytes to text, HTML to visible text, name matching and words."""

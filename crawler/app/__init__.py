@@ -1,0 +1,1 @@
+"""The yukari command: crawl, then analyse."""
