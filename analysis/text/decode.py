@@ -1,0 +1,21 @@
+"""Bytes to text, as a browser does it."""
+
+from analysis.errors import YukariError
+
+
+def decode(body: bytes, content_type: str | None = None, url: str | None = None) -> str:
+    from w3lib.encoding import html_to_unicode
+
+    return html_to_unicode(content_type, body, url=url)[1]
+
+
+def labelled(media_type: str, encoding: str | None) -> str:
+    """A Content-Type that names the encoding which the user gave."""
+    if encoding is None:
+        return media_type
+    from w3lib.encoding import http_content_type_encoding
+
+    content_type = f"{media_type}; charset={encoding}"
+    if http_content_type_encoding(content_type) is None:
+        raise YukariError(f"unknown encoding '{encoding}'; try utf-8, shift_jis, euc-jp or windows-1252")
+    return content_type

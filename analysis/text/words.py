@@ -1,0 +1,74 @@
+"""Text to words. This is the one module that knows MeCab."""
+
+import re
+from functools import cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from analysis.errors import YukariError
+from analysis.text.fold import is_unspaced
+
+# MeCab stops at a NUL and gives up on very long input, so it is fed clean, bounded spans.
+_SPAN = re.compile(r"[^\x00-\x1f]{1,2000}(?:(?<=[。 ])|(?![^\x00-\x1f]))|[^\x00-\x1f]{2000}")
+_ENGLISH_WORD = re.compile(r"\w+(?:['’&.-]\w+)*|[^\w\s]")
+_FORMAT = r'-O "" -F "%m\\t%F-[0,1,2,3]\\n" -U "%m\\t?%F-[0,1,2,3]\\n" -E ""'
+
+
+class Word(NamedTuple):
+    text: str
+    start: int
+    tag: str  # UniDic's levels joined by hyphens, such as 名詞-固有名詞-地名-国; empty for English
+    known: bool = True
+
+    @property
+    def end(self) -> int:
+        return self.start + len(self.text)
+
+
+def language_of(text: str) -> str:
+    return "ja" if is_unspaced(text) else "en"
+
+
+@cache
+def find_dictionary(folder: str | None = None) -> Path:
+    """The named UniDic; or else the full one where it has been downloaded; or else unidic-lite."""
+    if folder is not None:
+        if not Path(folder, "sys.dic").is_file():
+            raise YukariError(f"{folder} is not a MeCab dictionary: it has no sys.dic")
+        return Path(folder).resolve()
+    import unidic
+    import unidic_lite
+
+    return Path(unidic.DICDIR if Path(unidic.DICDIR, "sys.dic").is_file() else unidic_lite.DICDIR)
+
+
+@cache
+def _tagger(dictionary: str | None) -> Any:
+    import os
+    import shlex
+
+    import MeCab
+
+    folder = find_dictionary(dictionary)
+    try:
+        return MeCab.Tagger(f"-r {shlex.quote(os.devnull)} -d {shlex.quote(str(folder))} {_FORMAT}")
+    except RuntimeError:
+        raise YukariError(f"MeCab cannot load the dictionary in {folder}") from None
+
+
+def japanese_words(text: str, dictionary: str | None = None) -> list[Word]:
+    """UniDic's short units, as written."""
+    parse, words = _tagger(dictionary).parse, []
+    for span in _SPAN.finditer(text):
+        position = span.start()
+        for line in parse(span[0]).split("\n")[:-1]:
+            surface, _, tag = line.partition("\t")
+            position = text.index(surface, position)
+            if not surface.isspace():
+                words.append(Word(surface, position, tag.lstrip("?"), not tag.startswith("?")))
+            position += len(surface)
+    return words
+
+
+def english_words(text: str) -> list[Word]:
+    return [Word(match[0], match.start(), "") for match in _ENGLISH_WORD.finditer(text)]
