@@ -1,0 +1,140 @@
+"""`python -m analysis.corpus`: one small function a verb."""
+
+import argparse
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from analysis.command import Parser, add_corpus_arguments
+from analysis.corpus.reader import Corpus, corpus_folders
+from analysis.corpus.store import Store
+from analysis.errors import YukariError
+from analysis.options import add_options, option, options_from
+from analysis.output.command import add_output_arguments, emit_record, emit_rows
+from analysis.terminal import counted, say
+
+_PROGRAM = "python -m analysis.corpus"
+_NAMED_AT_MOST = 50
+
+
+@dataclass(frozen=True)
+class SearchOptions:
+    top: int = option(20, "how many pages to show", minimum=1)
+
+
+@dataclass(frozen=True)
+class PruneOptions:
+    keep_days: float = option(0, "keep the history of this many days", minimum=0)
+
+
+def main(argv: Sequence[str] | None = None) -> int | None:
+    parser = Parser(_PROGRAM, "Fill, inspect and maintain a corpus.", f"{_PROGRAM} add saved-pages/ crawl.warc.gz")
+    verbs = parser.add_subparsers(required=True, metavar="VERB")
+
+    def verb(name: str, action: Callable[[argparse.Namespace], int | None], about: str, example: str = "") -> Parser:
+        sub = verbs.add_parser(name, help=about, description=about, example=f"{_PROGRAM} {name} {example}".strip())
+        sub.set_defaults(action=action)
+        add_corpus_arguments(sub)
+        return sub
+
+    add = verb("add", _add, "Store and index pages from files.", "saved-pages/ crawl.warc.gz articles.jsonl")
+    add.add_argument(
+        "paths", nargs="+", metavar="PATH", help="a folder, an .html, .warc or .jsonl file, or an fsspec URL"
+    )
+    add.add_argument("--encoding", help="the encoding of HTML and JSON Lines files that state none, or a wrong one")
+    add_output_arguments(verb("info", _info, "Count what the corpus holds.", "--format json"))
+    search = verb("search", _search, "Find the pages that hold all of the names.", "京都 市長")
+    search.add_argument("names", nargs="+", metavar="NAME")
+    add_options(search, SearchOptions, "search")
+    add_output_arguments(search)
+    verb("check", _check, "Verify every stored byte, and rebuild the index if it is damaged.")
+    remove = verb("remove", _remove, "Delete pages, with all of their versions.", "'https://example.org/*'")
+    remove.add_argument("urls", nargs="*", metavar="URL", help="an address or a local path; * stands for any text")
+    remove.add_argument("--query", action="append", default=[], help="forget this search, but keep its pages")
+    prune = verb("prune", _prune, "Delete old versions, failed fetches and repeated searches.", "--keep-days 90")
+    add_options(prune, PruneOptions, "prune")
+    export = verb("export", _export, "Write every version of every page as WARC.", "pages.warc.gz")
+    export.add_argument("file", metavar="OUT.warc.gz")
+    arguments = parser.parse_args(argv)
+    return arguments.action(arguments)
+
+
+def _one_folder(arguments: argparse.Namespace) -> str:
+    folders = corpus_folders(arguments.corpus)
+    if len(folders) > 1:
+        raise YukariError("this changes a corpus, so give --corpus once")
+    return folders[0]
+
+
+def _add(arguments: argparse.Namespace) -> int:
+    from analysis.corpus.importing import add_files
+
+    added = add_files(arguments.paths, _one_folder(arguments), arguments.encoding, arguments.scheduler)
+    for rejected in added.rejected[:_NAMED_AT_MOST]:
+        say(f"skipped {rejected.where}: {rejected.reason}")
+    if len(added.rejected) > _NAMED_AT_MOST:
+        say(f"... and {len(added.rejected) - _NAMED_AT_MOST:,} more")
+    counts = {"already there": added.unchanged, "skipped": len(added.rejected), "not pages": added.other}
+    say(", ".join([f"Added {counted(added.new, 'page')}", *(f"{n:,} {what}" for what, n in counts.items() if n)]) + ".")
+    return 0 if added.new or added.unchanged else 1
+
+
+def _info(arguments: argparse.Namespace) -> None:
+    from analysis.corpus.summary import summarise
+
+    with Corpus(arguments.corpus, arguments.scheduler) as corpus:
+        emit_record(summarise(corpus), arguments)
+
+
+def _search(arguments: argparse.Namespace) -> None:
+    from analysis.corpus.search import SEARCH_COLUMNS, search
+
+    top = options_from(SearchOptions, arguments).top
+    with Corpus(arguments.corpus, arguments.scheduler) as corpus:
+        hits = search(corpus, arguments.names)
+    if not hits:
+        say(f"No page holds {' and '.join(arguments.names)}. Try fewer names, or another spelling.")
+    elif len(hits) > top:
+        say(f"Showing {top} of {len(hits):,} pages; --top shows more.")
+    emit_rows("results", SEARCH_COLUMNS, hits[:top], arguments)
+
+
+def _check(arguments: argparse.Namespace) -> int:
+    from analysis.corpus.maintenance import check
+
+    faults = [fault for folder in corpus_folders(arguments.corpus) for fault in check(folder)]
+    for fault in faults[:_NAMED_AT_MOST]:
+        say(fault)
+    say(f"The corpus has {counted(len(faults), 'fault')}." if faults else "The corpus is sound.")
+    return 1 if faults else 0
+
+
+def _remove(arguments: argparse.Namespace) -> None:
+    from analysis.corpus.maintenance import remove
+
+    if not arguments.urls and not arguments.query:
+        raise YukariError("name a URL to remove, or a search with --query")
+    pages, searches = remove(_one_folder(arguments), arguments.urls, arguments.query)
+    say(f"Removed {counted(pages, 'page')} and {counted(searches, 'search', 'searches')}.")
+
+
+def _prune(arguments: argparse.Namespace) -> None:
+    from analysis.corpus.maintenance import prune
+
+    fetches, searches = prune(_one_folder(arguments), options_from(PruneOptions, arguments).keep_days)
+    say(f"Pruned {counted(fetches, 'fetch', 'fetches')} and {counted(searches, 'search', 'searches')}.")
+
+
+def _export(arguments: argparse.Namespace) -> None:
+    from contextlib import ExitStack
+
+    from analysis.corpus.warc import write_warc
+    from analysis.files import written_whole
+
+    name = arguments.file.lower()
+    if not name.endswith((".warc", ".warc.gz")):
+        raise YukariError(f"{arguments.file} must end in .warc or .warc.gz")
+    with ExitStack() as stack:
+        stores = [stack.enter_context(Store(folder)) for folder in corpus_folders(arguments.corpus)]
+        file = stack.enter_context(written_whole(arguments.file))
+        count = write_warc((fetch for store in stores for fetch in store.history()), file, name.endswith(".gz"))
+    say(f"Wrote {counted(count, 'record')} to {arguments.file}.")

@@ -1,0 +1,76 @@
+"""One stored page to its entry in the index. This is the work that runs in parallel."""
+
+import marshal
+import time
+from dataclasses import dataclass, replace
+from urllib.parse import unquote, urlsplit
+
+from analysis.corpus.fulltext import spaced
+from analysis.corpus.records import Fetch
+from analysis.errors import YukariError
+from analysis.text.decode import decode
+from analysis.text.fold import fold_text
+from analysis.text.visible import Visible, visible_html, visible_plain
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    url: str
+    site: str
+    title: str
+    date: str
+    problem: str  # why the page has no text; empty where it has some
+    text: bytes  # UTF-8, like the next two, which spares converting them on the way to SQLite
+    folded: bytes
+    tokens: bytes
+    positions: bytes  # the folding's shifts and the menus' spans
+
+
+def entries_for(fetches: list[Fetch]) -> list[Entry]:
+    return [_entry(fetch) for fetch in fetches]
+
+
+def source_of(fetch: Fetch) -> str:
+    """The page's characters, markup included."""
+    assert fetch.body
+    return decode(fetch.body.content(), fetch.header("Content-Type"), fetch.final_url)
+
+
+def _visible(fetch: Fetch) -> Visible:
+    if (fetch.header("Content-Type") or "").lower().startswith("text/plain"):
+        seen = visible_plain(source_of(fetch), unquote(fetch.header("Yukari-Title") or ""))
+    else:
+        seen = visible_html(source_of(fetch))
+    return replace(seen, published=fetch.header("Yukari-Date") or seen.published)
+
+
+def _site(url: str, canonical: str) -> str:
+    for address in (url, canonical):
+        try:
+            host = urlsplit(address).hostname
+        except ValueError:
+            continue
+        if host:
+            return host.removeprefix("www.")
+    return url.partition("#")[0].rpartition("/")[0]
+
+
+def _entry(fetch: Fetch) -> Entry:
+    try:
+        seen = _visible(fetch)
+        problem = "" if seen.text else "no visible text"
+    except YukariError as error:
+        seen, problem = Visible(""), str(error)
+    folded = fold_text(seen.text)
+    shifts = [(after.tobytes(), before.tobytes()) for after, before in folded.shifts]
+    return Entry(
+        url=fetch.final_url,
+        site=_site(fetch.final_url, seen.canonical),
+        title=seen.title,
+        date=seen.published or time.strftime("%Y-%m-%d", time.gmtime(fetch.time)),
+        problem=problem,
+        text=seen.text.encode(),
+        folded=folded.text.encode(),
+        tokens=spaced(folded.text).encode(),
+        positions=marshal.dumps((shifts, seen.menus)),
+    )

@@ -1,0 +1,132 @@
+"""The cache beside the pages, `index.sqlite`: visible text and full-text search. It may be deleted at any time."""
+
+import sqlite3
+import sys
+import unicodedata
+import zlib
+from functools import cache
+from pathlib import Path
+
+from analysis.corpus.fulltext import spaced
+from analysis.corpus.store import Store, connect
+from analysis.corpus.versions import current_versions
+from analysis.terminal import progress
+from analysis.workers import batches, map_tasks
+
+FILE_NAME = "index.sqlite"
+# The code that decides what the index holds. A change to any of it rebuilds the index.
+_FILLED_BY = (
+    "corpus/entries.py",
+    "corpus/fulltext.py",
+    "corpus/index.py",
+    "text/decode.py",
+    "text/fold.py",
+    "text/visible.py",
+)
+_BATCH_BYTES = 4 * 2**20
+
+_SCHEMA = """
+CREATE TABLE state (code TEXT NOT NULL, revision TEXT);
+CREATE TABLE pages (
+    id INTEGER PRIMARY KEY, url TEXT NOT NULL UNIQUE, site TEXT, title TEXT, date TEXT, digest BLOB,
+    fetch_id INTEGER, problem TEXT
+);
+CREATE TABLE texts (id INTEGER PRIMARY KEY, positions BLOB, text BLOB, folded BLOB);
+CREATE VIRTUAL TABLE search USING fts5 (tokens, content='', columnsize=0, tokenize='unicode61 remove_diacritics 0');
+INSERT INTO search (search, rank) VALUES ('hashsize', 33554432)
+"""
+
+
+@cache
+def _code_version() -> str:
+    root = Path(__file__).parent.parent
+    # Through the loader, because the code may be inside a zipped egg.
+    source = b"".join(__loader__.get_data(str(root / name)) for name in _FILLED_BY)  # type: ignore[name-defined]
+    return f"{zlib.crc32(source):08x}-{unicodedata.unidata_version}-{sys.byteorder}"
+
+
+def open_index(store: Store, scheduler: str | None = None) -> sqlite3.Connection:
+    """A snapshot of the index that matches a snapshot of the store, both held until they are closed."""
+    path = store.folder / FILE_NAME
+    store.db.execute("BEGIN")
+    db = connect(path)
+    db.execute("BEGIN")
+    if _state(db) == (_code_version(), store.revision()):
+        return db
+    db.close()
+    store.db.rollback()
+
+    from filelock import FileLock
+
+    with FileLock(store.folder / ".index.lock"):
+        store.db.execute("BEGIN")
+        db = connect(path)
+        code, revision = _state(db)
+        if code != _code_version():
+            db.close()
+            db, revision = _empty_index(store.folder), None
+        if revision != store.revision():
+            _catch_up(db, store, scheduler)
+        db.execute("BEGIN")
+        _state(db)  # the first read is what takes the snapshot
+    return db
+
+
+def delete_index(folder: Path) -> None:
+    for suffix in ("", "-wal", "-shm"):
+        (folder / f"{FILE_NAME}{suffix}").unlink(missing_ok=True)
+
+
+def _state(db: sqlite3.Connection) -> tuple[str | None, str | None]:
+    try:
+        return db.execute("SELECT code, revision FROM state").fetchone() or (None, None)
+    except sqlite3.DatabaseError:
+        return None, None
+
+
+def _empty_index(folder: Path) -> sqlite3.Connection:
+    delete_index(folder)
+    db = connect(folder / FILE_NAME)
+    db.executescript(f"PRAGMA page_size = 16384; PRAGMA journal_mode = WAL; {_SCHEMA}")
+    db.execute("INSERT INTO state VALUES (?, NULL)", (_code_version(),))
+    return db
+
+
+def _catch_up(db: sqlite3.Connection, store: Store, scheduler: str | None) -> None:
+    """Index what changed. Each batch is committed, so an interrupted run carries on where it stopped."""
+    from analysis.corpus.entries import entries_for
+
+    missing = current_versions([store])
+    db.execute("PRAGMA synchronous = NORMAL")
+    db.execute("BEGIN IMMEDIATE")
+    with db:
+        db.execute("UPDATE state SET revision = NULL")
+        for page_id, url, digest, fetch_id in db.execute("SELECT id, url, digest, fetch_id FROM pages").fetchall():
+            version = missing.get(url)
+            if version and (version.digest, version.fetch_id) == (digest, fetch_id):
+                del missing[url]
+            else:
+                _drop(db, page_id)
+    fetches = (store.fetch(version.fetch_id) for version in missing.values())
+    tasks = batches(fetches, lambda fetch: 4096 + (fetch.body.size if fetch.body else 0), _BATCH_BYTES)
+    with progress("Indexing", len(missing)) as advance:
+        for entries in map_tasks(entries_for, tasks, scheduler):
+            db.execute("BEGIN IMMEDIATE")
+            with db:
+                for entry in entries:
+                    version = missing[entry.url]
+                    about = (entry.url, entry.site, entry.title, entry.date, version.digest, version.fetch_id)
+                    added = db.execute("INSERT INTO pages VALUES (NULL,?,?,?,?,?,?,?)", (*about, entry.problem))
+                    texts = (added.lastrowid, entry.positions, entry.text, entry.folded)
+                    db.execute("INSERT INTO texts VALUES (?, ?, ?, ?)", texts)
+                    db.execute("INSERT INTO search (rowid, tokens) VALUES (?, ?)", (added.lastrowid, entry.tokens))
+            advance(len(entries))
+    db.execute("UPDATE state SET revision = ?", (store.revision(),))
+
+
+def _drop(db: sqlite3.Connection, page_id: int) -> None:
+    # A contentless FTS5 table forgets a row only when given its tokens again.
+    (folded,) = db.execute("SELECT folded FROM texts WHERE id = ?", (page_id,)).fetchone()
+    db.execute("INSERT INTO search (search, rowid, tokens) VALUES ('delete', ?, ?)", (page_id, spaced(folded.decode())))
+    db.execute("DELETE FROM texts WHERE id = ?", (page_id,))
+    db.execute("DELETE FROM pages WHERE id = ?", (page_id,))

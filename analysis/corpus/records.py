@@ -1,0 +1,91 @@
+"""The small records that go into the corpus and come out of it."""
+
+from dataclasses import dataclass
+from typing import Self
+
+from analysis.text.fold import Folded
+
+Headers = tuple[tuple[str, str], ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Body:
+    """A page's bytes, compressed."""
+
+    digest: bytes  # SHA-256 of the bytes
+    size: int
+    packed: bytes
+
+    @classmethod
+    def of(cls, content: bytes) -> Self:
+        import hashlib
+
+        import zstandard
+
+        return cls(hashlib.sha256(content).digest(), len(content), zstandard.compress(content, 3))
+
+    def content(self) -> bytes:
+        import zstandard
+
+        return zstandard.decompress(self.packed)
+
+
+@dataclass(frozen=True, slots=True)
+class Fetch:
+    """One attempt to get a page. With a body it is a version of the page; a 404 or 410 retires the page."""
+
+    url: str
+    final_url: str
+    time: float  # seconds since the epoch
+    status: int  # 0 where no reply came
+    headers: Headers = ()
+    rendered: bool = False
+    body: Body | None = None
+
+    def header(self, name: str) -> str | None:
+        return next((value for key, value in self.headers if key.lower() == name.lower()), None)
+
+
+@dataclass(frozen=True, slots=True)
+class Search:
+    query: str
+    provider: str
+    endpoint: str
+    lang: str
+    time: float
+    wanted: int  # how many results were asked for
+    hit_count: int | None  # None where the provider gives no count
+    urls: tuple[str, ...]  # best first
+    seeds: tuple[str, ...] = ()
+    pair: tuple[str, str] | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Page:
+    """What the index knows about a page, short of its text."""
+
+    id: int  # valid for one open corpus; order by `url` where the order must repeat
+    url: str
+    site: str  # the host; for a local file, the host that it names as its own, or else its folder
+    title: str
+    date: str  # YYYY-MM-DD: as the page states it, or else when it was fetched
+    digest: bytes
+
+
+@dataclass(frozen=True, slots=True)
+class Document:
+    """A page with its visible text, one block a line."""
+
+    page: Page
+    text: str
+    folded: Folded
+    menus: tuple[tuple[int, int], ...]  # spans of `text` that are navigation, or little but links
+
+
+@dataclass(frozen=True, slots=True)
+class Rejected:
+    """A file or record that was not added."""
+
+    where: str
+    reason: str
+    damaged: bool = True  # False where it is sound but not a page, such as an image

@@ -1,0 +1,144 @@
+"""WARC in and out."""
+
+import io
+import zlib
+from collections.abc import Iterable, Iterator
+from contextlib import redirect_stderr
+from datetime import UTC, datetime
+from http import HTTPStatus
+from typing import IO, Any
+
+from analysis import limits
+from analysis.corpus.records import Body, Fetch, Headers, Rejected
+
+_PAGE_TYPES = ("text/html", "application/xhtml+xml", "text/plain")
+# These describe the transfer, and the stored body has been decoded from it.
+_TRANSFER_HEADERS = ("content-encoding", "content-length", "transfer-encoding")
+_REQUESTED = "Yukari-Requested-URI"
+_GZIP_START = b"\x1f\x8b\x08"
+
+
+def write_warc(fetches: Iterable[Fetch], file: IO[bytes], compress: bool) -> int:
+    from warcio import StatusAndHeaders, WARCWriter
+
+    writer, count = WARCWriter(file, gzip=compress, warc_version="1.1"), 0
+    for fetch in fetches:
+        content = fetch.body.content() if fetch.body else b""
+        about = {"WARC-Date": datetime.fromtimestamp(fetch.time, UTC).strftime("%Y-%m-%dT%H:%M:%S.%fZ")}
+        if fetch.url != fetch.final_url:
+            about[_REQUESTED] = fetch.url
+        parts: dict[str, Any] = {"payload": io.BytesIO(content), "length": len(content), "warc_headers_dict": about}
+        if fetch.rendered:
+            # A browser's DOM is not what the server sent, so it must not pass for a response.
+            parts["warc_content_type"] = fetch.header("Content-Type") or "text/html"
+            record = writer.create_warc_record(fetch.final_url, "conversion", **parts)
+        else:
+            status = HTTPStatus(200 if fetch.body else fetch.status)
+            headers = [*_without_transfer(fetch.headers), ("Content-Length", str(len(content)))]
+            parts["http_headers"] = StatusAndHeaders(f"{status.value} {status.phrase}", headers, protocol="HTTP/1.1")
+            record = writer.create_warc_record(fetch.final_url, "response", **parts)
+        writer.write_record(record)
+        count += 1
+    return count
+
+
+def read_warc(file: IO[bytes], place: str) -> Iterator[Fetch | Rejected]:
+    """Each page, and each damaged record. After damage, reading resumes at the next record's start."""
+    from warcio.exceptions import ArchiveLoadFailed
+    from warcio.statusandheaders import StatusAndHeadersParserException
+
+    compressed = file.read(3) == _GZIP_START
+    start: int | None = 0
+    lost = False
+    while start is not None:
+        file.seek(start)
+        try:
+            for end, record in _records(file, place):
+                start, lost = end, False
+                if record:
+                    yield record
+            return
+        except (ArchiveLoadFailed, StatusAndHeadersParserException, EOFError, ValueError, zlib.error) as error:
+            if not lost:
+                yield Rejected(f"{place}, byte {start}", _cause(error))
+            lost = True
+            start = _find(file, _GZIP_START if compressed else b"WARC/1.", start + 1)
+
+
+def _cause(error: Exception) -> str:
+    if "non-chunked gzip" in str(error):
+        return "gzipped as a whole, not record by record; run `warcio recompress` on it, or gunzip it"
+    return str(error) if isinstance(error, EOFError) else "not a readable WARC record"
+
+
+def _records(file: IO[bytes], place: str) -> Iterator[tuple[int, Fetch | Rejected | None]]:
+    """Each sound record, with the position after it."""
+    from warcio import WARCIterator
+
+    end = file.tell()
+    records = WARCIterator(file, check_digests=True)
+    while True:
+        # warcio prints its complaints and carries on.
+        with redirect_stderr(io.StringIO()):
+            record = next(records, None)
+            if record is None:
+                break
+            if not record.rec_headers.get_header("Content-Length") or not record.rec_headers.get_header("WARC-Date"):
+                raise EOFError("the record's header is cut off")
+            page = _page(record, f"{place}, byte {end}")
+            records.read_to_end()
+        # Neither a torn record nor a wrong checksum makes warcio raise.
+        if record.raw_stream.limit > 0:
+            raise EOFError("the record is cut off")
+        if records.err_count or any("block" in problem for problem in record.digest_checker.problems):
+            raise EOFError("the record does not match its length or checksum")
+        end = records.offset
+        yield end, page
+    file.seek(end)
+    if file.read(64).strip():
+        raise EOFError("the record is cut off")
+
+
+def _page(record: Any, where: str) -> Fetch | Rejected | None:
+    if record.rec_type not in ("response", "resource", "conversion"):
+        return Rejected(where, "a revisit, with no body", damaged=False) if record.rec_type == "revisit" else None
+    about, http = record.rec_headers, record.http_headers
+    final_url = about.get_header("WARC-Target-URI")
+    if record.rec_type == "response" and not http and "application/http" in (record.content_type or ""):
+        # warcio looks for HTTP headers under http(s) addresses only, and an exported page may have come from a file.
+        from warcio import StatusAndHeadersParser
+
+        http = StatusAndHeadersParser(["HTTP/"], verify=False).parse(record.raw_stream)
+    status = int(http.get_statuscode()) if http else 200
+    headers = _without_transfer(http.headers) if http else (("Content-Type", record.content_type or "text/html"),)
+    time = datetime.fromisoformat(about.get_header("WARC-Date")).timestamp()
+    if not final_url:
+        return Rejected(where, "has no WARC-Target-URI")
+    url = about.get_header(_REQUESTED) or final_url
+    if status in (404, 410):
+        return Fetch(url, final_url, time, status, headers)
+    media_type = ((http.get_header("Content-Type") if http else record.content_type) or "text/html").lower()
+    if not 200 <= status < 300 or not media_type.startswith(_PAGE_TYPES):
+        return Rejected(where, "not a page", damaged=False)
+    if record.length > limits.RECORD_BYTES:
+        return Rejected(where, f"larger than the limit of {limits.RECORD_BYTES // 2**20} MiB a record")
+    content = record.content_stream().read(limits.PAGE_BYTES + 1)
+    if len(content) > limits.PAGE_BYTES:
+        return Rejected(where, f"larger than the limit of {limits.PAGE_BYTES // 2**20} MiB a page")
+    rendered = record.rec_type == "conversion" and "html" in media_type
+    return Fetch(url, final_url, time, status, headers, rendered, Body.of(content))
+
+
+def _without_transfer(headers: Iterable[tuple[str, str]]) -> Headers:
+    return tuple((name, value) for name, value in headers if name.lower() not in _TRANSFER_HEADERS)
+
+
+def _find(file: IO[bytes], marker: bytes, start: int) -> int | None:
+    while True:
+        file.seek(start)
+        block = file.read(2**16)
+        if (found := block.find(marker)) >= 0:
+            return start + found
+        if len(block) < 2**16:
+            return None
+        start += len(block) - len(marker)

@@ -1,0 +1,35 @@
+import os
+
+import pytest
+
+from analysis.corpus.reader import Corpus
+from tests.support import store_pages
+
+
+@pytest.fixture(autouse=True)
+def no_settings_from_the_shell(monkeypatch):
+    for name in [name for name in os.environ if name.startswith("YUKARI_")]:
+        monkeypatch.delenv(name)
+
+
+@pytest.fixture
+def corpus_of(tmp_path):
+    """Open a new corpus of pages: a list of HTML strings, each on a site of its own, or a dict by URL."""
+    opened = []
+
+    def build(pages):
+        opened.append(Corpus(store_pages(tmp_path / f"corpus-{len(opened)}", pages)))
+        return opened[-1]
+
+    yield build
+    for corpus in opened:
+        corpus.close()
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    """CI installs every program that the tests need, so there a skip is a failure."""
+    report = yield
+    if report.skipped and os.environ.get("SKIPS_ARE_FAILURES"):
+        report.outcome = "failed"
+    return report
