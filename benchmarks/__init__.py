@@ -1,0 +1,1 @@
+"""Measurements of quality, speed and memory. docs/measurements.md says how to run them."""
