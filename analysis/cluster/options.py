@@ -1,0 +1,31 @@
+"""The options of relation clustering."""
+
+from dataclasses import dataclass
+
+from analysis.errors import YukariError
+from analysis.options import option
+
+_WIDEST_WINDOW = 1_000
+
+
+@dataclass(frozen=True)
+class ClusterOptions:
+    method: str = option("auto", "auto, or the recipe that Mori et al. published", choices=("auto", "mori"))
+    clusters: int | None = option(
+        None, "how many clusters to make (default: chosen from the data)", minimum=1, metavar="K"
+    )
+    distance: float | None = option(None, "or cut the tree at this height, from 0 to 1", minimum=0, maximum=1)
+    between: int = option(30, "most words between the two names", minimum=0, maximum=_WIDEST_WINDOW)
+    around: int = option(10, "words to read on each side of them", minimum=0, maximum=_WIDEST_WINDOW)
+    whole_page: bool = option(False, "with --method mori, read the whole of each page that names both")
+    min_hits: int | None = option(
+        None, "skip a pair whose search counted fewer hits (default: 1 for mori, 0 for auto)", minimum=0
+    )
+    lang: str | None = option(None, "read only passages in this language: ja or en (default: both)", metavar="CODE")
+    dictionary: str | None = option(None, "a UniDic folder for MeCab (default: the installed one)", metavar="DIR")
+
+    def __post_init__(self) -> None:
+        if self.clusters is not None and self.distance is not None:
+            raise YukariError("give clusters or distance, not both")
+        if self.whole_page and self.method != "mori":
+            raise YukariError("whole_page needs method mori; auto always reads windows")
