@@ -1,0 +1,58 @@
+"""Whether two names that stand near each other are evidence: menus, name lists and copies are not."""
+
+import re
+from bisect import bisect_right
+from hashlib import blake2b
+
+from analysis.corpus.records import Document
+from analysis.text.fold import fold
+from analysis.text.snippets import SENTENCE_END
+
+_COPY_CONTEXT = 24
+_NOT_LETTERS = re.compile(r"[\W_]+")
+
+_LIST_CONTEXT = 80
+_LIST_ITEMS = 4
+_SEPARATOR = re.compile(r"[、，,;；|｜/／•\n]| [·・-] |,? (?:and|or) ")
+_BRACKETED = re.compile(r"[(（\[][^()（）\[\]]*[)）\]]")
+# What an item of a list lacks: a particle or a verb's ending, a word in lower case, or the end of a sentence.
+_PROSE = re.compile(r"[がをはにでともたる。]|(?<![\w'’-])(?!(?:of|the|de|la|van|von)\b)[a-z]{2}")
+_LONGEST_ITEM = 40
+
+
+def in_menu(document: Document, position: int) -> bool:
+    """Whether a position of the text lies in navigation, or in a block that is little but links."""
+    before = bisect_right(document.menus, position, key=lambda menu: menu[0])
+    return before > 0 and position < document.menus[before - 1][1]
+
+
+def in_name_list(text: str, first: tuple[int, int], second: tuple[int, int]) -> bool:
+    """Whether two spans, in text order, are merely different items of a list of four or more.
+
+    In 「森（日本）、ブッシュ（米国）、…」 that is true of 日本 and ブッシュ, but not of 森 and 日本.
+    """
+    between = _SEPARATOR.split(_BRACKETED.sub("", text[first[1] : second[0]]))
+    if len(between) == 1 or not all(map(_is_item, between)):
+        return False
+    before = _SEPARATOR.split(_BRACKETED.sub("", text[max(0, first[0] - _LIST_CONTEXT) : first[0]]))
+    after = _SEPARATOR.split(_BRACKETED.sub("", text[second[1] : second[1] + _LIST_CONTEXT]))
+    return _leading_items(before[::-1]) + len(between) + _leading_items(after) >= _LIST_ITEMS
+
+
+def _is_item(text: str) -> bool:
+    return len(text) <= _LONGEST_ITEM and not _PROSE.search(text)
+
+
+def _leading_items(pieces: list[str]) -> int:
+    """How far the list goes on beyond a name, whose own item ends with the first piece."""
+    items = next((number for number, piece in enumerate(pieces) if not _is_item(piece)), len(pieces))
+    return max(0, items - 1)
+
+
+def copy_key(text: str, start: int, end: int) -> int:
+    """A number that every copy of this passage shares, whatever its spacing, its punctuation and the page around it."""
+    before = SENTENCE_END.split(text[max(0, start - 2 * _COPY_CONTEXT) : start + 1])[-1][:-1]
+    after = SENTENCE_END.split(text[end : end + 2 * _COPY_CONTEXT], maxsplit=1)[0]
+    before, inside, after = (_NOT_LETTERS.sub("", fold(part)) for part in (before, text[start:end], after))
+    letters = before[-_COPY_CONTEXT:] + inside + after[:_COPY_CONTEXT]
+    return int.from_bytes(blake2b(letters.encode(), digest_size=7).digest())
