@@ -18,6 +18,8 @@ _BRACKETED = re.compile(r"[(（\[][^()（）\[\]]*[)）\]]")
 # What an item of a list lacks: a particle or a verb's ending, a word in lower case, or the end of a sentence.
 _PROSE = re.compile(r"[がをはにでともたる。]|(?<![\w'’-])(?!(?:of|the|de|la|van|von)\b)[a-z]{2}")
 _LONGEST_ITEM = 40
+_STARTS_WITH_NAME = re.compile(r"^ ?[A-Zァ-ヺ一-鿿]")
+_ENDS_IN_NAME = re.compile(r"(?:\b[A-Z]\S*|[ァ-ー一-鿿])$")
 
 
 def in_menu(document: Document, position: int) -> bool:
@@ -36,17 +38,21 @@ def in_name_list(text: str, first: tuple[int, int], second: tuple[int, int]) -> 
         return False
     before = _SEPARATOR.split(_BRACKETED.sub("", text[max(0, first[0] - _LIST_CONTEXT) : first[0]]))
     after = _SEPARATOR.split(_BRACKETED.sub("", text[second[1] : second[1] + _LIST_CONTEXT]))
-    return _leading_items(before[::-1]) + len(between) + _leading_items(after) >= _LIST_ITEMS
+    beyond = _further_items(before[::-1], _ENDS_IN_NAME) + _further_items(after, _STARTS_WITH_NAME)
+    return len(between) + beyond >= _LIST_ITEMS
 
 
 def _is_item(text: str) -> bool:
     return len(text) <= _LONGEST_ITEM and not _PROSE.search(text)
 
 
-def _leading_items(pieces: list[str]) -> int:
+def _further_items(pieces: list[str], outermost: re.Pattern[str]) -> int:
     """How far the list goes on beyond a name, whose own item ends with the first piece."""
-    items = next((number for number, piece in enumerate(pieces) if not _is_item(piece)), len(pieces))
-    return max(0, items - 1)
+    for number, piece in enumerate(pieces):
+        if not _is_item(piece):
+            # The first and last items share their piece with the sentence around the list.
+            return max(0, number - (not outermost.search(piece)))
+    return len(pieces) - 1
 
 
 def copy_key(text: str, start: int, end: int) -> int:
