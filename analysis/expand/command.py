@@ -1,0 +1,31 @@
+"""`python -m analysis.expand`."""
+
+import argparse
+from collections.abc import Sequence
+
+from analysis.command import Parser, add_corpus_arguments
+from analysis.expand.options import ExpandOptions
+from analysis.options import add_options, options_from
+from analysis.output.command import add_output_arguments, emit
+
+_PROGRAM = "python -m analysis.expand"
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("seeds", nargs="*", metavar="SEED", help="two or three names of one category")
+    add_options(parser, ExpandOptions, "expansion")
+    add_corpus_arguments(parser)
+    add_output_arguments(parser)
+
+
+def main(argv: Sequence[str] | None = None) -> None:
+    example = f"{_PROGRAM} 青森県 鳥取県 長崎県\n{_PROGRAM} Boise Topeka Albany --not Chicago -o capitals.xlsx"
+    parser = Parser(_PROGRAM, "Find the whole category that a few names belong to, in a corpus.", example)
+    add_arguments(parser)
+    arguments = parser.parse_intermixed_args(argv)
+    options = options_from(ExpandOptions, arguments)
+
+    from analysis.corpus.reader import Corpus
+    from analysis.expand.rounds import expand_in_rounds
+
+    emit(expand_in_rounds(lambda: Corpus(arguments.corpus, arguments.scheduler), arguments.seeds, options), arguments)

@@ -1,0 +1,15 @@
+"""The options of set expansion."""
+
+from dataclasses import dataclass
+
+from analysis.options import option
+
+
+@dataclass(frozen=True)
+class ExpandOptions:
+    top: int | None = option(None, "how many names to return (default: every member, and the next 50)", minimum=1)
+    method: str = option("auto", "how to find and rank the names", choices=("auto", "synonome", "seal", "bayes"))
+    unwanted: tuple[str, ...] = option(
+        (), "a name that does not belong, which pushes away its like; may be repeated", name="not", metavar="NAME"
+    )
+    rounds: int = option(1, "search again with the best new members, up to this many rounds", minimum=1, maximum=20)
