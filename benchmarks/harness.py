@@ -3,7 +3,6 @@
 import argparse
 import os
 import statistics
-import subprocess
 import sys
 import tempfile
 import threading

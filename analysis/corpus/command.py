@@ -40,7 +40,7 @@ def main(argv: Sequence[str] | None = None) -> int | None:
     add.add_argument(
         "paths", nargs="+", metavar="PATH", help="a folder, an .html, .warc or .jsonl file, or an fsspec URL"
     )
-    add.add_argument("--encoding", help="the encoding of HTML and JSON Lines files that state none, or a wrong one")
+    add.add_argument("--encoding", help="read every HTML and JSON Lines file in this encoding, whatever it states")
     add_output_arguments(verb("info", _info, "Count what the corpus holds.", "--format json"))
     search = verb("search", _search, "Find the pages that hold all of the names.", "京都 市長")
     search.add_argument("names", nargs="+", metavar="NAME")
@@ -65,15 +65,25 @@ def _one_folder(arguments: argparse.Namespace) -> str:
     return folders[0]
 
 
+def _say_some(messages: list[str]) -> None:
+    for message in messages[:_NAMED_AT_MOST]:
+        say(message)
+    if len(messages) > _NAMED_AT_MOST:
+        say(f"... and {len(messages) - _NAMED_AT_MOST:,} more")
+
+
 def _add(arguments: argparse.Namespace) -> int:
     from analysis.corpus.importing import add_files
 
     added = add_files(arguments.paths, _one_folder(arguments), arguments.encoding, arguments.scheduler)
-    for rejected in added.rejected[:_NAMED_AT_MOST]:
-        say(f"skipped {rejected.where}: {rejected.reason}")
-    if len(added.rejected) > _NAMED_AT_MOST:
-        say(f"... and {len(added.rejected) - _NAMED_AT_MOST:,} more")
-    counts = {"already there": added.unchanged, "skipped": len(added.rejected), "not pages": added.other}
+    _say_some([f"skipped {each.where}: {each.reason}" for each in added.rejected])
+    _say_some([f"stored but not read {each.where}: {each.reason}" for each in added.unread])
+    counts = {
+        "already there": added.unchanged,
+        "with no text to read": len(added.unread),
+        "skipped": len(added.rejected),
+        "not pages": added.other,
+    }
     say(", ".join([f"Added {counted(added.new, 'page')}", *(f"{n:,} {what}" for what, n in counts.items() if n)]) + ".")
     return 0 if added.new or added.unchanged else 1
 
@@ -86,7 +96,7 @@ def _info(arguments: argparse.Namespace) -> None:
 
 
 def _search(arguments: argparse.Namespace) -> None:
-    from analysis.corpus.search import SEARCH_COLUMNS, search
+    from analysis.corpus.search import Hit, search
 
     top = options_from(SearchOptions, arguments).top
     with Corpus(arguments.corpus, arguments.scheduler) as corpus:
@@ -95,15 +105,14 @@ def _search(arguments: argparse.Namespace) -> None:
         say(f"No page holds {' and '.join(arguments.names)}. Try fewer names, or another spelling.")
     elif len(hits) > top:
         say(f"Showing {top} of {len(hits):,} pages; --top shows more.")
-    emit_rows("results", SEARCH_COLUMNS, hits[:top], arguments)
+    emit_rows("results", Hit._fields, hits[:top], arguments)
 
 
 def _check(arguments: argparse.Namespace) -> int:
     from analysis.corpus.maintenance import check
 
     faults = [fault for folder in corpus_folders(arguments.corpus) for fault in check(folder)]
-    for fault in faults[:_NAMED_AT_MOST]:
-        say(fault)
+    _say_some(faults)
     say(f"The corpus has {counted(len(faults), 'fault')}." if faults else "The corpus is sound.")
     return 1 if faults else 0
 

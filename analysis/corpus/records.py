@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Self
 
+from analysis.errors import YukariError
 from analysis.text.fold import Folded
 
 Headers = tuple[tuple[str, str], ...]
@@ -27,7 +28,10 @@ class Body:
     def content(self) -> bytes:
         import zstandard
 
-        return zstandard.decompress(self.packed)
+        try:
+            return zstandard.decompress(self.packed)
+        except zstandard.ZstdError:
+            raise YukariError("a stored page is damaged; `python -m analysis.corpus check` names it") from None
 
 
 @dataclass(frozen=True, slots=True)
@@ -89,3 +93,7 @@ class Rejected:
     where: str
     reason: str
     damaged: bool = True  # False where it is sound but not a page, such as an image
+
+    @classmethod
+    def too_large(cls, where: str, limit: int, unit: str) -> Self:
+        return cls(where, f"larger than the limit of {limit // 2**20} MiB a {unit}")

@@ -1,12 +1,19 @@
 """WARC in and out."""
 
+import gzip
 import io
 import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import redirect_stderr
 from datetime import UTC, datetime
 from http import HTTPStatus
+from itertools import islice
 from typing import IO, Any
+
+from warcio.archiveiterator import WARCIterator
+from warcio.exceptions import ArchiveLoadFailed
+from warcio.statusandheaders import StatusAndHeaders, StatusAndHeadersParser, StatusAndHeadersParserException
+from warcio.warcwriter import WARCWriter
 
 from analysis import limits
 from analysis.corpus.records import Body, Fetch, Headers, Rejected
@@ -15,12 +22,11 @@ _PAGE_TYPES = ("text/html", "application/xhtml+xml", "text/plain")
 # These describe the transfer, and the stored body has been decoded from it.
 _TRANSFER_HEADERS = ("content-encoding", "content-length", "transfer-encoding")
 _REQUESTED = "Yukari-Requested-URI"
+_DAMAGE = (ArchiveLoadFailed, StatusAndHeadersParserException, EOFError, ValueError, zlib.error)
 _GZIP_START = b"\x1f\x8b\x08"
 
 
 def write_warc(fetches: Iterable[Fetch], file: IO[bytes], compress: bool) -> int:
-    from warcio import StatusAndHeaders, WARCWriter
-
     writer, count = WARCWriter(file, gzip=compress, warc_version="1.1"), 0
     for fetch in fetches:
         content = fetch.body.content() if fetch.body else b""
@@ -44,10 +50,10 @@ def write_warc(fetches: Iterable[Fetch], file: IO[bytes], compress: bool) -> int
 
 def read_warc(file: IO[bytes], place: str) -> Iterator[Fetch | Rejected]:
     """Each page, and each damaged record. After damage, reading resumes at the next record's start."""
-    from warcio.exceptions import ArchiveLoadFailed
-    from warcio.statusandheaders import StatusAndHeadersParserException
-
     compressed = file.read(3) == _GZIP_START
+    if compressed and _is_one_gzip_stream(file):
+        file.seek(0)
+        file, compressed = gzip.GzipFile(fileobj=file), False  # type: ignore[assignment]
     start: int | None = 0
     lost = False
     while start is not None:
@@ -58,25 +64,30 @@ def read_warc(file: IO[bytes], place: str) -> Iterator[Fetch | Rejected]:
                 if record:
                     yield record
             return
-        except (ArchiveLoadFailed, StatusAndHeadersParserException, EOFError, ValueError, zlib.error) as error:
+        except _DAMAGE as error:
             if not lost:
-                yield Rejected(f"{place}, byte {start}", _cause(error))
+                yield Rejected(
+                    f"{place}, byte {start}", str(error) if isinstance(error, EOFError) else "not a readable record"
+                )
             lost = True
             start = _find(file, _GZIP_START if compressed else b"WARC/1.", start + 1)
 
 
-def _cause(error: Exception) -> str:
-    if "non-chunked gzip" in str(error):
-        return "gzipped as a whole, not record by record; run `warcio recompress` on it, or gunzip it"
-    return str(error) if isinstance(error, EOFError) else "not a readable WARC record"
+def _is_one_gzip_stream(file: IO[bytes]) -> bool:
+    """Whether it was compressed whole, as by `gzip a.warc`. warcio reads only those compressed record by record."""
+    file.seek(0)
+    try:
+        with redirect_stderr(io.StringIO()):
+            list(islice(WARCIterator(file, no_record_parse=True), 2))
+    except _DAMAGE as error:
+        return "non-chunked gzip" in str(error)
+    return False
 
 
 def _records(file: IO[bytes], place: str) -> Iterator[tuple[int, Fetch | Rejected | None]]:
     """Each sound record, with the position after it."""
-    from warcio import WARCIterator
-
     end = file.tell()
-    records = WARCIterator(file, check_digests=True)
+    records = WARCIterator(file, no_record_parse=True, check_digests=True)
     while True:
         # warcio prints its complaints and carries on.
         with redirect_stderr(io.StringIO()):
@@ -102,13 +113,11 @@ def _records(file: IO[bytes], place: str) -> Iterator[tuple[int, Fetch | Rejecte
 def _page(record: Any, where: str) -> Fetch | Rejected | None:
     if record.rec_type not in ("response", "resource", "conversion"):
         return Rejected(where, "a revisit, with no body", damaged=False) if record.rec_type == "revisit" else None
-    about, http = record.rec_headers, record.http_headers
+    about, http = record.rec_headers, None
     final_url = about.get_header("WARC-Target-URI")
-    if record.rec_type == "response" and not http and "application/http" in (record.content_type or ""):
-        # warcio looks for HTTP headers under http(s) addresses only, and an exported page may have come from a file.
-        from warcio import StatusAndHeadersParser
-
-        http = StatusAndHeadersParser(["HTTP/"], verify=False).parse(record.raw_stream)
+    if record.rec_type == "response" and "application/http" in (record.content_type or ""):
+        # warcio would parse these under http(s) addresses only, and an exported page may have come from a file.
+        http = record.http_headers = StatusAndHeadersParser(["HTTP/"], verify=False).parse(record.raw_stream)
     status = int(http.get_statuscode()) if http else 200
     headers = _without_transfer(http.headers) if http else (("Content-Type", record.content_type or "text/html"),)
     time = datetime.fromisoformat(about.get_header("WARC-Date")).timestamp()
@@ -121,12 +130,25 @@ def _page(record: Any, where: str) -> Fetch | Rejected | None:
     if not 200 <= status < 300 or not media_type.startswith(_PAGE_TYPES):
         return Rejected(where, "not a page", damaged=False)
     if record.length > limits.RECORD_BYTES:
-        return Rejected(where, f"larger than the limit of {limits.RECORD_BYTES // 2**20} MiB a record")
+        return Rejected.too_large(where, limits.RECORD_BYTES, "record")
     content = record.content_stream().read(limits.PAGE_BYTES + 1)
+    if http and (coding := (http.get_header("Content-Encoding") or "").lower()) in ("br", "zstd"):
+        content = _decompressed(content, coding)
     if len(content) > limits.PAGE_BYTES:
-        return Rejected(where, f"larger than the limit of {limits.PAGE_BYTES // 2**20} MiB a page")
+        return Rejected.too_large(where, limits.PAGE_BYTES, "page")
     rendered = record.rec_type == "conversion" and "html" in media_type
     return Fetch(url, final_url, time, status, headers, rendered, Body.of(content))
+
+
+def _decompressed(content: bytes, coding: str) -> bytes:
+    """warcio undoes gzip and deflate, but hands these two back as they came."""
+    import urllib3
+
+    reply = urllib3.HTTPResponse(io.BytesIO(content), {"Content-Encoding": coding}, preload_content=False)
+    try:
+        return reply.read(limits.PAGE_BYTES + 1)
+    except urllib3.exceptions.HTTPError:
+        raise EOFError(f"the body is not valid {coding}") from None
 
 
 def _without_transfer(headers: Iterable[tuple[str, str]]) -> Headers:

@@ -1,0 +1,121 @@
+"""Checking a corpus, and the only two ways in which anything leaves it."""
+
+import hashlib
+import os
+import sqlite3
+import time
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from analysis.corpus.index import delete_index
+from analysis.corpus.reader import Corpus
+from analysis.corpus.records import Body
+from analysis.corpus.store import DECISIVE, Store
+from analysis.errors import YukariError
+from analysis.terminal import progress, say
+
+_DAY_SECONDS = 86_400
+
+
+def check(folder: str) -> list[str]:
+    """The faults of the store. A damaged index is not one, since it is rebuilt here."""
+    with Store(folder) as store:
+        store.db.execute("BEGIN")
+        try:
+            faults = [*_file_faults(store.db), *_body_faults(store.db)]
+        except sqlite3.DatabaseError as error:
+            faults = [str(error)]
+    if not faults and not _index_is_sound(folder):
+        say(f"The index in {folder} was damaged; rebuilding it.")
+        delete_index(Path(folder))
+        Corpus(folder).close()
+    return [f"{folder}: {fault}" for fault in faults]
+
+
+def _file_faults(db: sqlite3.Connection) -> Iterator[str]:
+    yield from (message for (message,) in db.execute("PRAGMA integrity_check") if message != "ok")
+
+
+def _body_faults(db: sqlite3.Connection) -> Iterator[str]:
+    cure = "`remove` it, then fetch or add it again"
+    for (url,) in db.execute("SELECT DISTINCT url FROM fetches WHERE digest NOT IN (SELECT digest FROM bodies)"):
+        yield f"the body of {url} is missing; {cure}"
+    with progress("Checking", db.execute("SELECT count(*) FROM bodies").fetchone()[0]) as advance:
+        for row in db.execute("SELECT digest, size, packed FROM bodies"):
+            if not _is_intact(Body(*row)):
+                for (url,) in db.execute("SELECT DISTINCT url FROM fetches WHERE digest = ?", row[:1]):
+                    yield f"the body of {url} is damaged; {cure}"
+            advance(1)
+
+
+def _is_intact(body: Body) -> bool:
+    try:
+        return hashlib.sha256(body.content()).digest() == body.digest
+    except YukariError:
+        return False
+
+
+def _index_is_sound(folder: str) -> bool:
+    try:
+        with Corpus(folder) as corpus:
+            return not any(_file_faults(corpus.indexes[0]))
+    except sqlite3.DatabaseError:
+        return False
+
+
+def remove(folder: str, patterns: Sequence[str], queries: Sequence[str]) -> tuple[int, int]:
+    """Delete every version of the matching pages, and the searches. If one matches nothing, nothing is deleted."""
+    with Store(folder) as store:
+        db, urls, searches = store.db, set(), 0
+        db.execute("PRAGMA secure_delete = ON")
+        with store.transaction():
+            for pattern in patterns:
+                query = "SELECT url FROM fetches WHERE url GLOB ?1 OR final_url GLOB ?1"
+                matched = {row for glob in _globs(pattern) for row in db.execute(query, (glob,))}
+                if not matched:
+                    raise YukariError(f"no stored page matches {pattern}; end it with * to match by its start")
+                urls |= matched
+            db.executemany("DELETE FROM fetches WHERE url = ?", urls)
+            for query in queries:
+                count = db.execute("DELETE FROM searches WHERE query = ?", (query,)).rowcount
+                if not count:
+                    raise YukariError(f"no stored search has the query '{query}'")
+                searches += count
+            _drop_unused_bodies(db)
+    Corpus(folder).close()
+    return len(urls), searches
+
+
+def _globs(pattern: str) -> list[str]:
+    """SQLite patterns in which only * is special. A local path stands for its file's pages, or its folder's."""
+    from w3lib.url import safe_url_string
+
+    if "://" in pattern or pattern.startswith("*"):
+        forms = [pattern, safe_url_string(pattern)]
+    else:
+        address = Path(os.path.expanduser(pattern)).resolve().as_uri().replace("%2A", "*")
+        forms = [pattern, address, f"{address}/*", f"{address}#*"]
+    return [form.replace("[", "[[]").replace("?", "[?]") for form in forms]
+
+
+def prune(folder: str, keep_days: float) -> tuple[int, int]:
+    """Delete the history that analysis no longer reads, and give the space back."""
+    before = (time.time() - keep_days * _DAY_SECONDS,)
+    newest = "SELECT DISTINCT first_value(id) OVER (PARTITION BY {} ORDER BY time DESC, id DESC) FROM {}"
+    # A 404 that is a page's last word stays, or a copy in another corpus would bring the page back.
+    versions = newest.format("url", f"fetches WHERE {DECISIVE}")
+    latest_searches = newest.format("query, provider, endpoint, lang, seeds, pair", "searches")
+    with Store(folder) as store:
+        db = store.db
+        with store.transaction():
+            fetches = db.execute(f"DELETE FROM fetches WHERE time < ? AND id NOT IN ({versions})", before).rowcount
+            searches = db.execute(
+                f"DELETE FROM searches WHERE time < ? AND id NOT IN ({latest_searches})", before
+            ).rowcount
+            _drop_unused_bodies(db)
+        db.execute("VACUUM")
+    return fetches, searches
+
+
+def _drop_unused_bodies(db: sqlite3.Connection) -> None:
+    db.execute("DELETE FROM bodies WHERE NOT EXISTS (SELECT 1 FROM fetches WHERE fetches.digest = bodies.digest)")

@@ -1,0 +1,42 @@
+"""Finding the pages that hold some names."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import NamedTuple
+
+from analysis.corpus.reader import Corpus
+from analysis.corpus.records import Document
+from analysis.text.names import NameFinder, distinct_names
+from analysis.text.snippets import snippet_of
+from analysis.workers import batches
+
+_BATCH_CHARACTERS = 2_000_000
+
+
+class Hit(NamedTuple):
+    mentions: int  # of the name that the page mentions least
+    title: str
+    url: str
+    snippet: str
+
+
+def search(corpus: Corpus, names: Sequence[str]) -> list[Hit]:
+    """The pages that hold every name, those that say most about them first."""
+    names = distinct_names(names)
+    documents = map(corpus.document, sorted(corpus.candidates(*names)))
+    tasks = batches(documents, lambda document: len(document.text), _BATCH_CHARACTERS)
+    hits = [hit for found in corpus.map(partial(_hits, names), tasks) for hit in found]
+    return sorted(hits, key=lambda hit: (-hit.mentions, hit.url))
+
+
+def _hits(names: list[str], documents: list[Document]) -> list[Hit]:
+    # One finder a name, so that a search for both 兵庫 and 兵庫県 does not hide the first inside the second.
+    finders = [NameFinder([name]) for name in names]
+    hits = []
+    for document in documents:
+        found = [finder.mentions(document.text, document.folded) for finder in finders]
+        if all(found):
+            first = found[0][0]
+            snippet = snippet_of(document, [(first.start, first.end)]).snippet
+            hits.append(Hit(min(map(len, found)), document.page.title, document.page.url, snippet))
+    return hits

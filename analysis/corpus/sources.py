@@ -1,0 +1,190 @@
+"""The files that `add` reads: finding them, and turning each into pages and rejections."""
+
+import gzip
+import hashlib
+import json
+import os
+import re
+import time
+import zlib
+from collections.abc import Iterable, Iterator
+from functools import partial
+from pathlib import Path
+from typing import IO, NamedTuple
+from urllib.parse import quote
+
+from analysis import limits
+from analysis.corpus.records import Body, Fetch, Rejected
+from analysis.errors import YukariError
+from analysis.text.decode import decode, labelled
+
+_KINDS = {
+    **dict.fromkeys((".html", ".htm", ".xhtml", ".shtml"), "html"),
+    **dict.fromkeys((".mhtml", ".mht"), "mhtml"),
+    **dict.fromkeys((".jsonl", ".ndjson"), "jsonl"),
+    ".warc": "warc",
+}
+_KNOWN = ".html, .mhtml, .warc and .jsonl files, plain or gzipped"
+_REMOTE = re.compile(r"[a-z][a-z0-9+]+(://|::)")
+_DATE = re.compile(r"(\d{4})[-/](\d\d?)[-/](\d\d?)")
+Record = Fetch | Rejected
+
+
+class Source(NamedTuple):
+    place: str  # a path, or an fsspec URL
+    kind: str
+
+    @property
+    def is_remote(self) -> bool:
+        return _REMOTE.match(self.place) is not None
+
+
+class _Origin(NamedTuple):
+    where: str  # for messages
+    url: str
+    time: float
+
+
+def find_sources(places: Iterable[str | os.PathLike[str]]) -> tuple[list[Source], int]:
+    """The files to read, and how many others the folders hold. A wrong name is refused before anything is stored."""
+    sources, others = [], 0
+    for place in map(str, places):
+        if _REMOTE.match(place):
+            files = _remote_files(place)
+        elif os.path.isdir(path := os.path.expanduser(place)):
+            files = sorted(_files_below(path))
+        elif os.path.exists(path):
+            files = [path]
+        else:
+            raise YukariError(f"{place} does not exist")
+        known = [Source(file, kind) for file in files if (kind := _kind(file))]
+        if not known:
+            raise YukariError(f"found nothing to add in {place}; the kinds read are {_KNOWN}")
+        sources += known
+        others += len(files) - len(known)
+    return sources, others
+
+
+def read_source(source: Source, encoding: str | None) -> Iterator[Record]:
+    try:
+        file, origin = _open(source)
+        with file:
+            if source.kind == "warc":
+                from analysis.corpus.warc import read_warc
+
+                yield from read_warc(file, source.place)
+                return
+            stream: IO[bytes] = gzip.GzipFile(fileobj=file) if source.place.lower().endswith(".gz") else file  # type: ignore[assignment]
+            if source.kind == "jsonl":
+                yield from _json_lines(stream, origin, encoding)
+            elif source.kind == "mhtml":
+                yield _single_file_page(stream.read(limits.RECORD_BYTES), origin, encoding)
+            else:
+                yield _page(origin, stream.read(limits.PAGE_BYTES + 1), labelled("text/html", encoding))
+    except (OSError, EOFError, ImportError, ValueError, zlib.error) as error:
+        reason = "does not exist" if isinstance(error, FileNotFoundError) else getattr(error, "strerror", None)
+        yield Rejected(source.place, reason or str(error))
+
+
+def _open(source: Source) -> tuple[IO[bytes], _Origin]:
+    place = source.place
+    if source.is_remote:
+        import fsspec
+
+        return fsspec.open(place).open(), _Origin(place, place, time.time())
+    status = os.stat(place)
+    # A restored file keeps its old mtime, yet it is the newer version.
+    return open(place, "rb"), _Origin(place, Path(place).resolve().as_uri(), max(status.st_mtime, status.st_ctime))
+
+
+def _page(origin: _Origin, content: bytes, content_type: str, **about: str) -> Record:
+    if len(content) > limits.PAGE_BYTES:
+        return Rejected.too_large(origin.where, limits.PAGE_BYTES, "page")
+    if not content.strip():
+        return Rejected(origin.where, "empty")
+    extra = ((f"Yukari-{name.title()}", value) for name, value in about.items() if value)
+    headers = (("Content-Type", content_type), ("Yukari-Source", "file"), *extra)
+    return Fetch(origin.url, origin.url, origin.time, 200, headers, body=Body.of(content))
+
+
+def _single_file_page(archive: bytes, origin: _Origin, encoding: str | None) -> Record:
+    """What a browser saves as "Webpage, Single File"."""
+    import email
+
+    for part in email.message_from_bytes(archive).walk():
+        content = part.get_payload(decode=True)
+        if part.get_content_type() == "text/html" and isinstance(content, bytes):
+            address = str(part.get("Content-Location", ""))
+            if address.startswith(("http://", "https://")):
+                origin = origin._replace(url=address)
+            return _page(origin, content, labelled("text/html", encoding) if encoding else str(part["Content-Type"]))
+    return Rejected(origin.where, "holds no HTML")
+
+
+def _json_lines(stream: IO[bytes], file: _Origin, encoding: str | None) -> Iterator[Record]:
+    # JSON is UTF-8 by definition. The label also keeps a `<meta charset>` inside a document from being believed.
+    label = labelled("text/plain", encoding or "utf-8")
+    digests: dict[str, bytes] = {}
+    for number, line in enumerate(iter(partial(stream.readline, limits.RECORD_BYTES + 1), b""), 1):
+        where = f"{file.where}, line {number}"
+        if number == 1 and line.startswith((b"\xff\xfe", b"\xfe\xff")):
+            yield Rejected(file.where, "is UTF-16; save JSON Lines as UTF-8")
+            return
+        if len(line) > limits.RECORD_BYTES:
+            yield Rejected.too_large(where, limits.RECORD_BYTES, "record")
+            while line and not line.endswith(b"\n"):
+                line = stream.readline(2**20)
+        elif text := decode(line, label).strip():
+            if text.count("\ufffd") > line.count("\ufffd".encode()):
+                yield Rejected(where, f"not {encoding or 'UTF-8'}; name the encoding with --encoding")
+            else:
+                yield _json_record(text, file._replace(where=where), digests)
+
+
+def _json_record(line: str, origin: _Origin, digests: dict[str, bytes]) -> Record:
+    """`digests` remembers the content under each address so far, so that no record hides another."""
+    try:
+        record = json.loads(line, strict=False)
+    except (ValueError, RecursionError) as error:
+        return Rejected(origin.where, f"not valid JSON ({getattr(error, 'msg', 'too deep or too long')})")
+    if not isinstance(record, dict):
+        return Rejected(origin.where, "not a JSON object")
+    fields = {k.lower(): str(v).encode(errors="replace") for k, v in record.items() if isinstance(v, str | int)}
+    content = fields.get("html") or fields.get("text")
+    if content is None:
+        return Rejected(origin.where, 'has no "text" or "html"')
+    digest = hashlib.sha256(content).digest()[:8]
+    # Without an id, a record is known by its content, so that reordering the lines changes nothing.
+    url = fields.get("url", b"").decode().strip() or f"{origin.url}#{quote(fields.get('id') or digest.hex(), safe='')}"
+    if digests.setdefault(url, digest) != digest:
+        url += f"{'-' if '#' in url else '#'}{digest.hex()}"
+    date = _DATE.match(fields.get("date", b"").decode())
+    return _page(
+        origin._replace(url=url),
+        content,
+        f"text/{'html' if fields.get('html') else 'plain'}; charset=utf-8",
+        title=quote(fields.get("title", b"")),
+        date="{}-{:0>2}-{:0>2}".format(*date.groups()) if date else "",
+    )
+
+
+def _kind(name: str) -> str | None:
+    return _KINDS.get(os.path.splitext(name.lower().removesuffix(".gz"))[1])
+
+
+def _files_below(folder: str) -> Iterator[str]:
+    for parent, folders, names in os.walk(folder):
+        folders[:] = [name for name in folders if not name.startswith(".")]
+        yield from (os.path.join(parent, name) for name in names if not name.startswith("."))
+
+
+def _remote_files(url: str) -> list[str]:
+    if "*" not in url:
+        return [url]
+    import fsspec
+
+    try:
+        system, pattern = fsspec.url_to_fs(url)
+    except (ImportError, ValueError) as error:
+        raise YukariError(f"{url} cannot be read: {error}") from None
+    return [system.unstrip_protocol(path) for path in sorted(system.glob(pattern))]

@@ -1,0 +1,67 @@
+import pytest
+
+from analysis import limits
+from analysis.errors import YukariError
+from analysis.text.decode import decode, labelled
+from analysis.text.visible import visible_html, visible_plain
+
+
+@pytest.mark.parametrize(
+    ("html", "text"),
+    [
+        ('<?xml version="1.0" encoding="Shift_JIS"?><html><p>東京', "東京"),
+        ("<p>before</p></body></html><p>after", "before\nafter"),
+        ("<table><tr><td>東</td><td>京都</td></tr></table>", "東\n京都"),
+        ("<p><b>東</b><a href=x>京</a><span>都</span>", "東京都"),
+        ("<p>one<br>two", "one\ntwo"),
+        ("<p><ruby>小泉<rp>(</rp><rt>こいずみ</rt><rp>)</rp></ruby>首相", "小泉首相"),
+        ("<p><ruby>小泉<rt>こいずみ</ruby>首相", "小泉首相"),
+        ("<p>a <script>if (1 < 2) x()</script>b<style>p {}</style> c", "a b c"),
+        ("<p>AT&amp;T&nbsp;&#39;s &lt;b&gt;", "AT&T 's <b>"),
+        ("<p>wrapped\r\n   in the\tsource", "wrapped in the source"),
+        ("<pre>one\ntwo</pre>", "one\ntwo"),
+        ('<td><span style="display: none">Adams, John</span>John Adams', "John Adams"),
+        ("<P CLASS=x>Upper<LI>case", "Upper\ncase"),
+        ("", ""),
+        ("<!-- nothing -->", ""),
+    ],
+)
+def test_visible_text(html, text):
+    assert visible_html(html).text == text
+
+
+def test_text_below_thousands_of_unclosed_tags_is_kept():
+    assert visible_html("<div><font>" * 4000 + "deep").text == "deep"
+
+
+def test_nesting_past_the_limit_is_refused():
+    with pytest.raises(YukariError, match="nested tags"):
+        visible_html("<div>" * (limits.NESTING + 10))
+
+
+def test_title_date_and_menus():
+    page = visible_html(
+        '<title> A  title </title><meta property="article:published_time" content="2020-05-06T01:00Z">'
+        "<nav>Home<br>About</nav><p>Some prose with <a href=x>a link</a> in it.<li><a href=y>Only a link</a>"
+    )
+    assert (page.title, page.published) == ("A title", "2020-05-06")
+    assert [page.text[start:end] for start, end in page.menus] == ["Home\nAbout", "Only a link"]
+
+
+def test_plain_text_joins_wrapped_lines_but_not_list_items():
+    text = "The finance minister of the country, Michael\r\nWilson, spoke.\r\n  Tokyo\nOsaka"
+    assert visible_plain(text, "News").text.split("\n") == [
+        "News",
+        "The finance minister of the country, Michael Wilson, spoke.",
+        "Tokyo",
+        "Osaka",
+    ]
+
+
+def test_cp932_under_a_shift_jis_label():
+    assert visible_html(decode("<meta charset=Shift_JIS><p>前①髙橋後".encode("cp932"))).text == "前①髙橋後"
+
+
+def test_an_unknown_encoding_is_named():
+    with pytest.raises(YukariError, match="klingon"):
+        labelled("text/html", "klingon")
