@@ -26,13 +26,16 @@ def option(
     maximum: float | None = None,
     name: str | None = None,
     metavar: str | None = None,
+    several: bool = False,
 ) -> T:
     """A field of type int, float, bool or str, `X | None`, or `tuple[X, ...]` for an option that may be repeated.
 
-    `name` is what users type where the field's own name will not do, such as `not`.
+    `name` is what users type where the field's own name will not do, such as `not`. With `several`, one flag takes
+    any number of values.
     """
     rules = {"choices": choices, "minimum": minimum, "maximum": maximum}
-    return dataclasses.field(default=default, metadata={"help": help, "name": name, "metavar": metavar, **rules})
+    flag = {"help": help, "name": name, "metavar": metavar, "several": several}
+    return dataclasses.field(default=default, metadata=flag | rules)
 
 
 def add_options(parser: argparse.ArgumentParser, record: type, title: str) -> None:
@@ -49,8 +52,10 @@ def add_options(parser: argparse.ArgumentParser, record: type, title: str) -> No
         if field.default not in (None, (), ""):
             help += f" (default: {field.default})"
         metavar = about["metavar"] or "|".join(about["choices"] or ()) or ("TEXT" if _kind(field) is str else "N")
-        action = "append" if get_origin(field.type) is tuple else "store"
-        group.add_argument(flag, dest=field.name, action=action, metavar=metavar, help=help)
+        how: dict[str, Any] = {"action": "append" if get_origin(field.type) is tuple else "store"}
+        if about["several"]:
+            how = {"action": "extend", "nargs": "+"}
+        group.add_argument(flag, dest=field.name, metavar=metavar, help=help, **how)
 
 
 def given_options(record: type, arguments: argparse.Namespace) -> dict[str, Any]:

@@ -4,6 +4,7 @@ import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from itertools import chain, islice
 from typing import Any, TypeVar
 
@@ -88,4 +89,4 @@ def _cluster(address: str) -> Iterator[tuple[Callable[..., Any], int]]:
     except (OSError, ValueError) as error:
         raise YukariError(f"no Dask scheduler answers at {address}: {error}") from None
     with client:
-        yield client.get_executor(pure=False).submit, max(1, sum(client.nthreads().values()))
+        yield partial(client.submit, pure=False), max(1, sum(client.nthreads().values()))

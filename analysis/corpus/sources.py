@@ -5,9 +5,11 @@ import hashlib
 import json
 import os
 import re
+import tempfile
 import time
 import zlib
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from typing import IO, NamedTuple
@@ -67,8 +69,7 @@ def find_sources(places: Iterable[str | os.PathLike[str]]) -> tuple[list[Source]
 
 def read_source(source: Source, encoding: str | None) -> Iterator[Record]:
     try:
-        file, origin = _open(source)
-        with file:
+        with _opened(source) as (file, origin):
             if source.kind == "warc":
                 from analysis.corpus.warc import read_warc
 
@@ -81,20 +82,34 @@ def read_source(source: Source, encoding: str | None) -> Iterator[Record]:
                 yield _single_file_page(stream.read(limits.RECORD_BYTES), origin, encoding)
             else:
                 yield _page(origin, stream.read(limits.PAGE_BYTES + 1), labelled("text/html", encoding))
-    except (OSError, EOFError, ImportError, ValueError, zlib.error) as error:
+    except (OSError, EOFError, zlib.error) as error:
         reason = "does not exist" if isinstance(error, FileNotFoundError) else getattr(error, "strerror", None)
         yield Rejected(source.place, reason or str(error))
 
 
-def _open(source: Source) -> tuple[IO[bytes], _Origin]:
+@contextmanager
+def _opened(source: Source) -> Iterator[tuple[IO[bytes], _Origin]]:
     place = source.place
-    if source.is_remote:
-        import fsspec
+    if not source.is_remote:
+        status = os.stat(place)
+        with open(place, "rb") as file:
+            # A restored file keeps its old mtime, yet it is the newer version.
+            yield file, _Origin(place, Path(place).resolve().as_uri(), max(status.st_mtime, status.st_ctime))
+        return
+    import fsspec
 
-        return fsspec.open(place).open(), _Origin(place, place, time.time())
-    status = os.stat(place)
-    # A restored file keeps its old mtime, yet it is the newer version.
-    return open(place, "rb"), _Origin(place, Path(place).resolve().as_uri(), max(status.st_mtime, status.st_ctime))
+    # A copy, because stepping over damage needs seeking, which not every server allows.
+    with tempfile.TemporaryDirectory() as folder:
+        copy = os.path.join(folder, "copy")
+        try:
+            system, path = fsspec.url_to_fs(place)
+            system.get_file(path, copy)
+        except FileNotFoundError:
+            raise
+        except Exception as error:  # each file system has errors of its own
+            raise OSError(f"cannot be read: {error}") from None
+        with open(copy, "rb") as file:
+            yield file, _Origin(place, place, time.time())
 
 
 def _page(origin: _Origin, content: bytes, content_type: str, **about: str) -> Record:

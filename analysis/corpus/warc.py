@@ -115,14 +115,16 @@ def _page(record: Any, where: str) -> Fetch | Rejected | None:
         return Rejected(where, "a revisit, with no body", damaged=False) if record.rec_type == "revisit" else None
     about, http = record.rec_headers, None
     final_url = about.get_header("WARC-Target-URI")
-    if record.rec_type == "response" and "application/http" in (record.content_type or ""):
+    if not final_url:
+        return Rejected(where, "has no WARC-Target-URI")
+    if record.rec_type == "response":
+        if "application/http" not in (record.content_type or "") and not final_url.startswith("http"):
+            return Rejected(where, "not a page", damaged=False)
         # warcio would parse these under http(s) addresses only, and an exported page may have come from a file.
         http = record.http_headers = StatusAndHeadersParser(["HTTP/"], verify=False).parse(record.raw_stream)
     status = int(http.get_statuscode()) if http else 200
     headers = _without_transfer(http.headers) if http else (("Content-Type", record.content_type or "text/html"),)
     time = datetime.fromisoformat(about.get_header("WARC-Date")).timestamp()
-    if not final_url:
-        return Rejected(where, "has no WARC-Target-URI")
     url = about.get_header(_REQUESTED) or final_url
     if status in (404, 410):
         return Fetch(url, final_url, time, status, headers)
