@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
+from unicodedata import combining
 
 from ahocorasick_rs import AhoCorasick
 
@@ -60,8 +61,9 @@ class NameFinder:
             if start < taken:
                 continue
             first, last = folded.span(start, end)
-            # Half-width ｶﾞ folds to one character, and its mark belongs to the mention.
-            last += text[last : last + 1] in ("\uff9e", "\uff9f", "\u3099", "\u309a")
+            # ｶﾞ, or e and a combining accent, fold to one character, and the mark belongs to the mention.
+            while last < len(text) and (combining(text[last]) or text[last] in "\uff9e\uff9f"):
+                last += 1
             if _is_boundary(text, first, folded.text, start) and _is_boundary(text, last, folded.text, end):
                 taken = end
                 yield Mention(self._keys[number], first, last)

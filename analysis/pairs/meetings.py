@@ -1,0 +1,91 @@
+"""Where two names meet in running text, and how closely. This is the work that runs in parallel."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from analysis.corpus.records import Document
+from analysis.text.passages import copy_key, in_name_list
+from analysis.text.snippets import SENTENCE_END
+from analysis.text.words import language_of
+
+_CHARACTERS_A_WORD = {"ja": 1.7, "en": 5.0}
+_HALF_AT_WORDS = 10
+_MOST_WORDS = 50
+_NEXT_SENTENCE = 0.5
+# Looking no further than this many names ahead keeps the work in proportion to the text.
+_NEIGHBOURS = 5
+
+
+class Sighting(NamedTuple):
+    """A name in a page, with its key on each side that it may take and "" on the other."""
+
+    start: int
+    end: int
+    left: str
+    right: str
+    spelling: str = ""  # as the page writes it in full; empty where the user gave the name
+
+
+class Meeting(NamedTuple):
+    left: str
+    right: str
+    passage: int  # the same for every copy of the passage
+    closeness: float  # 1 for names that touch
+    page: int
+    start: int  # of the earlier name
+    end: int
+    later_start: int
+    later_end: int
+
+
+# Sightings in text order, for each document. It is sent to the workers, so it can be pickled.
+Spotter = Callable[[Sequence[Document]], Iterable[list[Sighting]]]
+
+
+@dataclass(frozen=True, slots=True)
+class Findings:
+    pages: int
+    meetings: list[Meeting]
+    spellings: Counter[tuple[str, str]]  # key, spelling
+
+
+def read_pages(spot: Spotter, lang: str | None, documents: Sequence[Document]) -> Findings:
+    meetings: list[Meeting] = []
+    spellings: Counter[tuple[str, str]] = Counter()
+    for document, sightings in zip(documents, spot(documents), strict=True):
+        meetings += _meetings(document, sightings, lang)
+        spellings.update((seen.left or seen.right, seen.spelling) for seen in sightings if seen.spelling)
+    return Findings(len(documents), meetings, spellings)
+
+
+def _meetings(document: Document, sightings: list[Sighting], lang: str | None) -> Iterator[Meeting]:
+    text = document.text
+    for number, first in enumerate(sightings):
+        line_end = text.find("\n", first.end, first.end + 1_000)
+        met = set()
+        for second in sightings[number + 1 : number + 1 + _NEIGHBOURS]:
+            # Of two mentions of one name, the nearer is the one that meets a partner.
+            if 0 <= line_end < second.start or first[2:4] == second[2:4]:
+                break
+            pair = _pair(first, second)
+            if pair is None or pair in met:
+                continue
+            met.add(pair)
+            language = language_of(text[first.start : second.end])
+            words = (second.start - first.end) / _CHARACTERS_A_WORD[language]
+            if words > _MOST_WORDS:
+                break
+            if lang not in (None, language) or in_name_list(text, first[:2], second[:2]):
+                continue
+            sentences = len(SENTENCE_END.findall(text, first.end, second.start + 1))
+            closeness = _NEXT_SENTENCE**sentences / (1 + words / _HALF_AT_WORDS)
+            passage = copy_key(text, first.start, second.end)
+            yield Meeting(*pair, passage, closeness, document.page.id, *first[:2], *second[:2])
+
+
+def _pair(one: Sighting, other: Sighting) -> tuple[str, str] | None:
+    """Left and right. Where either name could take either side, the pair is still one pair."""
+    ways = [(a, b) for a, b in ((one.left, other.right), (other.left, one.right)) if a and b and a != b]
+    return min(ways, default=None)

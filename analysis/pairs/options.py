@@ -1,0 +1,43 @@
+"""The options of pair finding."""
+
+from dataclasses import dataclass
+
+from analysis import limits
+from analysis.errors import YukariError
+from analysis.options import option
+
+PERSON, PLACE, ORGANISATION = TYPES = ("person", "place", "organisation")
+DEFAULT_MOST = 1_000
+_OTHER_SPELLINGS = {"organization": ORGANISATION, "org": ORGANISATION, "location": PLACE}
+
+
+@dataclass(frozen=True)
+class PairsOptions:
+    top: int | None = option(
+        None,
+        f"give the best N pairs, weak or not (default: the strong ones, at most {DEFAULT_MOST:,})",
+        minimum=1,
+        maximum=limits.PAIRS,
+    )
+    types: str | None = option(
+        None, f"recognise the names in the text: one or two of {', '.join(TYPES)}", metavar="TYPE,TYPE"
+    )
+    spacy: str | None = option(
+        None, "with --types, recognise names with this spaCy pipeline: a package or a folder", metavar="PIPELINE"
+    )
+    lang: str | None = option(None, "read only passages in this language: ja or en (default: both)", metavar="CODE")
+    dictionary: str | None = option(None, "a UniDic folder for MeCab (default: the installed one)", metavar="DIR")
+
+    def __post_init__(self) -> None:
+        if self.types is not None:
+            two_types(self.types)
+        elif self.spacy is not None:
+            raise YukariError("spacy needs types, such as person,place")
+
+
+def two_types(types: str | None) -> tuple[str, str]:
+    """The types of the left and the right name. One type alone stands for both."""
+    named = [_OTHER_SPELLINGS.get(word, word) for word in (types or "").lower().replace(",", " ").split()]
+    if not 1 <= len(named) <= 2 or not set(named) <= set(TYPES):
+        raise YukariError(f"types must be one or two of {', '.join(TYPES)}, such as person,place; not {types!r}")
+    return named[0], named[-1]
