@@ -24,6 +24,7 @@ class Entry:
     folded: bytes
     tokens: bytes
     positions: bytes  # the folding's shifts and the menus' spans
+    outline: bytes
 
 
 def entries_for(fetches: list[Fetch]) -> list[Entry]:
@@ -73,4 +74,5 @@ def _entry(fetch: Fetch) -> Entry:
         folded=folded.text.encode(),
         tokens=spaced(folded.text).encode(),
         positions=marshal.dumps((shifts, seen.menus)),
+        outline=seen.outline.packed(),
     )

@@ -1,4 +1,4 @@
-"""The cache beside the pages, `index.sqlite`: visible text and full-text search. It may be deleted at any time."""
+"""The cache beside the pages, `index.sqlite`: visible text, outlines and full-text search. It may be deleted."""
 
 import sqlite3
 import sys
@@ -19,8 +19,10 @@ _FILLED_BY = (
     "corpus/entries.py",
     "corpus/fulltext.py",
     "corpus/index.py",
+    "text/blocks.py",
     "text/decode.py",
     "text/fold.py",
+    "text/outline.py",
     "text/visible.py",
 )
 _BATCH_BYTES = 4 * 2**20
@@ -32,6 +34,7 @@ CREATE TABLE pages (
     fetch_id INTEGER, problem TEXT
 );
 CREATE TABLE texts (id INTEGER PRIMARY KEY, positions BLOB, text BLOB, folded BLOB);
+CREATE TABLE outlines (id INTEGER PRIMARY KEY, packed BLOB);
 CREATE VIRTUAL TABLE search USING fts5 (tokens, content='', columnsize=0, tokenize='unicode61 remove_diacritics 0');
 INSERT INTO search (search, rank) VALUES ('hashsize', 33554432)
 """
@@ -119,6 +122,7 @@ def _catch_up(db: sqlite3.Connection, store: Store, scheduler: str | None) -> No
                     added = db.execute("INSERT INTO pages VALUES (NULL,?,?,?,?,?,?,?)", (*about, entry.problem))
                     texts = (added.lastrowid, entry.positions, entry.text, entry.folded)
                     db.execute("INSERT INTO texts VALUES (?, ?, ?, ?)", texts)
+                    db.execute("INSERT INTO outlines VALUES (?, ?)", (added.lastrowid, entry.outline))
                     db.execute("INSERT INTO search (rowid, tokens) VALUES (?, ?)", (added.lastrowid, entry.tokens))
             advance(len(entries))
     db.execute("UPDATE state SET revision = ?", (store.revision(),))
@@ -128,5 +132,5 @@ def _drop(db: sqlite3.Connection, page_id: int) -> None:
     # A contentless FTS5 table forgets a row only when given its tokens again.
     (folded,) = db.execute("SELECT folded FROM texts WHERE id = ?", (page_id,)).fetchone()
     db.execute("INSERT INTO search (search, rowid, tokens) VALUES ('delete', ?, ?)", (page_id, spaced(folded.decode())))
-    db.execute("DELETE FROM texts WHERE id = ?", (page_id,))
-    db.execute("DELETE FROM pages WHERE id = ?", (page_id,))
+    for table in ("texts", "outlines", "pages"):
+        db.execute(f"DELETE FROM {table} WHERE id = ?", (page_id,))

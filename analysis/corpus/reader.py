@@ -14,6 +14,7 @@ from analysis.corpus.records import Document, Fetch, Page, Search
 from analysis.corpus.store import Store, default_folder
 from analysis.corpus.versions import current_versions
 from analysis.text.fold import Folded, fold
+from analysis.text.outline import Outline
 from analysis.workers import map_tasks
 
 T = TypeVar("T")
@@ -77,6 +78,10 @@ class Corpus:
         shifts, menus = marshal.loads(positions)
         steps = tuple((array("I", after), array("I", before)) for after, before in shifts)
         return Document(self.page(page_id), text.decode(), Folded(folded.decode(), steps), menus)
+
+    def outline(self, page_id: int) -> Outline:
+        db, row = self.locate(page_id)
+        return Outline.unpacked(*db.execute("SELECT packed FROM outlines WHERE id = ?", (row,)).fetchone())
 
     def in_url_order(self, page_ids: Iterable[int]) -> list[int]:
         """An order that does not depend on how or where the pages were stored."""

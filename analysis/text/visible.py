@@ -1,28 +1,21 @@
 """HTML, or plain text, to the text that a reader sees: one block a line."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterator
 from dataclasses import dataclass
 
-from lxml import etree
+from analysis.text.blocks import NOTE, NOTE_END, Blocks, Place
+from analysis.text.outline import LINK, LINK_END, READING, READING_END, RUBY, Outline, Run, unmarked
 
-from analysis import limits
-
-_BLOCKS = frozenset(
-    "address article aside blockquote body br button caption center dd details dialog dir div dl dt fieldset "
-    "figcaption figure footer form h1 h2 h3 h4 h5 h6 header hr legend li main menu nav ol optgroup option p pre "
-    "section select summary table tbody td textarea tfoot th thead title tr ul".split()
-)
-_UNSEEN = frozenset("iframe noembed noframes rp rt rtc script style svg template".split())
-_MENUS = frozenset(("nav", "select", "footer"))
-_DATE_NAMES = frozenset(("article:published_time", "date", "datepublished", "dc.date", "pubdate"))
-_HIDDEN_STYLE = re.compile(r"display\s*:\s*none", re.IGNORECASE)
-_DATE = re.compile(r"\d{4}-\d\d-\d\d")
-# Noncharacters, which no text uses, mark the ends of blocks and of links while the text is gathered.
-_BREAK, _LINK_EDGE = "\ufdd0", "\ufdd1"
 _MENU_LINK_SHARE = 0.7
+_HEADINGS = frozenset(("caption", "h1", "h2", "h3", "h4", "h5", "h6", "legend", "summary"))
+_LONGEST_HEADING = 100
+_LINK_TEXT = re.compile(f"{LINK}([^{LINK}{LINK_END}]*)")
+_NOTES = re.compile(f"{NOTE}[^{NOTE}{NOTE_END}]*{NOTE_END}|[{NOTE}{NOTE_END}]")
+_READINGS = re.compile(f"{READING}[^{READING}{READING_END}]*{READING_END}|[{RUBY}{READING}{READING_END}]")
 # A long line that stops in mid-sentence was wrapped by its writer's editor.
 _HARD_WRAP = re.compile(r"^([^\n]{39,}[^\n.。!?！？」:])\n(?=[^\s*•・-])", re.MULTILINE)
+_NO_OUTLINE = Outline.of([])
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,87 +25,82 @@ class Visible:
     published: str = ""  # YYYY-MM-DD, where the page states it
     canonical: str = ""  # the address that the page gives as its own
     menus: tuple[tuple[int, int], ...] = ()  # spans of `text` that are navigation, or little but links
-
-
-class _Gatherer:
-    """A parser target. Unlike a tree, it sees the text after `</html>` and below thousands of unclosed tags."""
-
-    def __init__(self) -> None:
-        self.parts: list[str] = []
-        self.data = self.parts.append
-        self.title = self.published = self.canonical = ""
-        self._open: list[tuple[str, int]] = []
-        self._links = 0
-
-    def start(self, tag: str, attributes: Mapping[str, str]) -> None:
-        role = tag
-        if tag in _UNSEEN:
-            role = "unseen"
-        elif tag in _MENUS or tag == "a":
-            role = "link"
-        elif tag in ("meta", "link"):
-            self._read_metadata(attributes)
-        if tag in _BLOCKS:
-            self.parts.append(_BREAK)
-        elif attributes and ("hidden" in attributes or _HIDDEN_STYLE.search(attributes.get("style", ""))):
-            # Hidden blocks are tabs and menus that a click opens; hidden inline text is a sort key.
-            role = "unseen"
-        self._open.append((role, len(self.parts)))
-        if role == "link":
-            self._links += 1
-        if len(self._open) > limits.NESTING:
-            limits.require_within(len(self._open), limits.NESTING, "nested tags")
-
-    def end(self, tag: str) -> None:
-        role, first = self._open.pop()
-        parts = self.parts
-        if role == "unseen":
-            del parts[first:]
-        elif role == "link":
-            self._links -= 1
-            if not self._links:
-                inside = "".join(parts[first:]).replace(_BREAK, _LINK_EDGE + _BREAK + _LINK_EDGE)
-                parts[first:] = (_LINK_EDGE, inside, _LINK_EDGE)
-        elif role == "pre":
-            parts[first:] = ("".join(parts[first:]).replace("\n", _BREAK),)
-        elif role == "title" and not self.title and len(self._open) <= 2:
-            self.title = " ".join("".join(parts[first:]).split())
-        if tag in _BLOCKS:
-            parts.append(_BREAK)
-
-    def close(self) -> None:
-        pass
-
-    def _read_metadata(self, attributes: Mapping[str, str]) -> None:
-        name = attributes.get("property") or attributes.get("name") or attributes.get("itemprop") or ""
-        if attributes.get("rel") == "canonical":
-            self.canonical = attributes.get("href", "")
-        elif name.lower() in _DATE_NAMES and (date := _DATE.match(attributes.get("content", ""))):
-            self.published = date[0]
+    outline: Outline = _NO_OUTLINE
 
 
 def visible_html(html: str) -> Visible:
-    page = _Gatherer()
-    etree.fromstring(html.encode(), etree.HTMLParser(target=page, encoding="utf-8", huge_tree=True))
-    lines: list[str] = []
+    page = Blocks(html)
+    ruby: list[str] = []
+    lines = list(_lines(page, ruby))
     menus: list[tuple[int, int]] = []
     position = 0
-    for block in "".join(page.parts).split(_BREAK):
-        pieces = block.split(_LINK_EDGE)
-        line = " ".join("".join(pieces).split())
-        if not line:
-            continue
-        if len(pieces) > 1 and sum(len(link.strip()) for link in pieces[1::2]) >= _MENU_LINK_SHARE * len(line):
-            start = menus.pop()[0] if menus and menus[-1][1] == position - 1 else position
-            menus.append((start, position + len(line)))
-        lines.append(line)
-        position += len(line) + 1
-    return Visible("\n".join(lines), page.title, page.published, page.canonical, tuple(menus))
+    for line, marked, place in lines:
+        end = position + len(line)
+        if place[-1] or (LINK in marked and _is_mostly_links(line, marked)):
+            menus.append((menus.pop()[0] if menus and menus[-1][1] == position - 1 else position, end))
+        position = end + 1
+    title = next((line for line, _, place in lines if place[1] == "title"), "")
+    links = ((" ".join(unmarked(name).split()), address) for name, address in page.links)
+    outline = Outline.of(_runs(lines), links, ruby)
+    return Visible("\n".join([line[0] for line in lines]), title, page.published, page.canonical, tuple(menus), outline)
+
+
+def _lines(page: Blocks, ruby: list[str]) -> Iterator[tuple[str, str, Place]]:
+    """Each block as it is seen and in simplified markup. Those with readings are added to `ruby` too."""
+    for block, place in page.found:
+        for text in block.split("\n") if "pre" in place[0].tags else (block,):
+            line = marked = " ".join(text.split())
+            if not marked.isprintable():
+                if READING in marked or RUBY in marked:
+                    ruby.append(unmarked(marked))
+                    line = marked = _READINGS.sub("", marked)
+                if NOTE in marked or NOTE_END in marked:
+                    line, marked = marked.replace(NOTE, "").replace(NOTE_END, ""), _NOTES.sub("", marked)
+                line = unmarked(line).strip()
+                if "  " in line:
+                    line = " ".join(line.split())
+            if line:
+                yield line, marked, place
+
+
+def _is_mostly_links(line: str, marked: str) -> bool:
+    if marked[0] == LINK and marked.find(LINK_END) == len(marked) - 1:
+        return True
+    return len(unmarked("".join(_LINK_TEXT.findall(marked)))) >= _MENU_LINK_SHARE * len(line)
+
+
+def _runs(lines: list[tuple[str, str, Place]]) -> list[tuple[Run, list[str], list[int]]]:
+    runs: dict[object, tuple[Run, list[str], list[int]]] = {}
+    paths: dict[tuple[int, str], int] = {}
+    column_titles: dict[tuple[int, int], str] = {}
+    heading = row_title = ""
+    titled_row = 0
+    for line, marked, (path, tag, kind, box, column, row, _) in lines:
+        if tag in _HEADINGS:
+            heading = ""
+        elif row == box.first_row:
+            column_titles.setdefault((box.number, column), line[:_LONGEST_HEADING])
+        elif tag == "th":
+            row_title, titled_row = line[:_LONGEST_HEADING], row
+        key = (path.number, kind, box.number, column, heading)
+        run = runs.get(key)
+        if run is None:
+            label = column_titles.get((box.number, column), "") if box.first_row else row_title * (row == titled_row)
+            number = paths.setdefault((path.number, kind), len(paths))
+            about = Run(number, column, box.number, box.outer, f"<{'><'.join(path.tags)}>", heading, label)
+            run = runs[key] = (about, [], [])
+        run[1].append(marked)
+        run[2].append(row)
+        if tag in _HEADINGS:
+            heading = line[:_LONGEST_HEADING]
+    return list(runs.values())
 
 
 def visible_plain(text: str, title: str = "") -> Visible:
     """A plain document, under its title, with hard-wrapped lines joined again."""
     unwrapped = _HARD_WRAP.sub(r"\1 ", "\n".join(line.rstrip() for line in text.splitlines()))
     title = " ".join(title.split())
-    lines = (" ".join(line.split()) for line in (title, *unwrapped.split("\n")))
-    return Visible("\n".join(filter(None, lines)), title)
+    lines = list(filter(None, (" ".join(line.split()) for line in (title, *unwrapped.split("\n")))))
+    body = lines[bool(title) :]
+    outline = Outline.of([(Run(0, 0, 0, 0, "", title, ""), body, [0] * len(body))] if body else [])
+    return Visible("\n".join(lines), title, outline=outline)

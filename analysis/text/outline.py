@@ -1,0 +1,117 @@
+"""A page's outline: its blocks regrouped by tag path, in a simplified markup. Lists are read from it.
+
+A *run* is the blocks that share a tag path, a list or table, a column and a heading: one column of a table, say.
+Runs with one tag path lie side by side, so a list that is spread over several boxes is one slice of the text.
+"""
+
+import marshal
+import re
+from array import array
+from bisect import bisect_right
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from itertools import accumulate, chain
+from typing import NamedTuple, Self
+from zlib import crc32
+
+# The simplified markup. Control characters are never visible text, and they keep an ASCII page in ASCII.
+LINK, LINK_END, INLINE, INLINE_END = "\x02\x03\x04\x05"
+RUBY, READING, READING_END = "\x06\x07\x08"
+_RUBY_PART = re.compile(f"{RUBY}([^{RUBY}{READING}]*){READING}([^{READING_END}]*){READING_END}|([^{RUBY}])")
+_KANA = re.compile("[ぁ-ゖァ-ヺー・ ]+")
+
+
+def unmarked(text: str) -> str:
+    return text.replace(LINK, "").replace(LINK_END, "").replace(INLINE, "").replace(INLINE_END, "")
+
+
+class Run(NamedTuple):
+    path: int  # equal for runs with one tag path
+    column: int  # from 1 inside a table, and 0 elsewhere
+    box: int  # the nearest list or table
+    outer_box: int  # the one around that
+    tags: str  # the end of the path, as markup
+    heading: str  # the heading or caption above
+    label: str  # the title of its column, or of the row that holds its list
+
+
+@dataclass(frozen=True, slots=True)
+class Outline:
+    text: str  # a line break, then one block a line
+    starts: "array[int]"  # where the line break before each run stands, and then the last one
+    fields: "array[int]"  # a Run's seven fields for each run, its strings as lines of `strings`
+    strings: str
+    rows: "array[int]"  # for each line, a number that the cells of one table row share; 0 outside tables
+    link_names: str
+    link_targets: "array[int]"  # a checksum of each link's address
+    ruby: str  # the blocks that have ruby, with their readings in place
+
+    @classmethod
+    def of(
+        cls,
+        runs: Sequence[tuple[Run, list[str], list[int]]],
+        links: Iterable[tuple[str, str]] = (),
+        ruby: Iterable[str] = (),
+    ) -> Self:
+        """From each run with its lines and their rows, and from each link's text and address."""
+        runs = sorted(runs, key=lambda entry: entry[0][:2])
+        texts = ["\n".join(lines) for _, lines, _ in runs]
+        strings: dict[str, int] = {}
+        fields = array("I")
+        for run, _, _ in runs:
+            fields.extend(run[:4])
+            fields.extend([strings.setdefault(string, len(strings)) for string in run[4:]])
+        targets = dict(links)
+        return cls(
+            "\n".join(["", *texts, ""]),
+            array("I", accumulate([len(text) + 1 for text in texts], initial=0)),
+            fields,
+            "\n".join(strings),
+            array("I", chain.from_iterable(rows for _, _, rows in runs)),
+            "\n".join(targets),
+            array("I", map(crc32, map(str.encode, targets.values()))),
+            "\n".join(ruby),
+        )
+
+    def packed(self) -> bytes:
+        parts = (getattr(self, name) for name in self.__slots__)
+        return marshal.dumps([part if isinstance(part, str) else part.tobytes() for part in parts], 2)
+
+    @classmethod
+    def unpacked(cls, packed: bytes) -> Self:
+        return cls(*(part if isinstance(part, str) else array("I", part) for part in marshal.loads(packed)))  # type: ignore[arg-type]
+
+    def number_at(self, position: int) -> int:
+        """The run that holds a position of the text."""
+        return bisect_right(self.starts, position) - 1
+
+    def run(self, number: int) -> Run:
+        path, column, box, outer_box, *named = self.fields[7 * number : 7 * number + 7]
+        strings = self.strings.split("\n", max(named) + 1)
+        return Run(path, column, box, outer_box, *(strings[line] for line in named))
+
+    def lines(self, number: int) -> str:
+        """A run's text, with a line break at each end."""
+        return self.text[self.starts[number] : self.starts[number + 1] + 1]
+
+    def cells(self, number: int) -> list[tuple[int, str]]:
+        """A run's lines, each with its table row."""
+        first = self.text.count("\n", 0, self.starts[number])
+        lines = self.lines(number)[1:-1].split("\n")
+        return list(zip(self.rows[first : first + len(lines)], lines, strict=True))
+
+    def links(self) -> dict[str, int]:
+        """Each link's text, with a number that links to one address share."""
+        return dict(zip(self.link_names.split("\n"), self.link_targets, strict=False))
+
+    def reading(self, name: str) -> str:
+        """The name in kana, where ruby covers all of its kanji."""
+        for line in self.ruby.split("\n"):
+            parts = [(base or plain, reading or plain) for base, reading, plain in _RUBY_PART.findall(line)]
+            edges = list(accumulate((len(base) for base, _ in parts), initial=0))
+            start = "".join(base for base, _ in parts).find(name)
+            if start in edges and start + len(name) in edges:
+                reading = "".join(kana for _, kana in parts[edges.index(start) : edges.index(start + len(name))])
+                if reading != name and _KANA.fullmatch(reading):
+                    return reading
+        return ""
