@@ -1,0 +1,1 @@
+"""One request, made safely and politely."""

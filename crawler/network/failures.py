@@ -1,0 +1,33 @@
+"""Why a request came to nothing."""
+
+from scrapy.exceptions import IgnoreRequest
+
+
+class Dropped(IgnoreRequest):
+    """`reason` is counted in the summary, so it names no page, and reads after a number: "3 timed out"."""
+
+    def __init__(self, reason: str) -> None:
+        super().__init__(reason)
+        self.reason = reason
+
+
+class Unavailable(Dropped):
+    """A passing failure: the host is down or busy for now."""
+
+
+class NoAnswer(Unavailable):
+    """The host was tried, and no whole reply came."""
+
+
+class Interrupted(NoAnswer):
+    """A download that began and broke off, which is worth another try at once."""
+
+
+class Refused(Dropped):
+    def __init__(self, site: str) -> None:
+        super().__init__("at a private address")
+        self.site = site
+
+
+class NoBrowser(Dropped):
+    """Its reason is a whole message, with the cure."""

@@ -1,0 +1,43 @@
+"""What a crawl can be told, by `-a`, a flag, a job file or the Python API."""
+
+import re
+from dataclasses import dataclass
+
+from analysis.errors import YukariError
+from analysis.options import option
+
+PROVIDERS = ("wikipedia", "searxng", "serper", "serpapi", "brave", "html")
+_DAY = 86_400
+
+
+@dataclass(frozen=True)
+class CrawlOptions:
+    provider: str = option("wikipedia", "the search service", choices=PROVIDERS)
+    endpoint: str | None = option(
+        None, "a SearXNG server, a wiki's api.php, or for `html` a result page with {query} in it", metavar="URL"
+    )
+    selector: str | None = option(None, "for provider `html`: the result links, in CSS or XPath")
+    pages: int = option(100, "how many results to fetch for each search", minimum=1, maximum=10_000)
+    lang: str | None = option(None, "the language, such as ja or en (default: from the input)", metavar="CODE")
+    render: str = option("auto", "which pages to run in a browser", choices=("auto", "always", "never"))
+    max_age: float = option(_DAY, "seconds for which a stored search or page counts as fresh", minimum=0)
+    contact: str | None = option(None, "your e-mail address or URL, for the User-Agent (default: $YUKARI_CONTACT)")
+    allow: tuple[str, ...] = option((), "a private host, host:port or network that may be fetched", metavar="HOST")
+    delay: float | None = option(
+        None, "seconds between requests to one host (default: 1, and 0 on this machine)", minimum=0, maximum=3600
+    )
+    timeout: float = option(30, "seconds that one download, or rendering one page, may take", minimum=0.1, maximum=3600)
+    dry_run: bool = option(False, "count the searches and pages that are needed, and send nothing")
+    shard: str | None = option(None, "do only part i of n of the job", metavar="i/n")
+
+    def __post_init__(self) -> None:
+        if self.lang and not re.fullmatch(r"auto|[a-z]{2,3}(-[A-Za-z]{2,8})*", self.lang):
+            raise YukariError(f"lang must be a language code such as ja or en, not {self.lang!r}")
+        self.part()
+
+    def part(self) -> tuple[int, int]:
+        """The shard's index, from 0, and the number of shards. n/n is 0/n, so nodes may count from 0 or from 1."""
+        match = re.fullmatch(r"(\d{1,6})/([1-9]\d{0,5})", self.shard or "1/1")
+        if not match or int(match[1]) > int(match[2]):
+            raise YukariError(f"shard must be i/n with i from 1 to n, such as 2/4, not {self.shard!r}")
+        return int(match[1]) % int(match[2]), int(match[2])

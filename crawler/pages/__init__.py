@@ -1,0 +1,1 @@
+"""One page, from its address to its record."""

@@ -1,0 +1,83 @@
+"""Chromium, through scrapy-playwright. Scrapy imports this file only when the first page needs rendering."""
+
+import asyncio
+import os
+import shutil
+import sys
+from contextlib import suppress
+from functools import cached_property
+from itertools import count
+
+from playwright.async_api import Browser, Error
+from scrapy import Request
+from scrapy.crawler import Crawler
+from scrapy.http import Response
+from scrapy_playwright.handler import ScrapyPlaywrightDownloadHandler
+from scrapy_playwright.provider import PlaywrightBrowserProvider
+
+from crawler.network.failures import Dropped, NoBrowser
+from crawler.session import session_of
+
+_ON_PATH = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable")
+# Whatever is not answered by the crawler, such as a WebSocket or a pop-up, finds no network: the rule covers
+# numeric addresses too, and WebRTC may use nothing but a proxy, of which there is none.
+_OFFLINE = (
+    "--host-resolver-rules=MAP * ~NOTFOUND",
+    "--no-proxy-server",
+    "--webrtc-ip-handling-policy=disable_non_proxied_udp",
+    "--force-webrtc-ip-handling-policy=disable_non_proxied_udp",
+    "--disable-quic",
+    "--disable-gpu",
+)
+_CURE = (
+    f"Install Chromium (apt-get install chromium, or {sys.executable} -m playwright install chromium) and run again."
+)
+
+
+class OfflineChromium(PlaywrightBrowserProvider):
+    async def launch_browser(self) -> Browser:
+        assert self.browser_type
+        path = next(filter(None, map(shutil.which, (self.browser_type.executable_path, *_ON_PATH))), None)
+        if path is None:
+            raise NoBrowser(
+                f"Some pages need JavaScript, and no browser was found, so their raw HTML was kept. {_CURE}"
+            )
+        env = {name: value for name, value in os.environ.items() if not name.endswith("_API_KEY")}
+        # Chromium's sandbox cannot start as root, nor in most containers.
+        for sandbox in (True, False):
+            with suppress(Error):
+                return await self.browser_type.launch(
+                    executable_path=path, args=_OFFLINE, env={**env}, chromium_sandbox=sandbox, handle_sigint=False
+                )
+        raise NoBrowser(f"Some pages need JavaScript, and {path} did not start, so their raw HTML was kept. {_CURE}")
+
+
+class BrowserHandler(ScrapyPlaywrightDownloadHandler):
+    lazy = True
+
+    def __init__(self, crawler: Crawler) -> None:
+        super().__init__(crawler)
+        self._seconds = session_of(crawler).options.timeout
+        self._numbers = count()
+
+    @cached_property
+    def _started(self) -> asyncio.Future[None]:
+        async def start() -> None:
+            await self._maybe_launch_in_thread()  # the signal that would have done this is long past
+            await self._maybe_future_from_coro(self._maybe_launch_browser())
+
+        return asyncio.ensure_future(start())
+
+    async def download_request(self, request: Request) -> Response:
+        """Each page gets a context of its own: it shares no storage, and closing it ends a script that never would."""
+        await asyncio.shield(self._started)
+        name = request.meta["playwright_context"] = f"page-{next(self._numbers)}"
+        try:
+            async with asyncio.timeout(self._seconds):
+                return await super().download_request(request)
+        except (Error, TimeoutError):
+            raise Dropped("not rendered") from None
+        finally:
+            if opened := self.context_wrappers.get(name):
+                with suppress(Error):
+                    await self._maybe_future_from_coro(opened.context.close())

@@ -1,0 +1,39 @@
+"""A SearXNG server, or its predecessor searx."""
+
+import re
+
+from scrapy import Request
+from scrapy.http import Response
+
+from crawler.providers.base import Cursor, Failure, Hits, Provider, SearchError, json_of, require_ok, with_parameters
+
+
+class Searxng(Provider):
+    name = "searxng"
+
+    def endpoint(self, lang: str) -> str:
+        base, mark, parameters = super().endpoint(lang).partition("?")
+        return f"{base.rstrip('/').removesuffix('/search')}/search{mark}{parameters}"
+
+    def identity(self, lang: str) -> str:
+        """Parameters such as `engines` change the results; `tokens` is a secret."""
+        return re.sub(r"(?<=[?&]tokens=)[^&]*", "", self.endpoint(lang))
+
+    def literal(self, name: str) -> str:
+        """A word that starts with one of these is a command to the server, even between quotes."""
+        return re.sub(r"(?<=\s)[!:<?]+", "", super().literal(name))
+
+    def request(self, query: str, lang: str, cursor: Cursor) -> Request:
+        parameters = {"q": query, "format": "json", "language": lang, "pageno": 1, **cursor}
+        return Request(with_parameters(self.endpoint(lang), parameters))
+
+    def hits(self, response: Response, cursor: Cursor) -> Hits:
+        if response.status == 403:
+            raise SearchError(Failure.UNUSABLE, "HTTP 403", "Add json to search.formats in the server's settings.yml.")
+        reply = json_of(response)
+        require_ok(response, reply.get("error"))
+        # Past the first page, an empty one is the end: most servers always have some engine that is blocked.
+        if not reply["results"] and not cursor and (blocked := reply.get("unresponsive_engines")):
+            engines = ", ".join(": ".join(map(str, engine[:2])) for engine in blocked)
+            raise SearchError(Failure.DOWN, f"no results, and engines did not answer: {engines}")
+        return Hits([result.get("url") for result in reply["results"]], {"pageno": cursor.get("pageno", 1) + 1})

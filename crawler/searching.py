@@ -1,0 +1,133 @@
+"""One search: from the corpus if it is recent, or else page by page from the provider."""
+
+import math
+import time
+from collections.abc import Callable
+from dataclasses import replace
+
+from scrapy import Request
+from scrapy.http import Response
+
+from analysis.corpus.records import Search
+from crawler.network.download import Downloader, location
+from crawler.network.failures import Dropped, Interrupted, NoAnswer, Refused, Unavailable
+from crawler.network.urls import origin_of, page_url
+from crawler.providers.base import Cursor, Failure, Hits, Provider, SearchError
+from crawler.session import Session
+from crawler.work import Ask
+
+_FAILURES_IN_A_ROW = 3
+_FAILURES: dict[type[Dropped], Failure] = {
+    NoAnswer: Failure.UNREACHABLE,
+    Interrupted: Failure.DOWN,
+    Unavailable: Failure.THROTTLED,
+}
+
+
+class Searcher:
+    def __init__(
+        self, session: Session, provider: Provider, downloader: Downloader, emit: Callable[[Search], None]
+    ) -> None:
+        self._session, self._provider, self._downloader, self._emit = session, provider, downloader, emit
+        self._summary, self._wanted = session.summary, session.options.pages
+        self._answered: dict[tuple[str, str], Search] = {}  # in this run, where `max_age` does not matter
+        self._tries_left = _FAILURES_IN_A_ROW
+
+    async def search(self, ask: Ask) -> tuple[str, ...]:
+        """The result URLs, best first. A failure goes into the summary, and leaves earlier searches standing."""
+        provider, lang = self._provider, ask.language(self._session.options.lang)
+        query = ask.typed or provider.query_for(ask.names)
+        blank = Search(
+            query, provider.name, provider.identity(lang), lang, 0, self._wanted, None, (), ask.seeds, ask.pair
+        )
+        earlier = self._earlier(blank)
+        recent = [s for s in earlier if self._session.is_fresh(s.time) and self._is_deep_enough(s)]
+        if known := self._answered.get((query, lang)) or (recent and recent[-1]):
+            self._summary.reused += 1
+            search = replace(known, seeds=ask.seeds, pair=ask.pair)
+            if search not in earlier and not self._summary.dry_run:
+                self._emit(search)
+            return search.urls[: self._wanted]
+        if self._summary.dry_run:
+            self._estimate()
+            return ()
+        if not self._tries_left:
+            self._summary.failed_searches += 1
+            return ()
+        return await self._ask(blank, first_time=not earlier)
+
+    def _earlier(self, like: Search) -> list[Search]:
+        stored = self._session.store.searches(like.query) if self._session.store else ()
+        return [s for s in stored if (s.provider, s.endpoint, s.lang) == (like.provider, like.endpoint, like.lang)]
+
+    def _is_deep_enough(self, search: Search) -> bool:
+        return search.wanted >= self._wanted or len(search.urls) < search.wanted
+
+    def _estimate(self) -> None:
+        pages = min(self._wanted, self._provider.most_results)
+        self._summary.searches += 1
+        self._summary.calls += math.ceil(pages / self._provider.page_size)
+        self._summary.wanted += pages
+
+    async def _ask(self, blank: Search, first_time: bool) -> tuple[str, ...]:
+        urls: dict[str, None] = {}
+        hit_count = None
+        cursor: Cursor | None = {}
+        try:
+            while cursor is not None and len(urls) < self._wanted:
+                hits = await self._page(blank, cursor)
+                known = len(urls)
+                urls.update(dict.fromkeys(filter(None, map(page_url, hits.urls))))
+                hit_count = hits.count if hit_count is None else hit_count
+                cursor = hits.next if len(urls) > known else None
+        except SearchError as error:
+            self._fail(blank, error)
+            # A search that broke off must not stand in for a whole one, nor count as finished.
+            if urls and first_time:
+                self._emit(replace(blank, time=time.time(), wanted=len(urls), hit_count=hit_count, urls=tuple(urls)))
+            return tuple(urls)
+        search = replace(blank, time=time.time(), hit_count=hit_count, urls=tuple(urls)[: self._wanted])
+        self._answered[search.query, search.lang] = search
+        self._tries_left = _FAILURES_IN_A_ROW
+        self._summary.searches += 1
+        self._summary.note(self._provider.note())
+        self._emit(search)
+        return search.urls
+
+    async def _page(self, search: Search, cursor: Cursor) -> Hits:
+        provider = self._provider
+        call = provider.request(search.query, search.lang, cursor)
+        address, key = page_url(call.url), provider.key()
+        if address is None:
+            raise SearchError(Failure.BAD_QUERY, "the query is too long")
+
+        def request_for(url: str) -> Request:
+            meta = {
+                "dont_obey_robotstxt": provider.is_api,
+                "key": key if origin_of(url) == origin_of(address) else None,
+            }
+            return call.replace(url=url, meta=meta, headers={**call.headers, b"Accept-Language": search.lang})
+
+        def worth_retrying(response: Response) -> bool:
+            try:
+                provider.read(response, cursor)
+            except SearchError as error:
+                return error.failure in (Failure.THROTTLED, Failure.DOWN)
+            return False
+
+        self._summary.calls += 1
+        try:
+            return provider.read(await self._downloader.get(address, request_for, location, worth_retrying), cursor)
+        except Dropped as dropped:
+            if isinstance(dropped, Refused):
+                self._summary.refuse(dropped.site)
+            detail = f"{origin_of(address)}: {dropped.reason}"
+            raise SearchError(_FAILURES.get(type(dropped), Failure.UNUSABLE), detail) from None
+
+    def _fail(self, search: Search, error: SearchError) -> None:
+        """One bad query or one error of the server spares the other searches; the rest would fail them all."""
+        if error.failure is not Failure.BAD_QUERY:
+            self._tries_left = self._tries_left - 1 if error.failure is Failure.DOWN else 0
+        self._summary.failed_searches += 1
+        shown = search.query if len(search.query) <= 60 else f"{search.query[:60]}…"
+        self._summary.fail(f"the {search.provider} search for {shown} failed: {error} {self._summary.cure()}".strip())
