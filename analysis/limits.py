@@ -9,6 +9,8 @@ NAME_CHARACTERS = 200
 SEEDS = 1_000
 PAIRS = 1_000_000
 TABLE_BYTES = 256 * 2**20
+TABLE_CELLS = 50_000_000
+TABLE_COLUMNS = 16_384
 
 
 def require_within(count: int, limit: int, what: str) -> None:

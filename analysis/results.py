@@ -1,9 +1,57 @@
 """What the analyses return. The output formats, the report and the Python API all read these records."""
 
+import os
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, cast
+
+from analysis.errors import YukariError
+
+if TYPE_CHECKING:
+    import pandas
+
+    from analysis.inputs.records import Review
 
 Pair = tuple[str, str]
+
+
+class _Shown:
+    """What every result can do in a script or a notebook. The work is in `analysis.output`."""
+
+    __slots__ = ()
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write a file, in the format that its extension names."""
+        from analysis.output.formats import save
+
+        save(cast("Result", self), path)
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `--format json` prints."""
+        from analysis.output.views import as_json
+
+        return as_json(cast("Result", self))
+
+    def to_pandas(self) -> "pandas.DataFrame":
+        from analysis.output.views import as_rows
+
+        try:
+            import pandas
+        except ImportError:
+            raise YukariError("to_pandas needs pandas: pip install pandas") from None
+        columns, rows = as_rows(cast("Result", self))
+        return pandas.DataFrame(list(rows), columns=list(columns))
+
+    def __repr__(self) -> str:
+        from analysis.output.views import as_table
+
+        result = cast("Result", self)
+        return "\n".join((as_table(result), *result.run.notes))
+
+    def _repr_html_(self) -> str:
+        from analysis.output.views import as_html_table
+
+        return as_html_table(cast("Result", self))
 
 
 @dataclass(frozen=True, slots=True)
@@ -14,6 +62,7 @@ class Run:
     pages: int = 0  # pages that the result draws on
     dictionary: str = ""  # the MeCab dictionary, where one was used
     notes: tuple[str, ...] = ()  # for standard error: why a result is empty, a seed that no page holds
+    review: "Review | None" = None  # the user's decisions, so that a new sheet keeps them
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,8 +97,8 @@ class Candidate:
     reading: str = ""
 
 
-@dataclass(frozen=True, slots=True)
-class Expansion:
+@dataclass(frozen=True, slots=True, repr=False)
+class Expansion(_Shown):
     seeds: tuple[str, ...]
     results: tuple[Candidate, ...]  # ranked, members first, without the seeds
     run: Run
@@ -92,8 +141,8 @@ class Tree:
     merges: tuple[tuple[int, int, float], ...] = ()  # node, node, distance
 
 
-@dataclass(frozen=True, slots=True)
-class Clustering:
+@dataclass(frozen=True, slots=True, repr=False)
+class Clustering(_Shown):
     clusters: tuple[Cluster, ...]
     skipped: tuple[Skipped, ...]
     run: Run
@@ -109,8 +158,8 @@ class ScoredPair:
     member: bool = True  # above the cut, for a method that makes one
 
 
-@dataclass(frozen=True, slots=True)
-class Pairing:
+@dataclass(frozen=True, slots=True, repr=False)
+class Pairing(_Shown):
     pairs: tuple[ScoredPair, ...]  # ranked
     run: Run
 
