@@ -38,12 +38,12 @@ def option(
     return dataclasses.field(default=default, metadata=flag | rules)
 
 
-def add_options(parser: argparse.ArgumentParser, record: type, title: str) -> None:
+def add_options(parser: argparse.ArgumentParser, record: type, title: str, only: Sequence[str] | None = None) -> None:
     """One flag a field. A flag that two records share, such as --lang, is added once and fills both."""
     group = parser.add_argument_group(title)
     for field in dataclasses.fields(record):
         flag, about = "--" + _typed_name(field).replace("_", "-"), field.metadata
-        if flag in parser._option_string_actions:
+        if flag in parser._option_string_actions or (only is not None and field.name not in only):
             continue
         help = about["help"].replace("%", "%%")
         if field.type is bool:
@@ -58,35 +58,36 @@ def add_options(parser: argparse.ArgumentParser, record: type, title: str) -> No
         group.add_argument(flag, dest=field.name, metavar=metavar, help=help, **how)
 
 
-def given_options(record: type, arguments: argparse.Namespace) -> dict[str, Any]:
-    """The record's options that were given on the command line."""
-    values = {field.name: getattr(arguments, field.name, None) for field in dataclasses.fields(record)}
-    return {name: value for name, value in values.items() if value is not None}
-
-
-def option_names(record: type) -> set[str]:
-    return {name for field in dataclasses.fields(record) for name in (field.name, _typed_name(field))}
-
-
 def options_from(record: type[T], values: Mapping[str, Any] | argparse.Namespace) -> T:
     """Check and convert the values, which may be text, and refuse unknown names."""
     if isinstance(values, argparse.Namespace):
-        values = given_options(record, values)
-    declared = dataclasses.fields(record)  # type: ignore[arg-type]
-    fields = {name: field for field in declared for name in (field.name, _typed_name(field))}
-    checked = {}
-    for name, value in values.items():
-        field = fields.get(name.replace("-", "_"))
-        if field is None:
-            raise YukariError(f"unknown option '{name}'; the options are {', '.join(map(_typed_name, declared))}")
-        if value is None:
-            continue
-        if get_origin(field.type) is tuple:
-            items = value if isinstance(value, list | tuple) else [value]
-            checked[field.name] = tuple(_checked(field, item) for item in items)
-        else:
-            checked[field.name] = _checked(field, value)
-    return record(**checked)
+        values = {field.name: getattr(values, field.name, None) for field in _fields(record).values()}
+    return share_options(values, record)[0]
+
+
+def share_options(values: Mapping[str, Any], *records: type) -> list[Any]:
+    """Build several records from one set of values. A name that two of them declare fills both."""
+    declared = [_fields(record) for record in records]
+    values = {name.replace("-", "_"): value for name, value in values.items()}
+    for name in values:
+        if not any(name in fields for fields in declared):
+            known = dict.fromkeys(_typed_name(field) for fields in declared for field in fields.values())
+            raise YukariError(f"unknown option '{name}'; the options are {', '.join(known)}")
+    given = {name: value for name, value in values.items() if value is not None}
+    return [
+        record(**{fields[name].name: _converted(fields[name], given[name]) for name in given if name in fields})
+        for record, fields in zip(records, declared, strict=True)
+    ]
+
+
+def _fields(record: type) -> dict[str, dataclasses.Field[Any]]:
+    return {name: field for field in dataclasses.fields(record) for name in (field.name, _typed_name(field))}
+
+
+def _converted(field: dataclasses.Field[Any], value: Any) -> Any:
+    if get_origin(field.type) is not tuple:
+        return _checked(field, value)
+    return tuple(_checked(field, item) for item in (value if isinstance(value, list | tuple) else [value]))
 
 
 def _typed_name(field: dataclasses.Field[Any]) -> str:
