@@ -80,6 +80,10 @@ def share_options(values: Mapping[str, Any], *records: type) -> list[Any]:
     ]
 
 
+def option_names(record: type) -> set[str]:
+    return set(_fields(record))
+
+
 def _fields(record: type) -> dict[str, dataclasses.Field[Any]]:
     return {name: field for field in dataclasses.fields(record) for name in (field.name, _typed_name(field))}
 
