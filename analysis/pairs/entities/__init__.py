@@ -1,0 +1,1 @@
+"""Recognising persons, places and organisations in text."""
