@@ -40,13 +40,14 @@ class Meeting(NamedTuple):
     later_end: int
 
 
-# Sightings in text order, for each document. It is sent to the workers, so it can be pickled.
-Spotter = Callable[[Sequence[Document]], Iterable[list[Sighting]]]
+# For each document, its sightings in text order, or None if it cannot read that language. It is sent to the workers.
+Spotter = Callable[[Sequence[Document]], Iterable[list[Sighting] | None]]
 
 
 @dataclass(frozen=True, slots=True)
 class Findings:
     pages: int
+    unread_pages: int
     meetings: list[Meeting]
     spellings: Counter[tuple[str, str]]  # key, spelling
 
@@ -54,10 +55,14 @@ class Findings:
 def read_pages(spot: Spotter, lang: str | None, documents: Sequence[Document]) -> Findings:
     meetings: list[Meeting] = []
     spellings: Counter[tuple[str, str]] = Counter()
+    unread = 0
     for document, sightings in zip(documents, spot(documents), strict=True):
+        if sightings is None:
+            unread += 1
+            continue
         meetings += _meetings(document, sightings, lang)
         spellings.update((seen.left or seen.right, seen.spelling) for seen in sightings if seen.spelling)
-    return Findings(len(documents), meetings, spellings)
+    return Findings(len(documents), unread, meetings, spellings)
 
 
 def _meetings(document: Document, sightings: list[Sighting], lang: str | None) -> Iterator[Meeting]:

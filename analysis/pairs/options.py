@@ -8,6 +8,7 @@ from analysis.options import option
 
 PERSON, PLACE, ORGANISATION = TYPES = ("person", "place", "organisation")
 DEFAULT_MOST = 1_000
+NEEDS_SPACY = "the built-in recogniser reads Japanese only; for English, add --spacy en_core_web_sm"
 _OTHER_SPELLINGS = {"organization": ORGANISATION, "org": ORGANISATION, "location": PLACE}
 
 
@@ -25,12 +26,14 @@ class PairsOptions:
     spacy: str | None = option(
         None, "with --types, recognise names with this spaCy pipeline: a package or a folder", metavar="PIPELINE"
     )
-    lang: str | None = option(None, "read only passages in this language: ja or en (default: both)", metavar="CODE")
+    lang: str | None = option(None, "read only passages in this language (default: both)", choices=("ja", "en"))
     dictionary: str | None = option(None, "a UniDic folder for MeCab (default: the installed one)", metavar="DIR")
 
     def __post_init__(self) -> None:
         if self.types is not None:
             two_types(self.types)
+            if self.lang not in (None, "ja") and self.spacy is None:
+                raise YukariError(NEEDS_SPACY)
         elif self.spacy is not None:
             raise YukariError("spacy needs types, such as person,place")
 

@@ -1,18 +1,21 @@
 """Finding pairs: sightings of names -> meetings -> tally -> ranking -> evidence."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
-from contextlib import closing
-from dataclasses import asdict, replace
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager
+from dataclasses import asdict, dataclass, replace
 from functools import partial
 
 from analysis import limits
 from analysis.corpus.reader import Corpus
 from analysis.errors import YukariError
 from analysis.inputs.records import NO_REVIEW, Name, Review
+from analysis.pairs.entities.short_forms import short_forms
+from analysis.pairs.entities.spacy_pipeline import load_pipeline
+from analysis.pairs.entities.spotter import TypeSpotter
 from analysis.pairs.lists import ListSpotter, owners_of_spellings
 from analysis.pairs.meetings import Meeting, Spotter, read_pages
-from analysis.pairs.options import PairsOptions, two_types
+from analysis.pairs.options import NEEDS_SPACY, PairsOptions, two_types
 from analysis.pairs.ranking import Ranking, rank
 from analysis.pairs.tally import Tally
 from analysis.results import Pair, Pairing, Run, ScoredPair, Snippet
@@ -20,13 +23,23 @@ from analysis.terminal import counted, progress
 from analysis.text.fold import fold
 from analysis.text.names import distinct_names
 from analysis.text.snippets import snippet_of
+from analysis.text.words import find_dictionary
 from analysis.workers import batches
 
 _DEFAULTS = PairsOptions()
-_BATCH_CHARACTERS = 1_000_000
+_BATCH_CHARACTERS = 500_000
 _EVIDENCE_PAGES = 3
 
-Spellings = Mapping[str, str]  # a name's key, and how the user wrote it
+
+@dataclass(frozen=True, slots=True)
+class _Source:
+    """What the later stages need to know of where the names came from."""
+
+    spell_left: Callable[[str], str]  # from a key to the name to show
+    spell_right: Callable[[str], str]
+    within_one_list: bool
+    doubt: float  # in close meetings; a recogniser's mistakes are mostly names that it sees once
+    hint: str  # what to try if no names meet
 
 
 def pairs_between(
@@ -37,43 +50,59 @@ def pairs_between(
     review: Review = NO_REVIEW,
 ) -> Pairing:
     """The pairs of a left and a right name that go together; with no right list, the pairs within the left one."""
-    right = left if right is None else right
-    lefts, rights = _spellings(left, "left"), _spellings(right, "right")
-    spot = ListSpotter(owners_of_spellings(left), owners_of_spellings(right))
-    confirmed = []
+    lefts = _spellings(left)
+    rights = lefts if right is None else _spellings(right)
+    owners = owners_of_spellings(left)
+    spot = ListSpotter(owners, owners if right is None else owners_of_spellings(right))
+    confirmed = {}
     for one, other in _keys(review.right_pairs):
-        ways = [(one, other), (other, one)]
-        confirmed += [(spot.left[a], spot.right[b]) for a, b in ways if a in spot.left and b in spot.right][:1]
+        for a, b in ((other, one), (one, other)):
+            if a in spot.left and b in spot.right:
+                confirmed[frozenset((one, other))] = spot.left[a], spot.right[b]
     hint = "Check their spelling with `python -m analysis.corpus search NAME`, or crawl pages about them."
-    return _find(corpus, spot, lefts, rights, confirmed, options, review, hint)
+    with _tallied(corpus, spot, options) as tally:
+        source = _Source(lefts.__getitem__, rights.__getitem__, spot.left == spot.right, doubt=1, hint=hint)
+        return _pairing(corpus, tally, source, set(confirmed.values()), options, review)
 
 
 def pairs_of_types(corpus: Corpus, options: PairsOptions, review: Review = NO_REVIEW) -> Pairing:
     """The pairs that go together among the names of `options.types` that the text itself holds."""
-    raise NotImplementedError(two_types(options.types), replace)
+    left, right = two_types(options.types)
+    dictionary = str(find_dictionary(options.dictionary))
+    if options.spacy:
+        load_pipeline(options.spacy)
+    reviewed = {fold(name): name for pair in sorted(review.right_pairs) for name in pair}
+    with _tallied(corpus, TypeSpotter(left, right, options.spacy, options.dictionary), options) as tally:
+        tally.merge_short_forms("a", partial(short_forms, kind=left))
+        tally.merge_short_forms("b", partial(short_forms, kind=right))
+
+        def spell(key: str) -> str:
+            return reviewed.get(key) or tally.commonest_spelling(key)
+
+        source = _Source(spell, spell, left == right, doubt=2, hint="Try other types, or more pages.")
+        found = _pairing(corpus, tally, source, set(_keys(review.right_pairs)), options, review)
+    notes = found.run.notes
+    if tally.unread_pages and not options.lang:
+        cure = f"{options.spacy} reads Japanese only" if options.spacy else NEEDS_SPACY
+        notes += (f"Left out {counted(tally.unread_pages, 'page')} in other languages: {cure}.",)
+    return replace(found, run=replace(found.run, dictionary=dictionary, notes=notes))
 
 
-def _spellings(names: Sequence[Name], side: str) -> Spellings:
+def _spellings(names: Sequence[Name]) -> dict[str, str]:
+    """Each name's key, and how the user wrote it."""
     if not names:
-        raise YukariError(f"the {side} list holds no names")
-    limits.require_within(len(names), limits.PAIRS, f"names in the {side} list")
+        raise YukariError("a list holds no names")
+    limits.require_within(len(names), limits.PAIRS, "names in a list")
     return {fold(name): name for name in distinct_names(name.name for name in names)}
 
 
 def _keys(pairs: Iterable[Pair]) -> list[Pair]:
-    return [(fold(one), fold(other)) for one, other in pairs]
+    return sorted((fold(one), fold(other)) for one, other in pairs)
 
 
-def _find(
-    corpus: Corpus,
-    spot: Spotter,
-    lefts: Spellings,
-    rights: Spellings,
-    confirmed: Iterable[Pair],
-    options: PairsOptions,
-    review: Review,
-    hint: str,
-) -> Pairing:
+@contextmanager
+def _tallied(corpus: Corpus, spot: Spotter, options: PairsOptions) -> Iterator[Tally]:
+    """The one pass over the corpus."""
     page_ids = corpus.in_url_order(corpus.page_ids())
     tasks = batches(map(corpus.document, page_ids), lambda document: 200 + len(document.text), _BATCH_CHARACTERS)
     with closing(Tally()) as tally:
@@ -81,24 +110,24 @@ def _find(
             for findings in corpus.map(partial(read_pages, spot, options.lang), tasks):
                 tally.add(findings)
                 advance(findings.pages)
-        tally.forget(_keys(review.wrong_pairs), set(map(fold, review.wrong_names)))
-        totals = tally.weigh()
-        ranking = rank(tally.pairs(), totals, options.top, set(confirmed))
-        meetings = [
-            tally.closest(pair, _EVIDENCE_PAGES) or tally.closest(pair[::-1], _EVIDENCE_PAGES)
-            for _, pair in ranking.best
-        ]
-        snippets = _snippets(corpus, (meeting for best in meetings for meeting in best))
-        pairs = tuple(
-            ScoredPair(
-                lefts.get(left) or tally.commonest_spelling(left),
-                rights.get(right) or tally.commonest_spelling(right),
-                score,
-                tuple(snippets[meeting] for meeting in best),
-            )
-            for (score, (left, right)), best in zip(ranking.best, meetings, strict=True)
+        yield tally
+
+
+def _pairing(
+    corpus: Corpus, tally: Tally, source: _Source, confirmed: set[Pair], options: PairsOptions, review: Review
+) -> Pairing:
+    tally.forget(_keys(review.wrong_pairs), set(map(fold, review.wrong_names)))
+    totals = tally.weigh(source.within_one_list)
+    ranking = rank(tally.pairs(), totals, source.doubt, options.top, confirmed)
+    meetings = [tally.closest(pair, _EVIDENCE_PAGES) for _, pair in ranking.best]
+    snippets = _snippets(corpus, (meeting for best in meetings for meeting in best))
+    pairs = tuple(
+        ScoredPair(
+            source.spell_left(left), source.spell_right(right), score, tuple(snippets[meeting] for meeting in best)
         )
-    return Pairing(pairs, Run(asdict(options), totals.pages, notes=_notes(ranking, len(page_ids), hint)))
+        for (score, (left, right)), best in zip(ranking.best, meetings, strict=True)
+    )
+    return Pairing(pairs, Run(asdict(options), totals.pages, notes=_notes(ranking, source.hint), review=review))
 
 
 def _snippets(corpus: Corpus, meetings: Iterable[Meeting]) -> dict[Meeting, Snippet]:
@@ -112,10 +141,10 @@ def _snippets(corpus: Corpus, meetings: Iterable[Meeting]) -> dict[Meeting, Snip
     return snippets
 
 
-def _notes(ranking: Ranking, pages: int, hint: str) -> tuple[str, ...]:
+def _notes(ranking: Ranking, hint: str) -> tuple[str, ...]:
     shown, met = len(ranking.best), ranking.strong + ranking.weak
     if not met:
-        return (f"No two of the names stand together in the running text of the {counted(pages, 'page')}. {hint}",)
+        return (f"No two of the names stand together in running text. {hint}",)
     if not shown:
         return (f"No pair is strong, of the {met:,} whose names stand together. --top N shows weak ones too.",)
     if shown < met:

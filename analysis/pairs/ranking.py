@@ -10,7 +10,6 @@ from analysis.pairs.tally import Totals, Weighed
 from analysis.results import Pair
 
 STRONG = 0.15
-_DOUBT = 1.0  # one close meeting's worth, so that a single mention cannot score as high as many
 _COMMONER_SHARE = 0.2
 
 
@@ -26,19 +25,21 @@ class Ranking:
     weak: int
 
 
-def association(pair: Weighed, totals: Totals) -> float:
+def association(pair: Weighed, totals: Totals, doubt: float) -> float:
     """The pair's weight beyond chance, as a share of all that its names meet; below 1.
 
     The share is mostly the rarer name's, since a country has many cities but a city has one country. Chance is what
-    the commoner name has with everyone else, and says nothing where a list offers no other choice.
+    the commoner name has with everyone else, and says nothing where a list offers no other choice. `doubt` is added
+    to each name's weight, so that a single meeting cannot score as high as many.
     """
     rarer, commoner = sorted((pair.left_weight, pair.right_weight))
-    choices = min(totals.left_names, totals.right_names)
-    chance = rarer * (commoner - pair.weight) / totals.weight * (1 - 1 / choices)
-    return (pair.weight - chance) / ((rarer + _DOUBT) ** (1 - _COMMONER_SHARE) * (commoner + _DOUBT) ** _COMMONER_SHARE)
+    chance = rarer * (commoner - pair.weight) / totals.weight * (1 - 1 / totals.choices)
+    return (pair.weight - chance) / ((rarer + doubt) ** (1 - _COMMONER_SHARE) * (commoner + doubt) ** _COMMONER_SHARE)
 
 
-def rank(pairs: Iterable[Weighed], totals: Totals, top: int | None, confirmed: Collection[Pair]) -> Ranking:
+def rank(
+    pairs: Iterable[Weighed], totals: Totals, doubt: float, top: int | None, confirmed: Collection[Pair]
+) -> Ranking:
     """The `top` pairs, or else the strong ones. A confirmed pair scores 1 and is never cut."""
     best = [Ranked(1.0, pair) for pair in sorted(confirmed)]
     counts = {True: len(best), False: 0}
@@ -46,7 +47,7 @@ def rank(pairs: Iterable[Weighed], totals: Totals, top: int | None, confirmed: C
     def scored() -> Iterator[Ranked]:
         for pair in pairs:
             if pair[:2] not in confirmed and pair[1::-1] not in confirmed:
-                score = round(association(pair, totals), 4) + 0.0
+                score = round(association(pair, totals, doubt), 4) + 0.0
                 counts[score >= STRONG] += 1
                 if top or score >= STRONG:
                     yield Ranked(score, pair[:2])

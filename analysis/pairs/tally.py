@@ -2,8 +2,8 @@
 
 import math
 import sqlite3
-from collections.abc import Collection, Iterator
-from typing import NamedTuple
+from collections.abc import Callable, Collection, Iterable, Iterator
+from typing import Literal, NamedTuple
 
 from analysis.pairs.meetings import Findings, Meeting
 from analysis.results import Pair
@@ -29,9 +29,8 @@ class Weighed(NamedTuple):
 
 
 class Totals(NamedTuple):
-    weight: float
-    left_names: int
-    right_names: int
+    weight: float  # of the names on one side
+    choices: int  # names on the smaller side
     pages: int
 
 
@@ -39,15 +38,32 @@ class Tally:
     def __init__(self) -> None:
         self._db = sqlite3.connect("")
         self._db.executescript(_SCHEMA)
+        self.unread_pages = 0
         self.close = self._db.close
 
     def add(self, findings: Findings) -> None:
         """A passage counts for the first page that brings it."""
+        self.unread_pages += findings.unread_pages
         self._db.executemany("INSERT OR IGNORE INTO meetings VALUES (?,?,?,?,?,?,?,?,?)", findings.meetings)
         self._db.executemany(
             "INSERT INTO spellings VALUES (?,?,?) ON CONFLICT DO UPDATE SET count = count + excluded.count",
             ((*spelled, count) for spelled, count in findings.spellings.items()),
         )
+
+    def merge_short_forms(self, column: Literal["a", "b"], short_forms: Callable[[str], Iterable[str]]) -> None:
+        """Give a short name's meetings to the one full name that meets the same partner, if there is just one."""
+        partner = "b" if column == "a" else "a"
+        pairs = self._db.execute(f"SELECT DISTINCT {column}, {partner} FROM meetings")
+        self._db.execute("CREATE TABLE forms (short, partner, name, PRIMARY KEY (short, partner)) WITHOUT ROWID")
+        self._db.executemany(
+            "INSERT INTO forms VALUES (?,?,?) ON CONFLICT DO UPDATE SET name = NULL",
+            ((short, other, name) for name, other in pairs for short in short_forms(name)),
+        )
+        is_short = f"{column} = short AND {partner} = partner AND name IS NOT NULL"
+        self._db.executescript(f"""
+            UPDATE OR REPLACE meetings SET {column} = name FROM forms WHERE {is_short};
+            DROP TABLE forms
+        """)
 
     def forget(self, pairs: Collection[Pair], names: Collection[str]) -> None:
         self._db.executemany("DELETE FROM meetings WHERE a = ? AND b = ?", [*pairs, *(pair[::-1] for pair in pairs)])
@@ -55,7 +71,7 @@ class Tally:
             self._db.create_function("unwanted", 1, names.__contains__)
             self._db.execute("DELETE FROM meetings WHERE unwanted(a) OR unwanted(b)")
 
-    def weigh(self) -> Totals:
+    def weigh(self, within_one_list: bool) -> Totals:
         """Each page votes for a pair with its closest meeting; further meetings there add only logarithmically."""
         # Whole numbers, whose sum does not depend on the order in which the pages were stored.
         self._db.create_function("vote", 2, lambda best, total: round(1e6 * best * (1 + math.log(total / best))))
@@ -67,9 +83,12 @@ class Tally:
                 SELECT a, weight FROM pairs UNION ALL SELECT b, weight FROM pairs
             ) GROUP BY a
         """)
-        query = """SELECT total(weight) / 1e6, count(DISTINCT a), count(DISTINCT b),
-            (SELECT count(DISTINCT page) FROM meetings) FROM pairs"""
-        return Totals(*self._db.execute(query).fetchone())
+        if within_one_list:
+            side = "SELECT total(weight) / 1e6, count(*) FROM names"
+        else:
+            side = "SELECT total(weight) / 1e6, min(count(DISTINCT a), count(DISTINCT b)) FROM pairs"
+        weight, choices = self._db.execute(side).fetchone()
+        return Totals(weight, choices, *self._db.execute("SELECT count(DISTINCT page) FROM meetings").fetchone())
 
     def pairs(self) -> Iterator[Weighed]:
         query = """SELECT a, b, pairs.weight / 1e6, one.weight / 1e6, other.weight / 1e6
@@ -79,7 +98,8 @@ class Tally:
     def closest(self, pair: Pair, pages: int) -> list[Meeting]:
         """The pair's closest meeting on each of its best pages."""
         query = """SELECT a, b, passage, max(closeness), page, start, end, later_start, later_end
-            FROM meetings WHERE a = ? AND b = ? GROUP BY page ORDER BY 4 DESC, passage LIMIT ?"""
+            FROM meetings WHERE a = ?1 AND b = ?2 OR a = ?2 AND b = ?1
+            GROUP BY page ORDER BY 4 DESC, passage LIMIT ?3"""
         return list(map(Meeting._make, self._db.execute(query, (*pair, pages))))
 
     def commonest_spelling(self, key: str) -> str:

@@ -4,8 +4,8 @@ By tag:     S surname   G given name   P foreign personal name   C country   L o
             n noun   v verbal noun   c one-character noun   h hiragana noun   s suffix   p prefix   9 number
 By script:  J katakana words joined by dots   K unknown katakana   k common katakana   Z katakana plural
             M capitals   A other Latin letters
-By list:    H honorific   T title   U title that follows a territory   Y 世   E era   d compass point
-            D division   F feature of the land   R what often follows a place
+By list:    H honorific   T title   U title that follows a territory   Y 世   a suffix after a name
+            E era   d compass point   D division   F feature of the land   R what often follows a place
             I legal form   O ending of an organisation's name   o the same, but also a common noun
             B ending of the name of a building, an event or a work
             w, i, f particles: of a subject, of a place, の   ( ) quotation marks
@@ -21,6 +21,7 @@ from analysis.pairs.entities.japanese_endings import CLASS_OF_WORD
 from analysis.text.words import Word, japanese_words
 
 _LONGEST_ENDING = 4  # in UniDic's short units
+_LAST_PIECES = {word[start:] for word in CLASS_OF_WORD for start in range(len(word))}
 _CLASS_OF_TAG = {
     "名詞-固有名詞-人名-姓": "S",
     "名詞-固有名詞-人名-名": "G",
@@ -63,6 +64,8 @@ def units(text: str, dictionary: str | None) -> list[Unit]:
         if found and found[-1].end < unit.start and (found[-1].letter, unit.letter) != ("S", "G"):
             found.append(Unit(".", unit.start, unit.start))
         found.append(unit)
+        if text[unit.start : unit.end] not in _LAST_PIECES:
+            continue
         for first in range(max(0, len(found) - _LONGEST_ENDING), len(found)):
             if letter := CLASS_OF_WORD.get(text[found[first].start : unit.end]):
                 found[first:] = [Unit(letter, found[first].start, unit.end)]
@@ -109,7 +112,7 @@ def _foreign_units(text: str, words: list[Word]) -> Iterator[Unit]:
         yield Unit(letters[0], start, parts[0].end)
         yield Unit(".", parts[0].end, parts[1].start)
         yield from _foreign_units(text, words[2:])
-    elif text[end - 1] in "ズツ" and letters[0] not in "SGP":
+    elif text[end - 1] == "ズ" and letters[0] not in "SGP":
         yield Unit("Z", start, end)
     elif joined:
         yield Unit("P" if letters[0] in "SGP" else "K" if set(letters) <= set("nvCLX") else "J", start, end)

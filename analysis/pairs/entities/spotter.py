@@ -1,0 +1,75 @@
+"""Spotting the names of two types, with no list to go by."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from analysis import limits
+from analysis.corpus.records import Document
+from analysis.pairs.entities.japanese import japanese_entities
+from analysis.pairs.entities.records import Entity
+from analysis.pairs.entities.short_forms import short_forms
+from analysis.pairs.entities.spacy_pipeline import load_pipeline, spacy_entities
+from analysis.pairs.meetings import Sighting
+from analysis.text.fold import fold, is_unspaced
+from analysis.text.passages import in_menu
+
+# A line, or as many of its sentences as any tokeniser takes at once.
+_LINE = re.compile(r".{1,4000}(?:$|。|\. )|.{1,4000}", re.MULTILINE)
+_HIRAGANA = re.compile("[ぁ-ゖ]")
+_SHORTEST_LINE = 4
+
+
+@dataclass(frozen=True, slots=True)
+class TypeSpotter:
+    left: str
+    right: str
+    spacy: str | None
+    dictionary: str | None
+
+    def __call__(self, documents: Sequence[Document]) -> Iterator[list[Sighting] | None]:
+        language = load_pipeline(self.spacy).lang if self.spacy else "ja"
+        for document in documents:
+            is_japanese = _HIRAGANA.search(document.text) is not None
+            if is_japanese or language != "ja":
+                entities = self._entities(document, is_japanese, pipeline_is_unspaced=language in ("ja", "zh"))
+                wanted = sorted(entity for entity in entities if entity.type in (self.left, self.right))
+                yield list(self._sightings(document.text, wanted))
+            else:
+                yield None
+
+    def _entities(self, document: Document, is_japanese: bool, pipeline_is_unspaced: bool) -> Iterator[Entity]:
+        """The pipeline reads the lines in its own script, and the rules read the Japanese that it leaves."""
+        for_pipeline = []
+        for line in _LINE.finditer(document.text):
+            if len(line[0]) < _SHORTEST_LINE or in_menu(document, line.start()):
+                continue
+            unspaced = is_unspaced(line[0])
+            if self.spacy and unspaced == pipeline_is_unspaced:
+                for_pipeline.append(line)
+            elif unspaced and is_japanese:
+                yield from (_moved(entity, line.start()) for entity in japanese_entities(line[0], self.dictionary))
+        if self.spacy:
+            found = spacy_entities([line[0] for line in for_pipeline], self.spacy)
+            for line, entities in zip(for_pipeline, found, strict=True):
+                yield from (_moved(entity, line.start()) for entity in entities)
+
+    def _sightings(self, text: str, entities: list[Entity]) -> Iterator[Sighting]:
+        """A short form is sighted as its full name, where the page has just one that it can stand for."""
+        spellings = {(fold(text[start:end]), kind): text[start:end] for start, end, kind in entities}
+        full_names = defaultdict(list)
+        for key, kind in spellings:
+            for short in short_forms(key, kind):
+                full_names[short, kind].append(key)
+        for start, end, kind in entities:
+            spelling = text[start:end]
+            key = fold(spelling)
+            if len(full := full_names.get((key, kind), [])) == 1:
+                key, spelling = full[0], spellings[full[0], kind]
+            if key and len(spelling) <= limits.NAME_CHARACTERS:
+                yield Sighting(start, end, key * (kind == self.left), key * (kind == self.right), spelling)
+
+
+def _moved(entity: Entity, offset: int) -> Entity:
+    return Entity(entity.start + offset, entity.end + offset, entity.type)
