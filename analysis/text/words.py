@@ -10,7 +10,7 @@ from analysis.text.fold import is_unspaced
 
 # MeCab stops at a NUL and gives up on very long input, so it is fed clean, bounded spans.
 _SPAN = re.compile(r"[^\x00-\x1f]{1,2000}(?:(?<=[。 ])|(?![^\x00-\x1f]))|[^\x00-\x1f]{2000}")
-_ENGLISH_WORD = re.compile(r"\w+(?:['’&.-]\w+)*|[^\w\s]")
+_ENGLISH_WORD = re.compile(r"\w+(?:(?:['’](?![sS]\b)|[&.-])\w+)*|['’][sS]\b|[^\w\s]")
 _FORMAT = r'-O "" -F "%m\\t%F-[0,1,2,3]\\n" -U "%m\\t?%F-[0,1,2,3]\\n" -E ""'
 
 
@@ -40,6 +40,12 @@ def find_dictionary(folder: str | None = None) -> Path:
     import unidic_lite
 
     return Path(unidic.DICDIR if Path(unidic.DICDIR, "sys.dic").is_file() else unidic_lite.DICDIR)
+
+
+def dictionary_name(folder: str | None = None) -> str:
+    """What a result records of the dictionary in use."""
+    found = find_dictionary(folder)
+    return found.parent.name.replace("_", "-") if found.name == "dicdir" else found.name
 
 
 @cache
@@ -72,3 +78,26 @@ def japanese_words(text: str, dictionary: str | None = None) -> list[Word]:
 
 def english_words(text: str) -> list[Word]:
     return [Word(match[0], match.start(), "") for match in _ENGLISH_WORD.finditer(text)]
+
+
+class Morpheme(NamedTuple):
+    """A word as its dictionary lists it."""
+
+    left_id: int
+    right_id: int
+    cost: int
+    features: str  # one CSV row
+    known: bool
+
+
+def best_path(text: str, dictionary: str | None = None) -> tuple[list[Morpheme], int]:
+    """The dictionary's entries for a short, clean text, and their total cost, connections included."""
+    import MeCab
+
+    node, morphemes = _tagger(dictionary).parseToNode(text).next, []
+    while node.stat != MeCab.MECAB_EOS_NODE:
+        morphemes.append(
+            Morpheme(node.lcAttr, node.rcAttr, node.wcost, node.feature, node.stat != MeCab.MECAB_UNK_NODE)
+        )
+        node = node.next
+    return morphemes, node.cost
