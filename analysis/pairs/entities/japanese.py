@@ -10,7 +10,7 @@ from analysis.pairs.options import ORGANISATION, PERSON, PLACE
 _PROPER = "SGPCLXJKZMA"
 _NOUN = _PROPER + "knvcspdDFOo9"
 _END = f"(?![{_NOUN}B])"
-_OFFICE = "p* (?:[CL]D?|D)? p* [nvckOo]{0,2} p* [TU]"  # 前沖縄県知事, 外務副大臣
+_OFFICE = "p* (?:[CL]D?|D)? p* [nvckXMOo]{0,2} p* [TUN]"  # 前沖縄県知事, 外務副大臣
 
 # At each word, the first rule that matches takes it. A rule without a type keeps the later ones from its words.
 _RULES = (
@@ -19,6 +19,7 @@ _RULES = (
     # A surname, which may be tagged as a place, and a given name, which may be cut up or tagged as anything.
     (PERSON, f"[SL]G [Gcs]? (?= [Ha] | {_OFFICE} | {_END} )"),
     (PERSON, "[SL] [SGFnvcsdh]{1,2} (?= H ) | S [Fnvc]{1,2} (?= p* [CL]D?[TU] ) | S [FGcsh]{1,2} (?= [wa] | p*T )"),
+    (PERSON, f"(?: [PJ] | S[hn] ) (?= [XM] {_OFFICE} )"),
     # 山田都知事 is no place.
     (PERSON, "[SP] (?= p* DU )"),
     # A title in quotation marks; 京都駅, パリ条約.
@@ -27,7 +28,7 @@ _RULES = (
     # 京都新聞社, but not a person and then a place's body; 環境省, 第3師団; a team.
     (ORGANISATION, f"(?![SGPJK][CL]) [{_PROPER}] [{_NOUN}B]{{0,8}} [OoI]"),
     (ORGANISATION, f"(?: [knvcOod] | p9 ) [{_NOUN}]{{0,6}} [OI] | [kn] v? o o? (?=w)"),
-    (ORGANISATION, f"[CLXM] [ZKX] {_END} | Z | [KJP]M | M[KJPL]"),
+    (ORGANISATION, f"[CLXM] [ZKX] {_END} | CN | Z | [KJP]M | M[KJPL]"),
     # 淡路島, and a whole address.
     (PLACE, f"(?: d?[CLSGPXJK] [nc]?[DF] | k[DF] | LL?D ) (?: [LSGXKkdncp9]{{1,2}}[DF] | F )* (?: [LK] {_END} )?"),
     # ルイ14世; a surname alone; anything before an honorific; a foreign name.
@@ -39,6 +40,8 @@ _RULES = (
     # Any other proper noun, or capitals.
     (ORGANISATION, f"(?<![{_NOUN}]) [XM] (?= [wif] | {_OFFICE} )"),
 )
+# Tagged as a given name, these are nearly always a piece of another word, or the reading of a name.
+_NO_NAME_ALONE = re.compile(".|[ぁ-ゖ]+")
 _ANY_RULE = re.compile(f"(?=[{_NOUN}I(])(?:" + "|".join(f"({pattern})" for _, pattern in _RULES) + ")", re.VERBOSE)
 
 
@@ -47,6 +50,5 @@ def japanese_entities(line: str, dictionary: str | None = None) -> Iterator[Enti
     for match in _ANY_RULE.finditer("".join([word.letter for word in words])):
         kind = _RULES[(match.lastindex or 0) - 1][0]
         start, end = words[match.start()].start, words[match.end() - 1].end
-        # One character tagged as a given name is nearly always a piece of another word.
-        if kind and (end - start > 1 or match[0] != "G"):
+        if kind and not (match[0] == "G" and _NO_NAME_ALONE.fullmatch(line, start, end)):
             yield Entity(start, end, kind)

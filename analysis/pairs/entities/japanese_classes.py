@@ -4,7 +4,7 @@ By tag:     S surname   G given name   P foreign personal name   C country   L o
             n noun   v verbal noun   c one-character noun   h hiragana noun   s suffix   p prefix   9 number
 By script:  J katakana words joined by dots   K unknown katakana   k common katakana   Z katakana plural
             M capitals   A other Latin letters
-By list:    H honorific   T title   U title that follows a territory   Y 世   a suffix after a name
+By list:    H honorific   T title   U title that follows a territory   N 代表   Y 世   a suffix after a name
             E era   d compass point   D division   F feature of the land   R what often follows a place
             I legal form   O ending of an organisation's name   o the same, but also a common noun
             B ending of the name of a building, an event or a work
@@ -112,6 +112,10 @@ def _foreign_units(text: str, words: list[Word]) -> Iterator[Unit]:
         yield Unit(letters[0], start, parts[0].end)
         yield Unit(".", parts[0].end, parts[1].start)
         yield from _foreign_units(text, words[2:])
+    elif joined and letters[0] in "SGP" and text.startswith("州", end):
+        # A governor and then the state.
+        last = max(joint.start() for joint in _JOINT.finditer(text, start, end))
+        yield from (Unit("P", start, last), Unit(".", last, last + 1), Unit("L", last + 1, end))
     elif text[end - 1] == "ズ" and letters[0] not in "SGP":
         yield Unit("Z", start, end)
     elif joined:

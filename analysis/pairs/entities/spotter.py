@@ -12,6 +12,7 @@ from analysis.pairs.entities.records import Entity
 from analysis.pairs.entities.short_forms import short_forms
 from analysis.pairs.entities.spacy_pipeline import load_pipeline, spacy_entities
 from analysis.pairs.meetings import Sighting
+from analysis.pairs.options import PERSON
 from analysis.text.fold import fold, is_unspaced
 from analysis.text.passages import in_menu
 
@@ -34,8 +35,7 @@ class TypeSpotter:
             is_japanese = _HIRAGANA.search(document.text) is not None
             if is_japanese or language != "ja":
                 entities = self._entities(document, is_japanese, pipeline_is_unspaced=language in ("ja", "zh"))
-                wanted = sorted(entity for entity in entities if entity.type in (self.left, self.right))
-                yield list(self._sightings(document.text, wanted))
+                yield list(self._sightings(document.text, sorted(entities)))
             else:
                 yield None
 
@@ -56,18 +56,21 @@ class TypeSpotter:
                 yield from (_moved(entity, line.start()) for entity in entities)
 
     def _sightings(self, text: str, entities: list[Entity]) -> Iterator[Sighting]:
-        """A short form is sighted as its full name, where the page has just one that it can stand for."""
+        """A short form is sighted as its full name, where the page has just one that it can stand for.
+
+        It takes that name's type too, since many a surname is also a place.
+        """
         spellings = {(fold(text[start:end]), kind): text[start:end] for start, end, kind in entities}
         full_names = defaultdict(list)
         for key, kind in spellings:
             for short in short_forms(key, kind):
-                full_names[short, kind].append(key)
+                full_names[short].append((key, kind))
         for start, end, kind in entities:
             spelling = text[start:end]
             key = fold(spelling)
-            if len(full := full_names.get((key, kind), [])) == 1:
-                key, spelling = full[0], spellings[full[0], kind]
-            if key and len(spelling) <= limits.NAME_CHARACTERS:
+            if len(full := full_names.get(key, [])) == 1 and full[0][1] in (kind, PERSON):
+                (key, kind), spelling = full[0], spellings[full[0]]
+            if key and kind in (self.left, self.right) and len(spelling) <= limits.NAME_CHARACTERS:
                 yield Sighting(start, end, key * (kind == self.left), key * (kind == self.right), spelling)
 
 
