@@ -1,53 +1,249 @@
-"""Names, pairs, queries and gold answers, from a user's file."""
+"""Names, pairs, queries and gold answers, from a user's file or from one of our own exports."""
 
-import os
-from collections.abc import Sequence
-from pathlib import Path
+import re
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from typing import TypeVar
 
 from analysis.errors import YukariError
+from analysis.inputs import cells, vocabulary
+from analysis.inputs.columns import alias_columns, are_figures, asked_for, first_of, holding_text, titled, titled_sides
+from analysis.inputs.delimited import Layout
+from analysis.inputs.entities import aliases_at, name_at, pair_at, pair_key
+from analysis.inputs.loading import Source, load_table
+from analysis.inputs.marks import is_ranking, members, own_columns
 from analysis.inputs.options import AS_FOUND, ReadOptions
-from analysis.inputs.records import NO_REVIEW, Name, PairRow, Review
+from analysis.inputs.records import Name, PairRow
+from analysis.inputs.review import read_review
+from analysis.inputs.table import Row, Table, quoted
 from analysis.results import Pair
-from analysis.text.decode import decode, labelled
+from analysis.text.fold import fold
 
-Source = str | os.PathLike[str]
+__all__ = [
+    "read_gold_pairs",
+    "read_gold_set",
+    "read_lines",
+    "read_names",
+    "read_pairs",
+    "read_review",
+    "read_seed_draws",
+]
 
-
-def read_lines(path: Source, options: ReadOptions = AS_FOUND) -> list[str]:
-    text = decode(Path(path).read_bytes(), labelled("text/plain", options.encoding))
-    return [line.strip() for line in text.splitlines() if line.strip()]
-
-
-def _rows(path: Source, options: ReadOptions) -> list[list[str]]:
-    import csv
-
-    lines = read_lines(path, options)
-    rows = list(csv.reader(lines, delimiter="\t" if any("\t" in line for line in lines) else ","))
-    return [row for row in rows if row[0] not in ("e1", "name")]
+T = TypeVar("T")
+_BULLET = re.compile(r"(?:[-*+]\s|[•・●■]|\(?\d{1,6}(?:[.)]\s|[．）]))\s*(?=\S)")
+_TITLE_ROWS = 3
 
 
 def read_names(path: Source, options: ReadOptions = AS_FOUND) -> list[Name]:
-    return [Name(row[0], tuple(row[1:])) for row in _rows(path, options)]
-
-
-def read_pairs(path: Source, options: ReadOptions = AS_FOUND) -> list[PairRow]:
-    return [PairRow(*row[:2]) for row in _rows(path, options)]  # type: ignore[arg-type]
+    """One name a row, in the file's order, each once. Of an expansion: its seeds and members."""
+    return _names(path, options, gold=False)
 
 
 def read_gold_set(path: Source, options: ReadOptions = AS_FOUND) -> list[Name]:
-    return read_names(path, options)
+    """As `read_names`, but the further cells of a row are its aliases even where every row has them."""
+    return _names(path, options, gold=True)
 
 
-def read_gold_pairs(path: Source, options: ReadOptions = AS_FOUND) -> dict[Pair, str]:
-    return {(row[0], row[1]): row[2] for row in _rows(path, options)}
+def _names(path: Source, options: ReadOptions, gold: bool) -> list[Name]:
+    table = _list_table(path, Layout.NAMES, options)
+    if len(table.rows) == 1 and not table.header and not options.columns:
+        table = replace(table, rows=[Row(table.rows[0].line, [cell]) for cell in table.rows[0].cells if cell])
+    columns = _list_columns(table, options, vocabulary.NAME)
+    loose = _loose_aliases(table, columns[0], gold) if not options.columns else []
+    if not loose and not options.columns:
+        columns = first_of(table, columns, 1)
+    names: dict[str, Name] = {}
+    for column in columns[:1] if loose else columns:
+        listed = alias_columns(table, column) if len(columns) == 1 else []
+        for row in _holding(table, column):
+            name = name_at(table, row, column)
+            aliases = aliases_at(table, row, listed) + tuple(name_at(table, row, c) for c in loose if row.get(c))
+            earlier = names.get(fold(name), Name(name))
+            names[fold(name)] = Name(min(name, earlier.name), _distinct(earlier.aliases + aliases, name))
+    return _something(list(names.values()), table, "names")
+
+
+def read_lines(path: Source, options: ReadOptions = AS_FOUND) -> list[str]:
+    """Queries or addresses: one a row, in the file's order, each once."""
+    table = _list_table(path, Layout.LINES, options)
+    addresses = [c for c in range(table.width) if all(_is_address(row.get(c)) for row in table.rows[:20])]
+    if options.columns or titled(table, vocabulary.LINE) is not None or not addresses:
+        columns = _list_columns(table, options, vocabulary.LINE)
+    else:
+        columns = addresses
+    columns = columns if options.columns else first_of(table, columns, 1)
+    lines = (row.get(column).replace("\n", " ") for column in columns for row in _holding(table, column))
+    return _something(list(dict.fromkeys(lines)), table, "queries or addresses")
 
 
 def read_seed_draws(path: Source, options: ReadOptions = AS_FOUND) -> list[tuple[str, ...]]:
     """One draw of seeds a row."""
-    return [tuple(row) for row in _rows(path, options)]
+    table = load_table(path, Layout.COLUMNS, options)
+    keys = map(vocabulary.key_of, table.header)
+    seeds = [column for column, key in enumerate(keys) if key.startswith(("seed", "シード"))]
+    columns = asked_for(table, options) or seeds or holding_text(table, 1)
+    draws = [tuple(name_at(table, row, column) for column in columns if row.get(column)) for row in table.rows]
+    return _something([draw for draw in draws if draw], table, "seeds")
 
 
-def read_review(paths: Source | Sequence[Source] | None, options: ReadOptions = AS_FOUND) -> Review:
-    if paths:
-        raise YukariError("this version cannot read a review")
-    return NO_REVIEW
+def read_pairs(path: Source, options: ReadOptions = AS_FOUND) -> list[PairRow]:
+    """Two names a row, in the file's order, each pair once. Of found pairs: those above the cut."""
+    table = load_table(path, Layout.COLUMNS, options)
+    sides = _pair_columns(table, options, 2)
+    aliases = [alias_columns(table, column, side) for side, column in enumerate(sides)]
+    carried = _carried_columns(table, sides)
+    pairs: dict[Pair, list[PairRow]] = {}
+    for row in _pair_rows(table, sides):
+        pair = pair_at(table, row, sides)
+        extra = {title: row.get(column) for title, column in carried.items()}
+        read = PairRow(*pair, aliases_at(table, row, aliases[0]), aliases_at(table, row, aliases[1]), extra)
+        pairs.setdefault(pair_key(pair), []).append(read)
+    return _something([same[0] if len(same) == 1 else _merged(same) for same in pairs.values()], table, "pairs")
+
+
+def read_gold_pairs(path: Source, options: ReadOptions = AS_FOUND) -> dict[Pair, str]:
+    """Each pair's relation. Spellings of one relation, such as `Mayor` and `mayor`, come back as one."""
+    table = load_table(path, Layout.COLUMNS, options)
+    *sides, column = _pair_columns(table, options, 3)
+    rows: dict[Pair, Row] = {}
+    spellings: dict[str, str] = {}
+    for row in _pair_rows(table, sides):
+        relation, first = row.get(column), rows.setdefault(pair_key(pair_at(table, row, sides)), row)
+        if not relation:
+            raise table.error(row, f"{quoted(*row.cells)} has no relation; add one, or remove the row")
+        if fold(relation) != fold(first.get(column)):
+            clash = f"{quoted(relation)} here but {quoted(first.get(column))} at {table.unit} {first.line}"
+            raise table.error(row, f"{quoted(*pair_at(table, row, sides))} is {clash}; keep one of them")
+        spellings[fold(relation)] = min(relation, spellings.get(fold(relation), relation))
+    kept = _something(list(rows.values()), table, "pairs")
+    return {pair_at(table, row, sides): spellings[fold(row.get(column))] for row in kept}
+
+
+def _something(items: list[T], table: Table, what: str) -> list[T]:
+    if not items:
+        why = ": none of its rows lies above the cut" if is_ranking(table) and table.rows else ""
+        raise YukariError(f"{table.source} holds no {what}{why}")
+    return items
+
+
+def _is_address(cell: str) -> bool:
+    return cell.lower().startswith(("http://", "https://"))
+
+
+def _list_table(path: Source, layout: Layout, options: ReadOptions) -> Table:
+    """A list that was pasted from a document has a bullet or a number before every name."""
+    table = load_table(path, layout, options)
+    if len(table.rows) > 1 and all(_BULLET.match(row.cells[0]) for row in table.rows):
+        return replace(table, rows=[Row(n, [_BULLET.sub("", row[0], 1), *row[1:]]) for n, row in table.rows])
+    return table
+
+
+def _list_columns(table: Table, options: ReadOptions, titles: list[str]) -> list[int]:
+    """Those asked for, or else the candidates for a list's one column."""
+    _something(table.rows, table, "rows")
+    column = titled(table, titles)
+    if options.columns and not (column is not None and is_ranking(table)):
+        return asked_for(table, options, every=False)
+    if column is None and own_columns(table):
+        raise YukariError(f"{table.source} holds pairs, not a list; choose a side with --columns e1 or --columns e2")
+    return holding_text(table, 1) if column is None else [column]
+
+
+def _holding(table: Table, column: int) -> list[Row]:
+    """The members that have something in this column."""
+    rows = members(table)
+    if empty := [row for row in rows if not row.get(column)]:
+        where = f"{table.unit} {empty[0].line} ({quoted(*empty[0].cells)})"
+        others = f", like {len(empty) - 1:,} more" if len(empty) > 1 else ""
+        table.note(f"{where} has nothing under '{table.title(column)}' and is left out{others}")
+    return [row for row in rows if row.get(column)]
+
+
+def _loose_aliases(table: Table, column: int, gold: bool) -> list[int]:
+    """Further cells under no title are aliases if rows have different numbers of them, and few are shared.
+
+    A full second column is more often another fact, such as a region or a capital.
+    """
+    if len(table.header) > column + 1:
+        return []
+    others = [
+        c for c in range(column + 1, table.width) if not are_figures([row.get(c) for row in table.rows if row.get(c)])
+    ]
+    owners: dict[str, set[str]] = {}
+    for row in table.rows:
+        for other in others:
+            owners.setdefault(row.get(other), set()).add(fold(row.get(column)))
+    ragged = owners.pop("", None) is not None or gold or table.source.lower().endswith(".txt")
+    return others if ragged and sum(len(names) > 1 for names in owners.values()) <= len(owners) / 10 else []
+
+
+def _distinct(aliases: Iterable[str], name: str) -> tuple[str, ...]:
+    spellings = {fold(alias): alias for alias in sorted(aliases, reverse=True)}
+    return tuple(sorted(alias for key, alias in spellings.items() if key != fold(name)))
+
+
+def _pair_columns(table: Table, options: ReadOptions, count: int) -> list[int]:
+    """The two sides and, if `count` is 3, the relation."""
+    _something(table.rows, table, "pairs")
+    asked = asked_for(table, options)
+    if asked and (not 2 <= len(asked) <= count or len(set(asked)) < len(asked)):
+        example = "e1,e2,relation" if count == 3 else "e1,e2"
+        raise YukariError(f"--columns must name {count} different columns of {table.source}, as in --columns {example}")
+    if len(asked) == count:
+        return asked
+    relation = titled(table, vocabulary.RELATION) if count == 3 else None
+    sides = asked or titled_sides(table)
+    if sides is None and is_ranking(table):
+        raise YukariError(f"{table.source} is a list of names, not of pairs; `python -m analysis.pairs` finds pairs")
+    if sides is None:
+        candidates = holding_text(table, 2, [relation])
+        sides = candidates[:2] if count == 3 and relation is None else first_of(table, candidates, 2)
+    if len(sides) < 2:
+        row = table.rows[0]
+        raise table.error(row, f"{quoted(*row.cells)} is one name, not a pair; put a comma or a tab between the two")
+    if count == 2 or relation is not None:
+        return sides if relation is None else [*sides, relation]
+    rest = holding_text(table, 1, [*range(max(sides) + 1)]) or holding_text(table, 1, sides)
+    if not rest:
+        raise YukariError(f"{table.source} has no column for the relation; add a third column")
+    return [*sides, *first_of(table, rest, 1)]
+
+
+def _pair_rows(table: Table, sides: list[int]) -> list[Row]:
+    """The members, without a title above them or a footer below them."""
+    rows = members(table)
+    full = [number for number, row in enumerate(rows) if row.get(sides[0]) and row.get(sides[1])]
+    if not full:
+        return rows
+    above, below = rows[: full[0]], rows[full[-1] + 1 :]
+    if table.header or len(above) > _TITLE_ROWS or any(row.filled > 1 for row in above):
+        above = []
+    # A last row with one name is a mistake. Only a blank line, or a word such as "Total", makes it a footer.
+    if below and below[0].line == rows[full[-1]].line + 1 and not vocabulary.is_footer(below[0].cells[0]):
+        below = []
+    for row in above + below[:_TITLE_ROWS]:
+        table.note(f"{table.unit} {row.line} ({quoted(*row.cells)}) is not a pair, so it is left out")
+    return rows[len(above) : len(rows) - len(below[:_TITLE_ROWS])]
+
+
+def _carried_columns(table: Table, sides: list[int]) -> dict[str, int]:
+    ours, carried = own_columns(table), dict[str, int]()
+    for column in range(table.width):
+        title = table.title(column)
+        used = any(table.header[column : column + 1]) or any(row.get(column) for row in table.rows)
+        if used and column not in sides and title not in ours:
+            carried[cells.carried_title(title, carried)] = column
+    return carried
+
+
+def _merged(same: list[PairRow]) -> PairRow:
+    """Repeats of a pair as one row that loses nothing, whatever their order."""
+    e1, e2 = min((pair.e1, pair.e2) for pair in same)
+    extra: Mapping[str, str] = {title: _all_of({pair.extra[title] for pair in same}) for title in same[0].extra}
+    first = _distinct((alias for pair in same for alias in pair.e1_aliases), e1)
+    return PairRow(e1, e2, first, _distinct((alias for pair in same for alias in pair.e2_aliases), e2), extra)
+
+
+def _all_of(values: set[str]) -> str:
+    values.discard("")
+    return cells.joined(sorted(values)) if len(values) > 1 else "".join(values)

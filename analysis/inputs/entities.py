@@ -1,0 +1,52 @@
+"""The names in a table's cells, checked, with each fault traced to its line."""
+
+import re
+from functools import lru_cache
+
+from analysis.errors import YukariError
+from analysis.inputs import cells
+from analysis.inputs.table import Row, Table, quoted
+from analysis.results import Pair
+from analysis.text.fold import fold
+from analysis.text.names import checked_name
+
+_FORMULA_FAULT = re.compile(r"#(?:NAME\?|N/A|REF!|VALUE!|DIV/0!|NULL!|NUM!)")
+
+
+def name_at(table: Table, row: Row, column: int) -> str:
+    """The name in this cell, on one line."""
+    return _checked(table, row, row.get(column))
+
+
+def pair_at(table: Table, row: Row, sides: list[int]) -> Pair:
+    first, second = row.get(sides[0]), row.get(sides[1])
+    if not first or not second:
+        problem = f"{quoted(*row.cells)} has no name under '{table.title(sides[bool(first)])}'"
+        raise table.error(row, f"{problem}; put a comma or a tab between the two names, or remove the row")
+    return _checked(table, row, first), _checked(table, row, second)
+
+
+def aliases_at(table: Table, row: Row, columns: list[int]) -> tuple[str, ...]:
+    return tuple(_checked(table, row, alias) for column in columns for alias in cells.split(row.get(column)))
+
+
+def pair_key(pair: Pair) -> Pair:
+    return fold(pair[0]), fold(pair[1])
+
+
+def _checked(table: Table, row: Row, cell: str) -> str:
+    try:
+        return _name_in(cell)
+    except YukariError as error:
+        raise table.error(row, str(error)) from None
+
+
+@lru_cache(maxsize=65536)
+def _name_in(cell: str) -> str:
+    if _FORMULA_FAULT.fullmatch(cell):
+        raise YukariError(f"{cell} is a spreadsheet's error, not a name; type the name again")
+    if cell.count("\n") > 1 or re.search(r"[,;\t].*\n.*[,;\t]", cell[:1000]):
+        raise YukariError(
+            f"{quoted(cell)} runs over several lines; look for a stray quote, and keep to one name a cell"
+        )
+    return checked_name(" ".join(part.strip() for part in cell.split("\n")))

@@ -1,0 +1,72 @@
+"""The one way in for a user's file: bytes, then rows, then the header."""
+
+import os
+import re
+import sys
+from itertools import islice
+from pathlib import Path
+
+from analysis import limits
+from analysis.errors import YukariError
+from analysis.inputs.delimited import Layout, rows_of_text
+from analysis.inputs.documents import is_json, json_table
+from analysis.inputs.headers import HEADER_WITHIN, with_header
+from analysis.inputs.options import ReadOptions
+from analysis.inputs.table import Table, quoted
+from analysis.text.decode import decode, labelled
+
+Source = str | os.PathLike[str]
+
+_WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_BINARY = re.compile("[\x00-\x08\x0e-\x19]")
+_NOT_A_TABLE = re.compile(r"\s*(?:<!doctype|<html|<\?xml|<table|%PDF-|\{\\rtf|@prefix )", re.IGNORECASE)
+
+
+def load_table(path: Source, layout: Layout, options: ReadOptions, quiet: bool = False) -> Table:
+    """`-` is standard input. The content decides the format, since an extension is often wrong."""
+    source = "standard input" if path == "-" else os.fspath(path)
+    body = _bytes(path, source)
+    if body.startswith(_WORKBOOKS):
+        from analysis.inputs.workbooks import workbook_table
+
+        table = workbook_table(body, source, options, quiet)
+    elif is_json(text := _text(body, source, options.encoding), source):
+        table = json_table(text, source)
+    else:
+        rows = islice(rows_of_text(text, source, layout, options), limits.PAIRS + HEADER_WITHIN + 1)
+        table = Table(source, [], list(rows), quiet=quiet)
+    cut_short = len(table.rows) > limits.PAIRS + HEADER_WITHIN
+    if not table.header and not cut_short:
+        table = with_header(table, options)
+    if len(table.rows) > limits.PAIRS:
+        raise YukariError(f"{source} has more rows than the limit of {limits.PAIRS:,}")
+    limits.require_within(len(table.rows) * table.width, limits.TABLE_CELLS, f"cells in {source}")
+    return table
+
+
+def _bytes(path: Source, source: str) -> bytes:
+    if path == "-":
+        body = sys.stdin.buffer.read(limits.TABLE_BYTES + 1)
+    else:
+        try:
+            with Path(path).expanduser().open("rb") as file:
+                limits.require_within(os.fstat(file.fileno()).st_size, limits.TABLE_BYTES, f"bytes in {source}")
+                body = file.read(limits.TABLE_BYTES + 1)
+        except OSError as error:
+            raise YukariError(f"cannot read {source}: {error.strerror}") from None
+    if len(body) > limits.TABLE_BYTES:
+        raise YukariError(f"{source} has more bytes than the limit of {limits.TABLE_BYTES:,}")
+    return body
+
+
+def _text(body: bytes, source: str, encoding: str | None) -> str:
+    text = decode(body, labelled("text/plain", encoding))
+    if _NOT_A_TABLE.match(text):
+        raise YukariError(f"{source} is not a table: it starts {quoted(text[:20].strip())}; use CSV, .xlsx or JSON")
+    if "\0" in text or len(_BINARY.findall(text, 0, 1000)) > 20:
+        raise YukariError(f"{source} is not text; save it as CSV or .xlsx, or name its encoding (--encoding utf-16le)")
+    if "\ufffd" in text and "\ufffd".encode() not in body:
+        line = text.count("\n", 0, text.index("\ufffd"))
+        value = quoted(text.split("\n", line + 1)[line].strip())
+        raise YukariError(f"{source}, line {line + 1}: {value} is garbled; name the file's encoding with --encoding")
+    return text
