@@ -1,40 +1,118 @@
 """The output arguments, and the one way that a command prints or saves what it found."""
 
-import argparse
-from collections.abc import Mapping, Sequence
+from __future__ import annotations
 
-from analysis.output.formats import render, save
-from analysis.output.grid import grid, shown, terminal_width
-from analysis.output.spreadsheets import delimited
-from analysis.output.structured import dumps
-from analysis.results import Result
+import argparse
+import io
+import os
+import stat
+import sys
+from collections.abc import Callable, Mapping, Sequence
+from typing import TYPE_CHECKING
+
+from analysis.errors import YukariError
+from analysis.output import formats
 from analysis.terminal import say
 
+if TYPE_CHECKING:
+    from analysis.results import Result
 
-def add_output_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--format", choices=["table", "json", "jsonl", "csv", "tsv"], help="what to print")
-    parser.add_argument("-o", "--output", action="append", default=[], metavar="FILE", help="a file to write")
+
+def add_output_arguments(parser: argparse.ArgumentParser, plain_rows: bool = False) -> None:
+    """`plain_rows` is for a command whose output is a mere table, with no report, graph or dictionary."""
+    choices = formats.FOR_PLAIN_ROWS if plain_rows else formats.FORMATS
+    extensions = {extension: format for extension, format in formats.EXTENSIONS.items() if format in choices}
+
+    def file_name(path: str) -> str:
+        if os.path.isdir(path):
+            raise argparse.ArgumentTypeError(f"{path} is a folder; name a file in it")
+        if not path.lower().endswith(tuple(extensions)):
+            raise argparse.ArgumentTypeError(f"{path} must end in one of {' '.join(extensions)}")
+        return path
+
+    group = parser.add_argument_group("output")
+    group.add_argument(
+        "--format",
+        choices=choices,
+        metavar="NAME",
+        help=f"what to print: {', '.join(choices)} (default: table, or nothing with -o)",
+    )
+    group.add_argument(
+        "-o",
+        "--output",
+        action="append",
+        default=[],
+        type=file_name,
+        metavar="FILE",
+        help=f"a file to write, in the format of its extension: {' '.join(extensions)}; may be repeated",
+    )
 
 
 def emit(result: Result, arguments: argparse.Namespace) -> None:
+    dictionary = getattr(arguments, "dictionary", None)
     for note in result.run.notes:
         say(note)
-    for path in arguments.output:
-        save(result, path)
-    if arguments.format or not arguments.output:
-        print(render(result, arguments.format or "table"), end="")
+    if arguments.output and not arguments.format:
+        from analysis.output.tables import summary
 
-
-def emit_record(record: Mapping[str, object], arguments: argparse.Namespace) -> None:
-    print(dumps(record) if arguments.format == "json" else "\n".join(f"{k}: {shown(v)}" for k, v in record.items()))
+        say(summary(result))
+    _deliver(
+        arguments,
+        lambda format: formats.render(result, format, dictionary=dictionary),
+        lambda path, format: formats.save(result, path, dictionary=dictionary, format=format),
+    )
 
 
 def emit_rows(
     key: str, columns: Sequence[str], rows: Sequence[Sequence[object]], arguments: argparse.Namespace
 ) -> None:
-    if arguments.format == "json":
-        print(dumps({key: [dict(zip(columns, row, strict=True)) for row in rows]}))
-    elif arguments.format == "csv":
-        print(delimited(columns, rows, ","), end="")
-    else:
-        print("\n".join(grid(columns, rows, terminal_width())))
+    _deliver_plain(arguments, lambda format: formats.render_rows(key, columns, rows, format))
+
+
+def emit_record(record: Mapping[str, object], arguments: argparse.Namespace) -> None:
+    def render(format: str) -> bytes:
+        from analysis.output.grid import record_lines
+        from analysis.output.structured import json_lines
+
+        if format in ("json", "jsonl", "table"):
+            return (record_lines(record) if format == "table" else json_lines([record])).encode(errors="replace")
+        return formats.render_rows("results", list(record), [list(record.values())], format)
+
+    _deliver_plain(arguments, render)
+
+
+def _deliver_plain(arguments: argparse.Namespace, render: Callable[[str], bytes]) -> None:
+    _deliver(arguments, render, lambda path, format: formats.write(path, format, render(format)))
+
+
+def _deliver(arguments: argparse.Namespace, render: Callable[[str], bytes], save: Callable[[str, str], None]) -> None:
+    printing = bool(arguments.format or not arguments.output)
+    for path in dict.fromkeys(arguments.output):
+        format = formats.format_of(path, arguments.format)
+        save(path, format)
+        say(f"Wrote {path}.")
+        # In `--format mecab -o user.csv`, the format was meant for the file.
+        printing &= format == formats.format_of(path)
+    if printing:
+        _print(render, arguments.format or "table")
+
+
+def _print(render: Callable[[str], bytes], format: str) -> None:
+    if format == "xlsx" and sys.stdout.isatty():
+        raise YukariError("a workbook cannot be shown on a terminal; write it with -o results.xlsx")
+    content = render(format)
+    if not isinstance(sys.stdout, io.TextIOWrapper):  # as in a notebook
+        print(content.decode(errors="replace"), end="")
+        return
+    sys.stdout.flush()
+    # A file may be opened in Excel, while a program at the end of a pipe would trip over the mark.
+    sys.stdout.buffer.write(formats.signature_of(format) * _starts_a_file() + content)
+    sys.stdout.buffer.flush()
+
+
+def _starts_a_file() -> bool:
+    try:
+        status = os.fstat(sys.stdout.fileno())
+    except OSError:
+        return False
+    return stat.S_ISREG(status.st_mode) and status.st_size == 0 and status.st_nlink > 0

@@ -1,37 +1,134 @@
-"""The formats, how a file's name chooses one, and saving."""
+"""The formats, how a file's name chooses one, and saving. A format's code is imported only when it is used."""
 
+from __future__ import annotations
+
+import codecs
 import os
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING
 
 from analysis.errors import YukariError
-from analysis.files import written_whole
-from analysis.output.sheets import as_rows
-from analysis.output.spreadsheets import delimited
-from analysis.output.structured import as_json, as_records, dumps, json_lines
-from analysis.output.tables import as_table
-from analysis.results import Changes, Result
 
-EXTENSIONS = {".json": "json", ".jsonl": "jsonl", ".csv": "csv", ".tsv": "tsv"}
+if TYPE_CHECKING:
+    from analysis.results import Changes, Result
+
+FilePath = str | os.PathLike[str]
+
+# The longer endings come first.
+EXTENSIONS = {
+    ".mecab.csv": "mecab",
+    ".spacy.jsonl": "spacy",
+    ".html": "html",
+    ".xlsx": "xlsx",
+    ".csv": "csv",
+    ".tsv": "tsv",
+    ".json": "json",
+    ".jsonl": "jsonl",
+    ".txt": "text",
+    ".gexf": "gexf",
+    ".ttl": "turtle",
+}
+FORMATS = ("table", *sorted(EXTENSIONS.values()))
+FOR_PLAIN_ROWS = ("table", "csv", "json", "jsonl", "tsv", "xlsx")
+SHEETS = ("csv", "tsv", "xlsx")
 
 
-def format_of(path: str | os.PathLike[str]) -> str:
-    for extension, name in EXTENSIONS.items():
-        if os.fspath(path).lower().endswith(extension):
-            return name
-    raise YukariError(f"{path} must end in one of {' '.join(EXTENSIONS)}")
-
-
-def render(result: Result, format: str) -> str:
-    if format == "table":
-        return as_table(result) + "\n"
-    if format == "json":
-        return dumps(as_json(result)) + "\n"
-    if format == "jsonl":
-        return json_lines(as_records(result))
-    return delimited(*as_rows(result), "," if format == "csv" else "\t")
+def format_of(path: FilePath, wanted: str | None = None) -> str:
+    """By the extension. `wanted` settles what a plain .csv or .jsonl is for, and serves where there is none."""
+    name = os.fspath(path).lower()
+    found = next((format for extension, format in EXTENSIONS.items() if name.endswith(extension)), None)
+    if wanted and (found is None or (wanted, found) in (("mecab", "csv"), ("spacy", "jsonl"))):
+        return wanted
+    if found is None:
+        raise YukariError(f"the name {os.fspath(path)} chooses no format; end it in {', '.join(EXTENSIONS)}")
+    return found
 
 
 def save(
-    result: Result, path: str | os.PathLike[str], changes: Changes | None = None, dictionary: str | None = None
+    result: Result,
+    path: FilePath,
+    changes: Changes | None = None,
+    dictionary: str | None = None,
+    format: str | None = None,
 ) -> None:
+    """Write the file whole or not at all, and never over a user's decisions."""
+    format = format_of(path, format)
+    content = render(result, format, changes, dictionary)
+    if os.path.splitext(path)[1].lower()[1:] in SHEETS and os.path.isfile(os.path.expanduser(path)):
+        from analysis.output.overwriting import protect_review
+
+        protect_review(path, result.run.review)
+    write(path, format, content)
+
+
+def write(path: FilePath, format: str, content: bytes) -> None:
+    from analysis.files import written_whole
+
     with written_whole(path) as file:
-        file.write(render(result, format_of(path)).encode())
+        file.write(signature_of(format) + content)
+
+
+def signature_of(format: str) -> bytes:
+    """Without a byte-order mark, Excel reads a text file in the system's legacy encoding."""
+    return codecs.BOM_UTF8 if format in ("csv", "tsv") else b""
+
+
+def render(result: Result, format: str, changes: Changes | None = None, dictionary: str | None = None) -> bytes:
+    content: str | bytes
+    if format in ("json", "jsonl"):
+        from analysis.output.structured import as_json, as_records, dumps, json_lines
+
+        content = dumps(as_json(result)) + "\n" if format == "json" else json_lines(as_records(result))
+    elif format in ("table", "text"):
+        from analysis.output.tables import as_list, as_table
+
+        content = as_table(result) if format == "table" else as_list(result)
+        content += "\n" * bool(content)
+    elif format in SHEETS:
+        from analysis.output.sheets import as_rows
+        from analysis.output.structured import settings_of
+
+        return render_rows("results", *as_rows(result), format, settings_of(result))
+    elif format in ("gexf", "turtle"):
+        from analysis.output.graphs import gexf, turtle
+
+        content = gexf(result) if format == "gexf" else turtle(result)
+    elif format in ("mecab", "spacy"):
+        from analysis.output.dictionaries import mecab_entries, spacy_patterns
+
+        content = mecab_entries(result, dictionary) if format == "mecab" else spacy_patterns(result)
+    elif format == "html":
+        from analysis.output.report import report
+
+        content = report(result, changes)
+    else:
+        raise YukariError(f"unknown format '{format}'; the formats are {', '.join(FORMATS)}")
+    return content if isinstance(content, bytes) else content.encode(errors="replace")
+
+
+def render_rows(
+    key: str,
+    columns: Sequence[str],
+    rows: Sequence[Sequence[object]],
+    format: str,
+    about: Mapping[str, object] | None = None,
+) -> bytes:
+    """Any table, such as search hits or scores. In JSON its rows stand under `key`."""
+    if format in SHEETS:
+        from analysis.output.spreadsheets import delimited, workbook
+
+        if format == "xlsx":
+            return workbook(key, columns, rows, about)
+        text = delimited(columns, rows, "," if format == "csv" else "\t")
+    elif format in ("json", "jsonl"):
+        from analysis.output.structured import dumps, json_lines
+
+        records = [dict(zip(columns, row, strict=True)) for row in rows]
+        text = dumps({key: records}) + "\n" if format == "json" else json_lines(records)
+    elif format == "table":
+        from analysis.output.grid import grid, terminal_width
+
+        text = "".join(line + "\n" for line in grid(columns, rows, terminal_width()))
+    else:
+        raise YukariError(f"this command has no {format} format; it has {', '.join(FOR_PLAIN_ROWS)}")
+    return text.encode(errors="replace")

@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from unicodedata import category, east_asian_width
 
@@ -10,6 +10,8 @@ from analysis.terminal import printable
 
 _GAP = "  "
 _NARROWEST = 12
+# These would turn the rest of the line round.
+_NO_REORDERING = dict.fromkeys([*range(0x202A, 0x202F), *range(0x2066, 0x206A)])
 
 
 def terminal_width() -> int | None:
@@ -57,7 +59,7 @@ def shown(value: object) -> str:
         return ", ".join(map(shown, value))
     if isinstance(value, dict):
         return ", ".join(f"{key}: {shown(item)}" for key, item in value.items())
-    return printable(" ".join(str(value).split()))
+    return printable(" ".join(str(value).split())).translate(_NO_REORDERING)
 
 
 def grid(columns: Sequence[str], rows: Sequence[Sequence[object]], width: int | None, keep: int = 1) -> list[str]:
@@ -97,7 +99,7 @@ def _fitted(natural: list[int], keep: int, width: int | None) -> list[int]:
             widths[max(range(start, stop), key=widths.__getitem__)] -= 1
 
     # One very long name must not push every other column off the screen.
-    shrink(0, keep, width // 3)
+    shrink(0, keep, width * 3 // 5)
     while len(widths) > keep:
         before = widths[:]
         shrink(keep, len(widths), _NARROWEST)
@@ -107,3 +109,9 @@ def _fitted(natural: list[int], keep: int, width: int | None) -> list[int]:
     widths = [min(size, width) for size in natural[:keep]]
     shrink(0, keep, 4)
     return widths
+
+
+def record_lines(record: Mapping[str, object]) -> str:
+    """One field a line, with the values aligned."""
+    size = max(map(width_of, record), default=0)
+    return "".join(f"{_padded(key, size, False)}{_GAP}{shown(value)}".rstrip() + "\n" for key, value in record.items())

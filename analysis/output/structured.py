@@ -21,13 +21,20 @@ def json_lines(records: Iterable[object]) -> str:
 
 
 def as_json(result: Result) -> Json:
-    return {**_findings(result), **provenance(result), "notes": list(result.run.notes)}
+    return {**_findings(result), **_provenance(result), "notes": list(result.run.notes)}
 
 
-def provenance(result: Result) -> Json:
+def _provenance(result: Result) -> Json:
     run = result.run
     parameters = {key: list(value) if isinstance(value, tuple) else value for key, value in run.parameters.items()}
     return {"version": __version__, "dictionary": run.dictionary, "parameters": parameters, "pages": run.pages}
+
+
+def settings_of(result: Result) -> Json:
+    """How a result was made, as one flat list for people to read."""
+    run, asked = result.run, {"seeds": list(result.seeds)} if isinstance(result, Expansion) else {}
+    settings = {"version": f"Yukari {__version__}", **asked, "pages": run.pages, "dictionary": run.dictionary}
+    return {key: value for key, value in (settings | dict(run.parameters)).items() if value not in (None, "", (), [])}
 
 
 def as_records(result: Result) -> Iterator[Json]:

@@ -23,6 +23,17 @@ def as_table(result: Result, width: int | None = None) -> str:
     return "\n".join(lines)
 
 
+def as_list(result: Result) -> str:
+    """Plain lines: a member and its aliases, or a pair and its label, between tabs."""
+    from analysis.output.network import entities_of, links_of
+
+    if isinstance(result, Expansion):
+        rows = [(entity.name, *entity.aliases) for entity in entities_of(result)]
+    else:
+        rows = [(link.e1, link.e2, *(link.cluster.labels[:1] if link.cluster else ())) for link in links_of(result)]
+    return "\n".join("\t".join(map(shown, row)) for row in rows)
+
+
 def summary(result: Result) -> str:
     """The result in one sentence."""
     if isinstance(result, Clustering):
@@ -63,7 +74,12 @@ def _pair_lines(result: Pairing, width: int | None) -> list[str]:
 
 def _footing(result: Result, below: Sequence[str], width: int | None) -> list[str]:
     near = [clipped(f"Next: {shown(below[:_NEAR_MISSES])}", width)] if below else []
-    return ["", summary(result), *near]
+    return ["", *_summary_lines(result, width), *near]
+
+
+def _summary_lines(result: Result, width: int | None) -> list[str]:
+    text = summary(result)
+    return (text.replace("; ", ";\n") if width and len(text) > width else text).splitlines()
 
 
 def _cluster_lines(result: Clustering, width: int | None) -> list[str]:
@@ -84,7 +100,7 @@ def _cluster_lines(result: Clustering, width: int | None) -> list[str]:
     if result.skipped:
         skipped = grid(("e1", "e2", "reason"), [(p.e1, p.e2, p.reason) for p in result.skipped], inner, keep=3)
         lines += [f"Skipped ({counted(len(result.skipped), 'pair')})", *("  " + line for line in skipped[2:]), ""]
-    return [*lines, summary(result)]
+    return lines + _summary_lines(result, width)
 
 
 def _glimpse(evidence: Sequence[Listing | Snippet]) -> str:

@@ -1,0 +1,83 @@
+// The network: a name is a node, and a pair is a link with its cluster's label.
+
+const NETWORK_LINKS = 120;
+
+// The surest pairs of each cluster by turns, so that a small cluster is not crowded out.
+function strongest(rows) {
+  const seen = new Map();
+  const turns = [...rows].sort((a, b) => b.score - a.score).map((row) => {
+    seen.set(row.cluster, (seen.get(row.cluster) ?? 0) + 1);
+    return [seen.get(row.cluster), row];
+  });
+  return turns.sort((a, b) => a[0] - b[0]).slice(0, NETWORK_LINKS).map(([, row]) => row);
+}
+
+function network(width, reveal) {
+  const rows = data.rows.filter((row) => row.member !== false && isShown(row));
+  if (!rows.length) return html("p", { class: "empty" }, "Nothing matches.");
+  const nodes = new Map();
+  const nodeOf = (name) => {
+    const text = shortened(name, 24);
+    if (!nodes.has(folded(name))) nodes.set(folded(name), { name, text, width: textWidth(text, 13), neighbours: new Set() });
+    return nodes.get(folded(name));
+  };
+  const links = strongest(rows).map((row) => ({ row, a: nodeOf(row.e1), b: nodeOf(row.e2) }));
+  for (const { a, b } of links) {
+    a.neighbours.add(b);
+    b.neighbours.add(a);
+  }
+  const size = layOut([...nodes.values()], width - 24);
+  const scale = Math.min(1, (width - 24) / size.width, 900 / size.height);
+  const height = Math.max(160, size.height * scale + 32);
+  const drawing = svg("svg", { width, height, role: "img", "aria-label": "Network of the pairs" },
+    links.map((link) => drawLink(link, reveal)), [...nodes.values()].map(drawNode));
+  const home = [(size.width - width / scale) / 2, (size.height - height / scale) / 2, width / scale, height / scale];
+  const part = `The ${links.length} strongest of ${counted(rows.length, "pair")}. Search to see others.`;
+  return [drawing, zoomControls(drawing, home), links.length < rows.length ? html("p", { class: "aside" }, part) : []].flat();
+}
+
+function drawLink({ row, a, b }, reveal) {
+  const [x, y] = a.neighbours.size > b.neighbours.size ? [a.x + 0.58 * (b.x - a.x), a.y + 0.58 * (b.y - a.y)]
+    : a.neighbours.size < b.neighbours.size ? [b.x + 0.58 * (a.x - b.x), b.y + 0.58 * (a.y - b.y)]
+    : [(a.x + b.x) / 2, (a.y + b.y) / 2];
+  const angle = (Math.atan((b.y - a.y) / (b.x - a.x || 1e-6)) * 180) / Math.PI;
+  const about = row.cluster === undefined ? `score ${decimal(row.score)}` : labelOf(row.cluster);
+  const onmousemove = (event) => showTooltip(event, pairName(row), about);
+  return svg("g", { class: "link", "--colour": colourOf(row.cluster), onclick: () => reveal(row), onmousemove, onmouseleave: hideTooltip },
+    svg("line", { class: "target", x1: a.x, y1: a.y, x2: b.x, y2: b.y }),
+    svg("line", { x1: a.x, y1: a.y, x2: b.x, y2: b.y }),
+    row.cluster !== undefined &&
+      svg("text", { class: "halo", transform: `translate(${x} ${y}) rotate(${angle})`, y: 3.5 }, shortened(about, 14)));
+}
+
+function drawNode(node) {
+  const degree = node.neighbours.size;
+  return svg("g", { class: degree > 2 ? "node hub" : "node", transform: `translate(${node.x} ${node.y})`, onclick: () => narrow({ query: node.name }) },
+    svg("title", {}, node.name),
+    svg("circle", { r: Math.min(9, 2.5 + Math.sqrt(degree)) }),
+    svg("text", { class: "halo", y: -Math.min(9, 2.5 + Math.sqrt(degree)) - 4 }, node.text));
+}
+
+// Drag to move. The wheel zooms only with Ctrl, which a pinch also sends, so that it still scrolls the page.
+function zoomControls(drawing, home) {
+  let box;
+  const show = (next) => drawing.setAttribute("viewBox", (box = next).join(" "));
+  const zoom = (factor, across = 0.5, down = 0.5) =>
+    show([box[0] + box[2] * across * (1 - factor), box[1] + box[3] * down * (1 - factor), box[2] * factor, box[3] * factor]);
+  show(home);
+  fill(drawing, {
+    onpointermove: (event) => {
+      const unit = box[2] / drawing.clientWidth;
+      if (event.buttons) show([box[0] - event.movementX * unit, box[1] - event.movementY * unit, box[2], box[3]]);
+    },
+    onwheel: (event) => {
+      if (!event.ctrlKey) return;
+      event.preventDefault();
+      const { left, top, width, height } = drawing.getBoundingClientRect();
+      zoom(Math.exp(Math.max(-30, Math.min(30, event.deltaY)) / 120), (event.clientX - left) / width, (event.clientY - top) / height);
+    },
+  }, []);
+  const button = (text, label, onclick) => html("button", { type: "button", "aria-label": label, onclick }, text);
+  return html("div", { class: "zoom" },
+    button("+", "Zoom in", () => zoom(0.7)), button("−", "Zoom out", () => zoom(1 / 0.7)), button("Fit", "Fit", () => show(home)));
+}
