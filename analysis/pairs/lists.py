@@ -1,39 +1,42 @@
 """Spotting the names of the user's lists, under any of their aliases."""
 
+import json
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from functools import lru_cache
+from collections.abc import Iterator, Sequence
+from functools import lru_cache, partial
 
 from analysis.corpus.records import Document
 from analysis.inputs.records import Name
-from analysis.pairs.meetings import Sighting
+from analysis.pairs.meetings import Sighting, Spotter
 from analysis.text.fold import fold
 from analysis.text.names import NameFinder
 from analysis.text.passages import in_menu
 
-
-@dataclass(frozen=True, slots=True)
-class ListSpotter:
-    """Each side maps a folded spelling to the key of the name that it stands for."""
-
-    left: Mapping[str, str]
-    right: Mapping[str, str]
-
-    def __call__(self, documents: Sequence[Document]) -> Iterator[list[Sighting]]:
-        finder = _finder((*self.left, *self.right))
-        for document in documents:
-            yield [
-                Sighting(start, end, self.left.get(key, ""), self.right.get(key, ""))
-                for key, start, end in finder.mentions(document.text, document.folded)
-                if not in_menu(document, start)
-            ]
+Owners = dict[str, str]  # from a folded spelling to the key of the name that it stands for
 
 
-_finder = lru_cache(maxsize=1)(NameFinder)
+def list_spotter(left: Owners, right: Owners) -> Spotter:
+    # Every batch carries the lists to its worker. As one string they cost next to nothing to send and to recognise.
+    return partial(_spot, json.dumps((left, right), ensure_ascii=False))
 
 
-def owners_of_spellings(names: Sequence[Name]) -> dict[str, str]:
+@lru_cache(maxsize=1)
+def _unpacked(lists: str) -> tuple[Owners, Owners, NameFinder]:
+    left, right = json.loads(lists)
+    return left, right, NameFinder([*left, *right])
+
+
+def _spot(lists: str, documents: Sequence[Document]) -> Iterator[list[Sighting]]:
+    left, right, finder = _unpacked(lists)
+    for document in documents:
+        yield [
+            Sighting(start, end, left.get(key, ""), right.get(key, ""))
+            for key, start, end in finder.mentions(document.text, document.folded)
+            if not in_menu(document, start)
+        ]
+
+
+def owners_of_spellings(names: Sequence[Name]) -> Owners:
     """A name owns its own spelling, and each alias that no other name of the list claims."""
     claims = defaultdict(set)
     for name in names:

@@ -13,7 +13,7 @@ from analysis.inputs.records import NO_REVIEW, Name, Review
 from analysis.pairs.entities.short_forms import short_forms
 from analysis.pairs.entities.spacy_pipeline import load_pipeline
 from analysis.pairs.entities.spotter import TypeSpotter
-from analysis.pairs.lists import ListSpotter, owners_of_spellings
+from analysis.pairs.lists import list_spotter, owners_of_spellings
 from analysis.pairs.meetings import Meeting, Spotter, read_pages
 from analysis.pairs.options import NEEDS_SPACY, PairsOptions, two_types
 from analysis.pairs.ranking import Ranking, rank
@@ -23,7 +23,7 @@ from analysis.terminal import counted, progress
 from analysis.text.fold import fold
 from analysis.text.names import distinct_names
 from analysis.text.snippets import snippet_of
-from analysis.text.words import find_dictionary
+from analysis.text.words import dictionary_name
 from analysis.workers import batches
 
 _DEFAULTS = PairsOptions()
@@ -52,23 +52,22 @@ def pairs_between(
     """The pairs of a left and a right name that go together; with no right list, the pairs within the left one."""
     lefts = _spellings(left)
     rights = lefts if right is None else _spellings(right)
-    owners = owners_of_spellings(left)
-    spot = ListSpotter(owners, owners if right is None else owners_of_spellings(right))
-    confirmed = {}
+    on_left = owners_of_spellings(left)
+    on_right = on_left if right is None else owners_of_spellings(right)
+    confirmed = set()
     for one, other in _keys(review.right_pairs):
-        for a, b in ((other, one), (one, other)):
-            if a in spot.left and b in spot.right:
-                confirmed[frozenset((one, other))] = spot.left[a], spot.right[b]
+        ways = [(on_left[a], on_right[b]) for a, b in ((one, other), (other, one)) if a in on_left and b in on_right]
+        confirmed.update(ways[:1])
     hint = "Check their spelling with `python -m analysis.corpus search NAME`, or crawl pages about them."
-    with _tallied(corpus, spot, options) as tally:
-        source = _Source(lefts.__getitem__, rights.__getitem__, spot.left == spot.right, doubt=1, hint=hint)
-        return _pairing(corpus, tally, source, set(confirmed.values()), options, review)
+    with _tallied(corpus, list_spotter(on_left, on_right), options) as tally:
+        source = _Source(lefts.__getitem__, rights.__getitem__, on_left == on_right, doubt=1, hint=hint)
+        return _pairing(corpus, tally, source, confirmed, options, review)
 
 
 def pairs_of_types(corpus: Corpus, options: PairsOptions, review: Review = NO_REVIEW) -> Pairing:
     """The pairs that go together among the names of `options.types` that the text itself holds."""
     left, right = two_types(options.types)
-    dictionary = str(find_dictionary(options.dictionary))
+    dictionary = dictionary_name(options.dictionary)
     if options.spacy:
         load_pipeline(options.spacy)
     reviewed = {fold(name): name for pair in sorted(review.right_pairs) for name in pair}

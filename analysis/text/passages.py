@@ -3,13 +3,14 @@
 import re
 from bisect import bisect_right
 from hashlib import blake2b
+from unicodedata import normalize
 
 from analysis.corpus.records import Document
-from analysis.text.fold import fold
-from analysis.text.snippets import SENTENCE_END
 
 _COPY_CONTEXT = 24
 _NOT_LETTERS = re.compile(r"[\W_]+")
+_ASCII_NOT_LETTERS = bytes(code for code in range(128) if not chr(code).isalnum())
+_STOP = re.compile(r"[\n。.]")
 
 _LIST_CONTEXT = 80
 _LIST_ITEMS = 4
@@ -33,13 +34,17 @@ def in_name_list(text: str, first: tuple[int, int], second: tuple[int, int]) -> 
 
     In 「森（日本）、ブッシュ（米国）、…」 that is true of 日本 and ブッシュ, but not of 森 and 日本.
     """
-    between = _SEPARATOR.split(_BRACKETED.sub("", text[first[1] : second[0]]))
+    between = _pieces(text[first[1] : second[0]])
     if len(between) == 1 or not all(map(_is_item, between)):
         return False
-    before = _SEPARATOR.split(_BRACKETED.sub("", text[max(0, first[0] - _LIST_CONTEXT) : first[0]]))
-    after = _SEPARATOR.split(_BRACKETED.sub("", text[second[1] : second[1] + _LIST_CONTEXT]))
+    before = _pieces(text[max(0, first[0] - _LIST_CONTEXT) : first[0]])
+    after = _pieces(text[second[1] : second[1] + _LIST_CONTEXT])
     beyond = _further_items(before[::-1], _ENDS_IN_NAME) + _further_items(after, _STARTS_WITH_NAME)
     return len(between) + beyond >= _LIST_ITEMS
+
+
+def _pieces(text: str) -> list[str]:
+    return _SEPARATOR.split(_BRACKETED.sub("", text))
 
 
 def _is_item(text: str) -> bool:
@@ -57,8 +62,13 @@ def _further_items(pieces: list[str], outermost: re.Pattern[str]) -> int:
 
 def copy_key(text: str, start: int, end: int) -> int:
     """A number that every copy of this passage shares, whatever its spacing, its punctuation and the page around it."""
-    before = SENTENCE_END.split(text[max(0, start - 2 * _COPY_CONTEXT) : start + 1])[-1][:-1]
-    after = SENTENCE_END.split(text[end : end + 2 * _COPY_CONTEXT], maxsplit=1)[0]
-    before, inside, after = (_NOT_LETTERS.sub("", fold(part)) for part in (before, text[start:end], after))
-    letters = before[-_COPY_CONTEXT:] + inside + after[:_COPY_CONTEXT]
+    before = _letters(_STOP.split(text[max(0, start - 2 * _COPY_CONTEXT) : start])[-1])
+    after = _letters(_STOP.split(text[end : end + 2 * _COPY_CONTEXT], maxsplit=1)[0])
+    letters = before[-_COPY_CONTEXT:] + _letters(text[start:end]) + after[:_COPY_CONTEXT]
     return int.from_bytes(blake2b(letters.encode(), digest_size=7).digest())
+
+
+def _letters(text: str) -> str:
+    if text.isascii():
+        return text.encode().translate(None, _ASCII_NOT_LETTERS).decode().lower()
+    return _NOT_LETTERS.sub("", normalize("NFKC", text)).lower()

@@ -1,0 +1,53 @@
+"""What pair finding costs as the lists grow, through the command, start-up included."""
+
+import random
+import re
+from pathlib import Path
+
+from analysis.inputs.readers import read_gold_pairs
+from benchmarks.harness import SCRATCH, cached_corpus, data_parser, module, print_table, timed
+
+KATAKANA = [chr(code) for code in range(ord("ア"), ord("ン"))]
+LONG = 10_000
+
+
+def list_arguments(label: str, columns: list[list[str]]) -> list[object]:
+    arguments: list[object] = []
+    for side, names in zip(("left", "right"), columns, strict=True):
+        path = SCRATCH / f"{re.sub(r'[^a-z0-9]', '', label)}-{side}.txt"
+        path.write_text("\n".join(names), encoding="utf-8")
+        arguments += [f"--{side}", path]
+    return arguments
+
+
+def main(data: Path) -> None:
+    chance = random.Random(1)
+    corpus = cached_corpus(data / "pages")
+
+    def columns(pattern: str) -> list[list[str]]:
+        pairs = [pair for table in (data / "relations").glob(pattern) for pair in read_gold_pairs(table)]
+        return [sorted(set(column)) for column in zip(*pairs, strict=True)]
+
+    def padded(names: list[str], size: int) -> list[str]:
+        made_up = ["".join(chance.choices(KATAKANA, k=6)) for _ in range(size - len(names))]
+        return chance.sample(names + made_up, size)
+
+    short = [padded(names, 100) for names in columns("*-politics.tsv")]
+    lists = {
+        "100 by 100 politicians and places": short,
+        "10,000 by 10,000: the same, and names that no page holds": [padded(names, LONG) for names in short],
+        "10,000 by 10,000 from all the gold tables, common words too": [padded(n, LONG) for n in columns("*.tsv")],
+    }
+    jobs = {label: list_arguments(label, names) for label, names in lists.items()}
+    jobs["`--types person,place`"] = ["--types", "person,place"]
+    timings = {
+        label: timed(module("analysis.pairs", *words, "--corpus", corpus, "--format", "json"), runs=3 if n < 2 else 1)
+        for n, (label, words) in enumerate(jobs.items())
+    }
+    floor = next(iter(timings.values())).seconds
+    rows = [[label, timing.seconds, timing.seconds / floor, timing.megabytes] for label, timing in timings.items()]
+    print_table("Finding pairs in the real pages", ["Names", "Seconds", "Times the first", "MB"], rows)
+
+
+if __name__ == "__main__":
+    main(data_parser(__doc__).parse_args().data)
