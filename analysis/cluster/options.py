@@ -21,7 +21,7 @@ class ClusterOptions:
     min_hits: int | None = option(
         None, "skip a pair whose search counted fewer hits (default: 1 for mori, 0 for auto)", minimum=0
     )
-    lang: str | None = option(None, "read only passages in this language: ja or en (default: both)", metavar="CODE")
+    lang: str | None = option(None, "read only passages in this language (default: both)", choices=("ja", "en"))
     dictionary: str | None = option(None, "a UniDic folder for MeCab (default: the installed one)", metavar="DIR")
 
     def __post_init__(self) -> None:

@@ -1,60 +1,100 @@
-"""Pairs in, labelled clusters out."""
+"""Relation clustering: rows -> passages -> vectors -> tree -> groups -> labels."""
 
 from collections.abc import Sequence
 from dataclasses import asdict
 
 import numpy as np
-from scipy import sparse
-from scipy.cluster.hierarchy import cut_tree, linkage
-from scipy.spatial.distance import squareform
 
-from analysis.cluster.contexts import gather
+from analysis.cluster.cache import cached_study
+from analysis.cluster.grouping import Grouping, group
 from analysis.cluster.options import ClusterOptions
+from analysis.cluster.rows import crawled_pairs, distinct_rows, hit_counts, pair_key, wanted_by
+from analysis.cluster.study import Study
+from analysis.cluster.tree import Merges
 from analysis.corpus.reader import Corpus
+from analysis.errors import YukariError
 from analysis.inputs.records import NO_REVIEW, PairRow, Review
-from analysis.results import Cluster, ClusteredPair, Clustering, Run, Skipped, Tree
-from analysis.text.fold import fold
-from analysis.text.snippets import snippet_of
-from analysis.text.words import find_dictionary
+from analysis.results import Cluster, ClusteredPair, Clustering, Pair, Run, Skipped, Tree
+from analysis.terminal import counted
+from analysis.text.words import dictionary_name
 
 _DEFAULTS = ClusterOptions()
+_PUBLISHED_MIN_HITS = 1
 
 
 def cluster(
     corpus: Corpus, pairs: Sequence[PairRow] | None, options: ClusterOptions = _DEFAULTS, review: Review = NO_REVIEW
 ) -> Clustering:
-    if pairs is None:
-        pairs = [PairRow(*search.pair) for search in corpus.searches() if search.pair]
-    rows = sorted({(row.e1, row.e2): row for row in pairs}.values(), key=lambda row: (row.e1, row.e2))
-    contexts = gather(corpus, [((fold(row.e1),), (fold(row.e2),)) for row in rows], options)
-    owners, used = contexts.places[:, 0], set(contexts.places[:, 1].tolist())
-    spread = np.array([len(corpus.candidates(term) & used) for term in contexts.terms])
-    usable = (spread >= 2) & (spread <= len(used) / 2) if len(used) >= 10 else spread > 0
-    idf = usable * np.log((len(used) + 1) / np.maximum(spread, 1))
-    by_pair = sparse.csr_array((np.ones(len(owners)), (owners, np.arange(len(owners)))), (len(rows), len(owners)))
-    weights = sparse.csr_array((by_pair @ contexts.counts).multiply(idf))
-    kept = np.flatnonzero(weights.sum(axis=1))
-    skipped = [rows[number] for number in np.setdiff1d(np.arange(len(rows)), kept)]
-    weights = weights[kept]
-    groups, merges = np.zeros(len(kept), int), np.zeros((0, 4))
-    if len(kept) > 1:
-        unit = sparse.csr_array(weights.multiply(1 / np.sqrt(weights.power(2).sum(axis=1))[:, None]))
-        merges = linkage(squareform(1 - (unit @ unit.T).toarray(), checks=False).clip(0), "complete")
-        groups = cut_tree(merges, min(len(kept), options.clusters or round(len(kept) ** 0.5 / 1.4))).ravel()
-    clusters = []
-    for group in np.unique(groups):
-        totals = weights[groups == group].sum(axis=0)
-        labels = tuple(contexts.terms[term] for term in np.argsort(-totals, kind="stable")[:8] if totals[term])
-        members = []
-        for number in kept[groups == group]:
-            row, places = rows[number], contexts.places[owners == number][:3].tolist()
-            evidence = tuple(snippet_of(corpus.document(page), ((a, b), (c, d))) for _, page, a, b, c, d in places)
-            members.append(ClusteredPair(row.e1, row.e2, evidence, extra=row.extra))
-        clusters.append(Cluster(int(group) + 1, labels, tuple(members)))
-    leaves = tuple(((rows[number].e1, rows[number].e2),) for number in kept)
-    return Clustering(
-        tuple(clusters),
-        tuple(Skipped(row.e1, row.e2, "no page has words near both names", row.extra) for row in skipped),
-        Run(asdict(options), len(used), find_dictionary(options.dictionary).parent.name),
-        Tree(leaves, tuple((int(a), int(b), float(height)) for a, b, height, _ in merges)),
-    )
+    """Group the pairs by relation; with None, the pairs that were crawled into the corpus."""
+    dictionary = dictionary_name(options.dictionary)
+    searches = corpus.searches()
+    rows = distinct_rows(crawled_pairs(searches) if pairs is None else pairs)
+    if not rows and pairs is None:
+        raise YukariError("no pairs were crawled into this corpus; name a file of pairs, two names a row")
+    reasons = _refusals(rows, hit_counts(searches), options, review)
+    studied = [row for row in rows if _key(row) not in reasons]
+    study = cached_study(corpus, wanted_by(studied), options)
+    reasons |= {_key(row): reason for row, reason in zip(studied, study.reasons, strict=True) if reason}
+    skipped = tuple(Skipped(row.e1, row.e2, reasons[_key(row)], row.extra) for row in rows if _key(row) in reasons)
+    kept = [row for row in rows if _key(row) not in reasons]
+    numbers = {_key(row): number for number, row in enumerate(kept)}
+    clusters = _clusters(kept, study, group(study, options, review, numbers)) if kept else ()
+    run = Run(asdict(options), study.pages, dictionary, _notes(clusters, skipped, options), review)
+    return Clustering(clusters, skipped, run, _tree(kept, study.merges) if kept else Tree())
+
+
+def _key(row: PairRow) -> Pair:
+    return pair_key((row.e1, row.e2))
+
+
+def _refusals(
+    rows: Sequence[PairRow], hits: dict[Pair, int | None], options: ClusterOptions, review: Review
+) -> dict[Pair, str]:
+    """The pairs that are skipped before any page is read, with the reason."""
+    least = _PUBLISHED_MIN_HITS * (options.method == "mori") if options.min_hits is None else options.min_hits
+    wrong = set(map(pair_key, review.wrong_pairs))
+    reasons = {}
+    for key in map(_key, rows):
+        if key[0] == key[1]:
+            reasons[key] = "the two names are the same"
+        elif key in wrong:
+            reasons[key] = "the review marks it wrong"
+        elif (count := hits.get(key)) is not None and count < least:
+            reasons[key] = f"its search counted {counted(count, 'hit')}, fewer than {least:,}"
+    return reasons
+
+
+def _clusters(rows: Sequence[PairRow], study: Study, grouping: Grouping) -> tuple[Cluster, ...]:
+    """The largest cluster first, and in each the surest pair first."""
+    _, firsts, sizes = np.unique(grouping.groups, return_index=True, return_counts=True)
+    ids = {number: id for id, number in enumerate(np.lexsort((firsts, -sizes)).tolist(), 1)}
+    members: dict[int, list[ClusteredPair]] = {number: [] for number in ids}
+    confidence, places = grouping.confidence.round(3), study.positions.round(4).tolist()
+    for pair in np.argsort(-confidence, kind="stable").tolist():
+        row, runner_up = rows[pair], ids[grouping.runner_up[pair]] if len(ids) > 1 else None
+        about = (study.words[pair], float(confidence[pair]), runner_up, tuple(places[pair]), row.extra)
+        members[grouping.groups[pair]].append(ClusteredPair(row.e1, row.e2, study.evidence[pair], *about))
+    return tuple(Cluster(id, grouping.labels[number], tuple(members[number])) for number, id in ids.items())
+
+
+def _tree(rows: Sequence[PairRow], merges: Merges) -> Tree:
+    leaves: list[list[Pair]] = [[] for _ in range(len(merges.children) + 1)]
+    for row, leaf in zip(rows, merges.leaves.tolist(), strict=True):
+        leaves[leaf].append((row.e1, row.e2))
+    joins = zip(merges.children.tolist(), merges.heights.round(6).tolist(), strict=True)
+    return Tree(tuple(map(tuple, leaves)), tuple((one, other, height) for (one, other), height in joins))
+
+
+def _notes(clusters: Sequence[Cluster], skipped: Sequence[Skipped], options: ClusterOptions) -> tuple[str, ...]:
+    if not clusters and not skipped:
+        return ("There are no pairs to cluster. A file of pairs has two names a row.",)
+    if not clusters:
+        example = f"{skipped[0].e1} and {skipped[0].e2}, for example: {skipped[0].reason}"
+        return (
+            f"No pair has enough evidence ({example}). Crawl pages about the pairs with `yukari cluster PAIRS`, "
+            "give aliases for the names, or raise --between.",
+        )
+    if options.clusters not in (None, len(clusters)):
+        placed = counted(sum(len(found.pairs) for found in clusters), "pair")
+        return (f"Made {counted(len(clusters), 'cluster')}, not {options.clusters:,}, of the {placed} with evidence.",)
+    return ()

@@ -1,94 +1,43 @@
-"""One page to the windows of words where the two names of a pair stand close. Only those parts are tokenised."""
+"""A passage to its window: the terms before, between and after the two names."""
 
-from bisect import bisect_left, bisect_right
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from bisect import bisect_left
 from typing import NamedTuple
 
 from analysis.cluster.options import ClusterOptions
-from analysis.corpus.records import Document
-from analysis.text.fold import is_unspaced
-from analysis.text.names import Mention, NameFinder
+from analysis.cluster.passages import Passage, Span
+from analysis.text.terms import Kind, Term, terms_of
 from analysis.text.words import Word, english_words, japanese_words
-
-Spellings = tuple[tuple[str, ...], tuple[str, ...]]  # each side's folded name and aliases
-
-# Generous lengths of a word, by which a window is found before any word is known.
-_JAPANESE_WORD, _ENGLISH_WORD = 4, 10
-
-
-class Meeting(NamedTuple):
-    pair: int
-    first: Mention
-    second: Mention
-    flipped: bool  # whether e2 comes first
 
 
 class Window(NamedTuple):
-    meeting: Meeting
-    before: Sequence[Word]
-    between: Sequence[Word]
-    after: Sequence[Word]
+    before: list[Term]
+    between: list[Term]
+    after: list[Term]
 
 
-class PairFinder:
-    """Finds any number of pairs in one pass over a page."""
-
-    def __init__(self, pairs: Sequence[Spellings]) -> None:
-        self._partners: dict[str, dict[str, list[tuple[int, bool]]]] = defaultdict(lambda: defaultdict(list))
-        for number, (left, right) in enumerate(pairs):
-            for one in left:
-                for other in right:
-                    if one != other:
-                        self._partners[one][other].append((number, False))
-                        self._partners[other][one].append((number, True))
-        self.names = NameFinder(self._partners)
-
-    def meetings(self, mentions: Sequence[Mention], reach: int) -> Iterator[Meeting]:
-        """Each mention with the next one of each partner, unless it is repeated before that."""
-        for number, first in enumerate(mentions):
-            partners, seen = self._partners[first.key], set()
-            for later in range(number + 1, len(mentions)):
-                second = mentions[later]
-                if second.key == first.key or second.start - first.end > reach:
-                    break
-                if second.key in partners and second.key not in seen:
-                    seen.add(second.key)
-                    for pair, flipped in partners[second.key]:
-                        yield Meeting(pair, first, second, flipped)
+def window_of(passage: Passage, options: ClusterOptions) -> Window | None:
+    """None where more than `between` words part the names."""
+    text = passage.text
+    words = japanese_words(text, options.dictionary) if passage.language == "ja" else english_words(text)
+    between = _inside(words, (passage.first[1], passage.second[0]))
+    if len(between) > options.between and not options.whole_page:
+        return None
+    around = len(words) if options.whole_page else options.around
+    before, after = _inside(words, (0, passage.first[0])), _inside(words, (passage.second[1], len(text)))
+    parts = (before[max(0, len(before) - around) :], between, after[:around])
+    return Window(*(_with_names(terms_of(part), passage) for part in parts))
 
 
-def word_length(document: Document) -> int:
-    return _JAPANESE_WORD if is_unspaced(document.text) else _ENGLISH_WORD
+def _inside(words: list[Word], span: Span) -> list[Word]:
+    start, end = (bisect_left(words, position, key=lambda word: word.start) for position in span)
+    return words[start:end]
 
 
-def windows_of(document: Document, meetings: Sequence[Meeting], options: ClusterOptions) -> Iterator[Window]:
-    """The meetings that lie within `between` words, each with its words."""
-    text = document.text
-    margin = len(text) if options.whole_page else (options.around + 1) * word_length(document)
-    regions: list[tuple[int, int, list[Meeting]]] = []
-    for meeting in meetings:
-        start, end = max(0, meeting.first.start - margin), meeting.second.end + margin
-        if regions and start <= regions[-1][1]:
-            start, last_end, inside = regions.pop()
-            end = max(end, last_end)
-        else:
-            inside = []
-        inside.append(meeting)
-        regions.append((start, end, inside))
-    around = len(text) if options.whole_page else options.around
-    for start, end, inside in regions:
-        words = _words(text, start, end, options.dictionary)
-        starts = [word.start for word in words]
-        for meeting in inside:
-            _, first, second, _ = meeting
-            between = words[bisect_left(starts, first.end) : bisect_left(starts, second.start)]
-            if options.whole_page or len(between) <= options.between:
-                left, right = bisect_left(starts, first.start), bisect_right(starts, second.end - 1)
-                yield Window(meeting, words[max(0, left - around) : left], between, words[right : right + around])
-
-
-def _words(text: str, start: int, end: int, dictionary: str | None) -> list[Word]:
-    region = text[start:end]
-    words = japanese_words(region, dictionary) if is_unspaced(region) else english_words(region)
-    return [Word(word.text, word.start + start, word.tag, word.known) for word in words]
+def _with_names(terms: list[Term], passage: Passage) -> list[Term]:
+    """The other names in play are names, whatever the dictionary takes them for."""
+    for start, end in passage.others:
+        if terms and start < terms[-1].end and end > terms[0].start:
+            terms = [
+                term._replace(kind=Kind.NAME) if start <= term.start and term.end <= end else term for term in terms
+            ]
+    return terms

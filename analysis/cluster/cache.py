@@ -1,0 +1,104 @@
+"""Studies are kept in the corpus folder, under `clusters/`, which may be deleted at any time.
+
+They are arrays and JSON rather than pickles, because corpus folders are passed from person to person.
+"""
+
+import hashlib
+import json
+import zipfile
+from contextlib import suppress
+from dataclasses import replace
+from functools import cache
+from importlib.resources import files
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from analysis.cluster.counting import Counts
+from analysis.cluster.options import ClusterOptions
+from analysis.cluster.rows import Wanted
+from analysis.cluster.study import Study, study_pairs
+from analysis.cluster.tree import Merges
+from analysis.corpus.reader import Corpus
+from analysis.files import written_whole
+from analysis.results import Snippet
+from analysis.text.words import find_dictionary
+
+FOLDER = "clusters"
+_STUDIES_KEPT = 8
+
+
+def cached_study(corpus: Corpus, wanted: Wanted, options: ClusterOptions) -> Study:
+    path = corpus.stores[0].folder / FOLDER / f"{_key(corpus, wanted, options)}.npz"
+    with suppress(OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile):
+        return _load(path)
+    study = study_pairs(corpus, wanted, options)
+    # On a full or read-only disk the result is still good.
+    with suppress(OSError):
+        _save(study, path)
+        for old in sorted(path.parent.glob("*.npz"), key=lambda file: file.stat().st_mtime)[:-_STUDIES_KEPT]:
+            old.unlink()
+    return study
+
+
+def _key(corpus: Corpus, wanted: Wanted, options: ClusterOptions) -> str:
+    dictionaries = [find_dictionary(folder) / "sys.dic" for folder in (None, options.dictionary)]
+    inputs = (
+        _code_version(),
+        sorted(store.revision() for store in corpus.stores),
+        [(path, path.stat().st_size, path.stat().st_mtime_ns) for path in dictionaries],
+        wanted,
+        replace(options, clusters=None, distance=None, min_hits=None),
+    )
+    return hashlib.sha256(repr(inputs).encode()).hexdigest()[:32]
+
+
+@cache
+def _code_version() -> str:
+    sources = (file for folder in ("cluster", "corpus", "text") for file in (files("analysis") / folder).iterdir())
+    code = sorted(file.read_bytes() for file in sources if file.name.endswith(".py"))
+    return hashlib.sha256(b"".join(code)).hexdigest()
+
+
+def _save(study: Study, path: Path) -> None:
+    evidence = [[(s.url, s.title, s.date, s.snippet, s.spans) for s in snippets] for snippets in study.evidence]
+    texts = (study.reasons, study.pages, study.words, evidence, study.phrases.columns)
+    arrays: dict[str, Any] = {
+        "texts": np.frombuffer(json.dumps(texts, ensure_ascii=False).encode(), np.uint8),
+        "leaves": study.merges.leaves,
+        "children": study.merges.children,
+        "heights": study.merges.heights,
+        "positions": study.positions,
+    }
+    for name, matrix in (("vectors", study.vectors), ("phrases", study.phrases.matrix)):
+        arrays |= {f"{name}.{part}": getattr(matrix, part) for part in ("data", "indices", "indptr", "shape")}
+    with written_whole(path) as file:
+        np.savez(file, **arrays)
+
+
+def _load(path: Path) -> Study:
+    with path.open("rb") as file, np.load(file) as saved:
+        reasons, pages, words, evidence, columns = json.loads(saved["texts"].tobytes())
+        vectors, phrases = (
+            sparse.csr_array(
+                (saved[f"{name}.data"], saved[f"{name}.indices"], saved[f"{name}.indptr"]),
+                shape=tuple(saved[f"{name}.shape"]),
+            )
+            for name in ("vectors", "phrases")
+        )
+        return Study(
+            reasons=reasons,
+            pages=pages,
+            words=list(map(tuple, words)),
+            evidence=[tuple(_snippet(*fields) for fields in snippets) for snippets in evidence],
+            vectors=vectors,
+            phrases=Counts(phrases, columns),
+            merges=Merges(saved["leaves"], saved["children"], saved["heights"]),
+            positions=saved["positions"],
+        )
+
+
+def _snippet(url: str, title: str, date: str, text: str, spans: list[list[int]]) -> Snippet:
+    return Snippet(url, title, date, text, tuple((start, end) for start, end in spans))

@@ -1,0 +1,89 @@
+"""The one pass over the pages: which of them to read, and which passages to keep."""
+
+import marshal
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from functools import cache, partial
+
+from analysis.cluster.options import ClusterOptions
+from analysis.cluster.passages import Passage, Reached, read_pages
+from analysis.cluster.rows import Wanted
+from analysis.corpus.reader import Corpus
+from analysis.terminal import progress
+from analysis.workers import batches
+
+# More passages than these no longer change what `auto` makes of a pair or a name.
+_PASSAGES_A_PAIR = 40
+_PASSAGES_A_NAME = 40
+_CLOSE_ENOUGH = 0.1
+_FIRST_PAGES = 16
+_BATCH_CHARACTERS = 1_000_000
+# One search of the index costs about as much as reading this many pages.
+_PAGES_A_SEARCH = 10
+_ALWAYS_SEARCHED = 500
+
+
+@dataclass(frozen=True, slots=True)
+class Collected:
+    of_pairs: list[list[Passage]]  # closest first
+    of_names: list[list[Passage]]
+    reached: list[Reached]
+
+
+def collect(corpus: Corpus, wanted: Wanted, options: ClusterOptions) -> Collected:
+    found = Collected([[] for _ in wanted.pairs], [[] for _ in wanted.names], [Reached.NOTHING] * len(wanted.pairs))
+    read = partial(read_pages, marshal.dumps((wanted.names, wanted.pairs)), options)
+    careful = options.method == "auto"
+
+    def has_enough(pair: int) -> bool:
+        passages = found.of_pairs[pair]
+        return careful and len(passages) >= _PASSAGES_A_PAIR and passages[-1].closeness >= _CLOSE_ENOUGH
+
+    for page_ids in _rounds(corpus, wanted, has_enough):
+        tasks = batches(map(corpus.document, page_ids), lambda document: 200 + len(document.text), _BATCH_CHARACTERS)
+        with progress("Reading contexts", len(page_ids)) as advance:
+            for findings in corpus.map(read, tasks):
+                _keep(found.of_pairs, findings.of_pairs, _PASSAGES_A_PAIR if careful else None)
+                _keep(found.of_names, findings.of_names, _PASSAGES_A_NAME)
+                for pair, stage in findings.reached.items():
+                    found.reached[pair] = max(stage, found.reached[pair])
+                advance(findings.pages)
+    return found
+
+
+def _keep(kept: list[list[Passage]], passages: Iterable[Passage], limit: int | None) -> None:
+    """Add the passages. Under a limit, copies count once and the closest stay."""
+    changed = set()
+    for passage in passages:
+        kept[passage.owner].append(passage)
+        changed.add(passage.owner)
+    for owner in changed if limit else ():
+        distinct = {passage.copy: passage for passage in reversed(kept[owner])}
+        kept[owner] = sorted(distinct.values(), key=lambda passage: (-passage.closeness, passage.copy))[:limit]
+
+
+def _rounds(corpus: Corpus, wanted: Wanted, has_enough: Callable[[int], bool]) -> Iterator[list[int]]:
+    """Pages to read: a sample of each pair's, then more and more for the pairs that still lack passages."""
+    every_page = corpus.page_ids()
+    if len(wanted.pairs) > max(_ALWAYS_SEARCHED, len(every_page) / _PAGES_A_SEARCH):
+        yield corpus.in_url_order(every_page)
+        return
+
+    @cache
+    def place(page_id: int) -> tuple[bytes, str]:
+        """A hash gives a fair sample of the sites, and the same one however the pages were stored."""
+        page = corpus.page(page_id)
+        return page.digest, page.url
+
+    waiting = {}
+    for pair, (left, right) in enumerate(wanted.pairs):
+        pages = {page for a in wanted.names[left] for b in wanted.names[right] for page in corpus.candidates(a, b)}
+        waiting[pair] = sorted(pages, key=place)
+    read: set[int] = set()
+    depth = _FIRST_PAGES
+    while waiting:
+        upcoming = {page for pages in waiting.values() for page in pages[:depth]} - read
+        yield sorted(upcoming, key=lambda page_id: place(page_id)[1])
+        read |= upcoming
+        waiting = {pair: pages for pair, pages in waiting.items() if len(pages) > depth and not has_enough(pair)}
+        depth *= 2

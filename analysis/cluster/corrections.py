@@ -1,0 +1,99 @@
+"""A user's review, applied to the groups of a new run. Ids change, so a reviewed cluster is known by its pairs."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+from scipy import sparse
+
+from analysis.cluster.matrices import membership, unit_rows
+from analysis.cluster.mixture import Constraints
+from analysis.cluster.rows import pair_key
+from analysis.inputs.records import ReviewedCluster
+from analysis.results import Pair
+
+
+@dataclass(slots=True)
+class _Verdicts:
+    """A reviewed cluster, in this run's numbers of pairs."""
+
+    name: str
+    members: set[int] = field(default_factory=set)
+    right: set[int] = field(default_factory=set)
+    wrong: set[int] = field(default_factory=set)
+
+    def core(self) -> set[int]:
+        return self.right or self.members - self.wrong or self.members
+
+
+@dataclass(frozen=True, slots=True)
+class Corrected:
+    groups: np.ndarray
+    constraints: Constraints
+    names: dict[int, list[str]]  # by group
+
+
+def apply_review(
+    vectors: sparse.csr_array,
+    groups: np.ndarray,
+    reviewed: Sequence[ReviewedCluster],
+    numbers: Mapping[Pair, int],
+    fixed_count: bool,
+) -> Corrected:
+    """Give each reviewed cluster the group that holds most of it; its right pairs join, and its wrong ones leave.
+
+    Where two claim one group, the second gets a new group, unless the user has fixed their number.
+    """
+    cut, groups, count = groups, groups.copy(), int(groups.max()) + 1
+    claims: dict[int, list[_Verdicts]] = {}
+    for verdicts in sorted(_verdicts(reviewed, numbers), key=lambda v: (-len(v.core()), min(v.core()), v.name)):
+        held = Counter(cut[sorted(verdicts.core())].tolist()).most_common()
+        home = next((group for group, size in held if group not in claims and 2 * size >= held[0][1]), held[0][0])
+        rivals = claims.get(home, [])
+        clash = any(verdicts.right & rival.wrong or verdicts.wrong & rival.right for rival in rivals)
+        if clash or (rivals and not fixed_count and (verdicts.right or verdicts.name)):
+            home, count = count, count + 1
+            groups[sorted(verdicts.core())] = home
+        claims.setdefault(home, []).append(verdicts)
+
+    confirmed = {pair: home for home, claim in claims.items() for verdicts in claim for pair in sorted(verdicts.right)}
+    groups[list(confirmed)] = list(confirmed.values())
+    barred = {(pair, home) for home, claim in claims.items() for verdicts in claim for pair in verdicts.wrong}
+    barred -= set(confirmed.items())
+    centres = unit_rows(membership(groups, count) @ vectors)
+    for pair in sorted(pair for pair, home in barred if groups[pair] == home):
+        nearest = np.argsort(-(vectors[[pair]] @ centres.T).toarray()[0], kind="stable").tolist()
+        groups[pair] = next((group for group in nearest if (pair, group) not in barred), count)
+
+    remaining, groups = np.unique(groups, return_inverse=True)
+    renumbered = {old: new for new, old in enumerate(remaining.tolist())}
+    constraints = Constraints(
+        {pair: renumbered[home] for pair, home in confirmed.items()},
+        sorted((pair, renumbered[home]) for pair, home in barred if home in renumbered),
+    )
+    names = {
+        renumbered[home]: [v.name for v in claim if v.name] for home, claim in claims.items() if home in renumbered
+    }
+    return Corrected(groups, constraints, names)
+
+
+def _verdicts(reviewed: Sequence[ReviewedCluster], numbers: Mapping[Pair, int]) -> list[_Verdicts]:
+    """Clusters that were given one name, or that share a right pair, are one."""
+
+    def numbered(pairs: Sequence[Pair]) -> set[int]:
+        return {numbers[key] for key in map(pair_key, pairs) if key in numbers}
+
+    found: list[_Verdicts] = []
+    for cluster in reviewed:
+        right, wrong = numbered(cluster.right), numbered(cluster.wrong)
+        verdicts = _Verdicts(cluster.name, numbered(cluster.pairs) | right | wrong, right, wrong)
+        for earlier in [v for v in found if (v.name and v.name == cluster.name) or v.right & right]:
+            found.remove(earlier)
+            verdicts.name = verdicts.name or earlier.name
+            verdicts.members |= earlier.members
+            verdicts.right |= earlier.right - wrong
+            verdicts.wrong |= earlier.wrong - right
+        if verdicts.members and (verdicts.name or verdicts.right or verdicts.wrong):
+            found.append(verdicts)
+    return found

@@ -1,0 +1,115 @@
+"""Passages to matrices: for each view, a row a pair or a name, and a column a feature."""
+
+from array import array
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import partial
+
+import numpy as np
+from scipy import sparse
+
+from analysis.cluster.features import Feature
+from analysis.cluster.matrices import membership
+from analysis.cluster.options import ClusterOptions
+from analysis.cluster.passages import Passage
+from analysis.cluster.windows import Window, window_of
+from analysis.corpus.reader import Corpus
+from analysis.terminal import progress
+from analysis.text.fold import fold
+from analysis.workers import batches
+
+Describe = Callable[[Passage, Window, Sequence[str]], Iterator[Feature]]
+Subject = tuple[Sequence[str], Sequence[Passage]]  # the folded names of a pair, or one name; and its passages
+Row = dict[str, dict[str, float]]  # view, feature, sum
+
+_BATCH_CHARACTERS = 100_000
+
+
+@dataclass(frozen=True, slots=True)
+class Counts:
+    matrix: sparse.csr_array
+    columns: list[str]
+
+    def merged(self, key: Callable[[str], str]) -> "Counts":
+        """One column a key, under its commonest spelling. Headlines in capitals do not decide it."""
+        totals = self.matrix.sum(axis=0).tolist()
+        ranked = sorted(range(len(totals)), key=lambda n: (self.columns[n].isupper(), -totals[n], self.columns[n]))
+        numbers: dict[str, int] = {}
+        columns: list[str] = []
+        targets = np.zeros(len(totals), int)
+        for column in ranked:
+            targets[column] = number = numbers.setdefault(key(self.columns[column]), len(numbers))
+            if number == len(columns):
+                columns.append(self.columns[column])
+        return Counts(sparse.csr_array(self.matrix @ membership(targets, len(columns)).T), columns)
+
+
+class _View:
+    """A matrix that grows by rows."""
+
+    def __init__(self) -> None:
+        self._numbers: dict[str, int] = {}
+        self._rows, self._columns, self._values = array("i"), array("i"), array("f")
+
+    def add(self, row: int, sums: dict[str, float]) -> None:
+        numbers = self._numbers
+        self._rows.extend([row] * len(sums))
+        self._columns.extend([numbers.setdefault(feature, len(numbers)) for feature in sums])
+        self._values.extend(sums.values())
+
+    def counts(self, rows: int) -> Counts:
+        entries = (np.asarray(self._values), (np.asarray(self._rows), np.asarray(self._columns)))
+        return Counts(sparse.csr_array(entries, shape=(rows, len(self._numbers))), list(self._numbers))
+
+
+def row_of(features: Iterable[Feature]) -> Row:
+    row: Row = defaultdict(lambda: defaultdict(float))
+    for view, name, strength in features:
+        row[view][name] += strength
+    return {view: dict(sums) for view, sums in row.items()}
+
+
+def views_of(rows: Iterable[Row], count: int) -> dict[str, Counts]:
+    """A view that no row has is an empty matrix."""
+    views: dict[str, _View] = defaultdict(_View)
+    for number, row in enumerate(rows):
+        for view, sums in row.items():
+            views[view].add(number, sums)
+    return defaultdict(lambda: _View().counts(count), {name: view.counts(count) for name, view in views.items()})
+
+
+def count(
+    corpus: Corpus,
+    describe: Describe,
+    names: Iterable[Sequence[str]],
+    passages: Sequence[Sequence[Passage]],
+    options: ClusterOptions,
+) -> tuple[dict[str, Counts], list[list[Passage]]]:
+    """The views, and for each row the passages whose names proved close enough."""
+    subjects = zip(([fold(name) for name in spelled] for spelled in names), passages, strict=True)
+    tasks = batches(subjects, lambda subject: sum(len(passage.text) for passage in subject[1]), _BATCH_CHARACTERS)
+    used: list[list[Passage]] = []
+
+    def rows() -> Iterator[Row]:
+        with progress("Counting words", len(passages), "rows") as advance:
+            for described in corpus.map(partial(_describe_all, describe, options), tasks):
+                for row, numbers in described:
+                    used.append([passages[len(used)][number] for number in numbers])
+                    yield row
+                advance(len(described))
+
+    return views_of(rows(), len(passages)), used
+
+
+def _describe_all(describe: Describe, options: ClusterOptions, subjects: list[Subject]) -> list[tuple[Row, list[int]]]:
+    described = []
+    for names, passages in subjects:
+        features: list[Feature] = []
+        numbers = []
+        for number, passage in enumerate(passages):
+            if window := window_of(passage, options):
+                features += describe(passage, window, names)
+                numbers.append(number)
+        described.append((row_of(features), numbers))
+    return described

@@ -1,0 +1,169 @@
+"""What is counted in a window. Each kind of feature is a view, which is weighed apart from the others."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from analysis.cluster.passages import Passage
+from analysis.cluster.windows import Window
+from analysis.text.fold import fold, is_unspaced
+from analysis.text.terms import Kind, Term, nouns_of, term_key
+from analysis.text.words import japanese_words
+
+Feature = tuple[str, str, float]  # view, name, strength
+
+_HALF_AT_TERMS = 3
+_OUTSIDE = 0.7
+_NEXT_IN_RUN = 0.6
+_LONGEST_RUN = 4
+_LONGEST_PATTERN = 4
+_FEWEST_TERMS = 4
+_POOR_LABEL = 0.6
+_SKIPPED = (Kind.NAME, Kind.LOOSE)
+_JOINING_WORDS = (["of"], ["of", "the"], ["and"])
+
+
+class Phrase(NamedTuple):
+    first: int  # numbers of terms
+    last: int
+    text: str
+
+
+def published_features(passage: Passage, window: Window, names: Sequence[str]) -> Iterator[Feature]:
+    """Every noun and unknown word, once for each time that it occurs."""
+    return (("words", noun, 1) for terms in window for noun in nouns_of(terms))
+
+
+def pair_features(passage: Passage, window: Window, names: Sequence[str]) -> Iterator[Feature]:
+    """The words by their nearness to a name; the particle beside each name; and a short gap as a whole."""
+    before, between, after = window
+    words: dict[str, float] = {}
+    labels: dict[str, float] = {}
+    for terms, weight in ((before, _OUTSIDE), (between, 1), (after, _OUTSIDE)):
+        for phrase in _phrases(terms, passage.text):
+            to_left = len(terms) if terms is before else phrase.first
+            to_right = len(terms) if terms is after else len(terms) - 1 - phrase.last
+            strength = weight / (1 + min(to_left, to_right) / _HALF_AT_TERMS)
+            if phrase.last - phrase.first < 2:
+                words[phrase.text] = max(strength, words.get(phrase.text, 0))
+            if fitness := _fitness_as_label(phrase, terms, follows_name=terms is not before):
+                labels[phrase.text] = max(strength * fitness, labels.get(phrase.text, 0))
+    for view, found in (("words", words), ("labels", labels)):
+        yield from ((view, text, strength * passage.closeness) for text, strength in found.items())
+    for side, left, right in ((int(passage.flipped), before, between), (int(not passage.flipped), between, after)):
+        yield from (("edges", f"{side}{name}", passage.closeness) for name in _edges(left, right))
+    if words or sum(term.kind is not Kind.MARK for terms in window for term in terms) >= _FEWEST_TERMS:
+        yield "sentences", "", 1
+    if len(between) <= _LONGEST_PATTERN:
+        pattern = " ".join(_plain(term) for term in between if term.kind is not Kind.LOOSE)
+        yield "patterns", f"{passage.flipped:d}{pattern}", passage.closeness
+
+
+def name_features(passage: Passage, window: Window, names: Sequence[str]) -> Iterator[Feature]:
+    """What stands beside one name, whether or not its partner is near."""
+    for name, strength in _attached(window.before, window.after, names[0], passage.text):
+        yield "name attached", name, strength
+    yield from (("name edges", name, 1) for name in _edges(window.before, window.after))
+
+
+def name_form(name: str, dictionary: str | None) -> Iterator[Feature]:
+    """What the name itself tells: its type, its script and how it ends."""
+    if is_unspaced(name):
+        tags = [word.tag for word in japanese_words(name, dictionary)]
+        last = fold(name)[-1]
+        script = "kanji" if last >= "一" else "katakana" if last >= "ァ" else "other"
+        yield "name form", "tag " + (tags[-1].rpartition("-")[0] if "人名" in tags[-1] else tags[-1]), 1
+        yield "name form", "script " + ("digits" if name[0].isdigit() else script), 0.5
+        if script == "kanji":
+            yield "name form", "ending " + last, 1
+        yield "name type", _japanese_type(name, tags, script), 1
+    else:
+        words = fold(name).split()
+        case = "digits" if name[0].isdigit() else "lower" if name[0].islower() else "capital"
+        yield "name form", f"script {case} {len(words) > 1}", 1
+        yield from (("name form", "word " + word, len(words) ** -0.5) for word in words)
+        yield "name type", case, 1
+
+
+def _japanese_type(name: str, tags: Sequence[str], script: str) -> str:
+    if name[0].isdigit() and "数" in tags[-1]:
+        return "digits"
+    if tags[-1].endswith("地名-国"):
+        return "country"
+    if "人名" in tags[-1] or ("人名" in tags[0] and "普通名詞" not in tags[-1]):
+        return "person"
+    if "地名" in tags[-1] or ("地名" in tags[0] and len(tags) == 2):
+        return "place"
+    return "person" if ("・" in name and script == "katakana") or all("ぁ" <= c <= "ん" for c in name) else "other"
+
+
+def _phrases(terms: Sequence[Term], text: str) -> Iterator[Phrase]:
+    """Each noun and verb, and each stretch of a run of nouns, as written."""
+    for first, term in enumerate(terms):
+        if term.kind is Kind.VERB:
+            yield Phrase(first, first, term.text)
+        if term.kind is not Kind.NOUN:
+            continue
+        joining: list[str] = []
+        for last in range(first, min(first + _LONGEST_RUN, len(terms))):
+            piece = terms[last]
+            if piece.kind is not Kind.NOUN:
+                joining.append(piece.text)
+                continue
+            opening = text[term.start : piece.start]
+            if "\n" in opening or (joining and joining not in _JOINING_WORDS):
+                break
+            joining = []
+            yield from (Phrase(first, last, opening + ending) for ending in (piece.text, *piece.stems))
+
+
+def _fitness_as_label(phrase: Phrase, terms: Sequence[Term], follows_name: bool) -> float:
+    """A lone character after a name is that name's: 兵庫県知事 holds 知事, but no 県知事."""
+    term = terms[phrase.first]
+    after_name = terms[phrase.first - 1].kind is Kind.NAME if phrase.first else follows_name
+    if after_name and len(term.text) == 1:
+        return _POOR_LABEL if phrase.first == phrase.last else 0
+    return _POOR_LABEL if term.kind is Kind.VERB else 1
+
+
+def _attached(before: Sequence[Term], after: Sequence[Term], name: str, text: str) -> Iterator[tuple[str, float]]:
+    """The nouns that run on from a name, on each side: its title, or what kind of thing it is."""
+    found = {}
+    following, leading = _run(after), _run(before[::-1])[::-1]
+    # 屋久島 says what it is as ジャワ島 does, but 福島県 is no island.
+    if name[-1] >= "一" and not (following and len(following[0].text) == 1):
+        found[">" + name[-1]] = 1.0
+    elif " " in name and not is_unspaced(name):
+        found[">" + term_key(name.rpartition(" ")[2])] = 1.0
+    for first, last, phrase in _phrases(following, text):
+        if last - first < 2:
+            found[">" + term_key(phrase)] = _NEXT_IN_RUN**last
+    # In English the word before a surname may be a given name, which no tag tells from a title.
+    nearest = len(leading) - 1 - bool(leading and leading[-1].text.istitle())
+    for first, last, phrase in _phrases(leading, text):
+        if last - first < 2:
+            found["<" + term_key(phrase)] = _NEXT_IN_RUN ** max(0, nearest - last)
+    return iter(found.items())
+
+
+def _run(terms: Sequence[Term]) -> list[Term]:
+    """The first nouns in a row, after the rest of the name."""
+    run: list[Term] = []
+    for term in terms[: _LONGEST_RUN + 2]:
+        if term.kind is Kind.NOUN:
+            run.append(term)
+        elif run or not (term.kind in _SKIPPED or term.text == "・"):
+            break
+    return run[:_LONGEST_RUN]
+
+
+def _edges(before: Sequence[Term], after: Sequence[Term]) -> Iterator[str]:
+    """The particle or mark on each side of a name."""
+    for side, terms in (("<", before[-1:]), (">", after[:1])):
+        if not terms:
+            yield side
+        elif terms[0].kind not in (Kind.NOUN, Kind.VERB):
+            yield side + _plain(terms[0])
+
+
+def _plain(term: Term) -> str:
+    return term.kind.name if term.kind in (Kind.NAME, Kind.NUMBER) else term_key(term.text)

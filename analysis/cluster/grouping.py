@@ -1,0 +1,53 @@
+"""A study to labelled groups: the cut, the user's corrections, and the labels."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from analysis.cluster.corrections import apply_review
+from analysis.cluster.labels import distinctive_labels, published_labels
+from analysis.cluster.mixture import settle
+from analysis.cluster.options import ClusterOptions
+from analysis.cluster.study import Study
+from analysis.cluster.tree import affinities, best_count
+from analysis.inputs.records import Review
+from analysis.results import Pair
+
+
+@dataclass(frozen=True, slots=True)
+class Grouping:
+    groups: np.ndarray  # each pair's
+    labels: list[tuple[str, ...]]
+    confidence: np.ndarray
+    runner_up: np.ndarray
+
+
+def group(study: Study, options: ClusterOptions, review: Review, numbers: Mapping[Pair, int]) -> Grouping:
+    published = options.method == "mori"
+    if options.clusters is not None:
+        groups = study.merges.cut(options.clusters)
+    elif options.distance is not None:
+        groups = study.merges.cut(study.merges.count_at(options.distance))
+    else:
+        groups = study.merges.cut(best_count(study.vectors, study.merges))
+        groups = groups if published else _one_group_a_label(study, groups)
+    corrected = apply_review(study.vectors, groups, review.clusters, numbers, options.clusters is not None)
+    groups = corrected.groups if published else settle(study.vectors, corrected.groups, corrected.constraints)
+
+    found = (published_labels if published else distinctive_labels)(study.phrases, groups)
+    labels = [tuple(dict.fromkeys((*corrected.names.get(number, ()), *best))) for number, best in enumerate(found)]
+    own, other, runner_up = affinities(study.vectors, groups)
+    confidence = (1 - other / np.maximum(own, 1e-9)).clip(0, 1) * (own > 1e-6)
+    confidence[list(corrected.constraints.confirmed)] = 1
+    return Grouping(groups, labels, confidence, runner_up)
+
+
+def _one_group_a_label(study: Study, groups: np.ndarray) -> np.ndarray:
+    """Groups with the same best word are one relation, worded in two ways."""
+    while True:
+        first = [labels[0] if labels else "" for labels in distinctive_labels(study.phrases, groups)]
+        distinct, merged = np.unique(first, return_inverse=True)
+        if len(distinct) == len(first):
+            return groups
+        groups = merged[groups]

@@ -1,0 +1,82 @@
+"""The words that name a cluster, and those of each pair."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from scipy import sparse
+
+from analysis.cluster.counting import Counts
+from analysis.cluster.matrices import best_columns, holders, membership, scaled
+from analysis.text.fold import fold, is_unspaced
+from analysis.text.terms import term_key
+
+_LABELS = 5
+_PAIR_WORDS = 3
+_CANDIDATES = 40
+# A phrase takes the place of its part where it accounts for this much of that part's weight.
+_WHOLE_PHRASE = 0.7
+_FAINTEST = 0.1
+
+
+def published_labels(weights: Counts, groups: np.ndarray) -> list[tuple[str, ...]]:
+    """The top words by tf-idf, with tf counted over the cluster."""
+    totals = membership(groups) @ weights.matrix
+    best = (best_columns(totals, group, _LABELS) for group in range(totals.shape[0]))
+    return [tuple(weights.columns[column] for column, _ in columns) for columns in best]
+
+
+def distinctive_labels(strengths: Counts, groups: np.ndarray) -> list[tuple[str, ...]]:
+    """Phrases by their mean strength in the cluster, times the cluster's share of that strength over all clusters."""
+    members = membership(groups)
+    means = scaled(members, rows=1 / np.bincount(groups)) @ strengths.matrix
+    # One pair's words do not name a cluster of several.
+    shared = members @ strengths.matrix.sign()
+    shared.data = np.minimum(shared.data / np.repeat(np.minimum(np.bincount(groups), 3), np.diff(shared.indptr)), 1)
+    scores = scaled(means * means * shared, columns=1 / np.maximum(means.sum(axis=0), 1e-12))
+    return _best_phrases(scores, means, strengths, _LABELS)
+
+
+def pair_words(strengths: Counts) -> list[tuple[str, ...]]:
+    return _best_phrases(strengths.matrix, strengths.matrix, strengths, _PAIR_WORDS)
+
+
+def without_names(strengths: Counts, names: Sequence[Sequence[str]]) -> Counts:
+    """Drop each phrase that is a name in play, or a word of one that is never written in lower case."""
+    spellings = [fold(spelling) for name in names for spelling in name]
+    whole = set(spellings)
+    usable = np.array([fold(column) not in whole for column in strengths.columns], bool)
+    return Counts(scaled(strengths.matrix, columns=usable), strengths.columns)
+
+
+def _best_phrases(
+    scores: sparse.csr_array, means: sparse.csr_array, strengths: Counts, count: int
+) -> list[tuple[str, ...]]:
+    shared = holders(strengths.matrix) > 1
+    found = []
+    for row in range(scores.shape[0]):
+        span = slice(means.indptr[row], means.indptr[row + 1])
+        mean = dict(zip(means.indices[span].tolist(), means.data[span].tolist(), strict=True))
+        candidates = best_columns(scores, row, _CANDIDATES)
+        keys = {column: _padded_key(strengths.columns[column]) for column, _ in candidates}
+        chosen: list[int] = []
+        for column, score in candidates:
+            if len(chosen) == count or score < _FAINTEST * candidates[0][1]:
+                break
+            if any(keys[column] in keys[other] for other in chosen):
+                continue
+            longer = [
+                other
+                for other, key in keys.items()
+                if keys[column] in key
+                and mean[other] >= _WHOLE_PHRASE * mean[column]
+                and (shared[other] or key.count(" ") <= 3)
+            ]
+            chosen.append(max(longer, key=lambda other: len(keys[other]), default=column))
+        found.append(tuple(strengths.columns[column] for column in chosen))
+    return found
+
+
+def _padded_key(phrase: str) -> str:
+    """A key that lies inside another's just when the phrase is a part of it."""
+    key = term_key(phrase)
+    return key if is_unspaced(key) else f" {key} "

@@ -1,0 +1,77 @@
+"""The two methods, as choices of stages from passages to vectors."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import sparse
+
+from analysis import limits
+from analysis.cluster.collecting import Collected
+from analysis.cluster.counting import Counts, count, row_of, views_of
+from analysis.cluster.features import name_features, name_form, pair_features, published_features
+from analysis.cluster.labels import without_names
+from analysis.cluster.matrices import membership, scaled, unit_rows
+from analysis.cluster.options import ClusterOptions
+from analysis.cluster.passages import Passage
+from analysis.cluster.rows import Wanted
+from analysis.cluster.vectors import VIEW_WEIGHTS, joined_views, published_weights, weighed
+from analysis.corpus.reader import Corpus
+from analysis.text.fold import fold
+from analysis.text.terms import term_key
+
+# The words of a pair that has only distant mentions count for less, beside what is known of its names.
+_DOUBT = 0.3
+
+
+@dataclass(frozen=True, slots=True)
+class Described:
+    passages: list[list[Passage]]  # for every pair, those that were used
+    kept: np.ndarray  # the pairs that have words; the matrices have a row for each
+    vectors: sparse.csr_array
+    phrases: Counts  # what labels are chosen from
+
+
+def describe_as_published(corpus: Corpus, wanted: Wanted, found: Collected, options: ClusterOptions) -> Described:
+    views, passages = count(corpus, published_features, _pair_names(wanted), found.of_pairs, options)
+    words = views["words"].merged(fold)
+    # The paper's idf is over whole pages. The index knows which of them hold a word, so none is tokenised.
+    pages = {passage.page for used in passages for passage in used}
+    spread = np.array([len(corpus.candidates(word) & pages) for word in words.columns])
+    weights = published_weights(words, spread, len(pages))
+    kept = np.flatnonzero(np.diff(weights.indptr))
+    limits.require_within(len(kept), limits.PAIRS_FOR_MORI, "pairs for --method mori")
+    return Described(passages, kept, unit_rows(weights[kept]), Counts(weights[kept], words.columns))
+
+
+def describe_by_views(corpus: Corpus, wanted: Wanted, found: Collected, options: ClusterOptions) -> Described:
+    views, passages = count(corpus, pair_features, _pair_names(wanted), found.of_pairs, options)
+    kept = np.flatnonzero(np.diff(views["sentences"].matrix.indptr))
+    if not len(kept):
+        return Described(passages, kept, sparse.csr_array((0, 0)), Counts(sparse.csr_array((0, 0)), []))
+    names = np.array(wanted.pairs)[kept]
+    closeness = np.array([sum(passage.closeness for passage in passages[pair]) for pair in kept])
+    means = {view: scaled(views[view].matrix[kept], rows=1 / closeness) for view in ("edges", "patterns")}
+    means["words"] = scaled(views["words"].merged(term_key).matrix[kept], rows=1 / (closeness + _DOUBT))
+    means |= _name_views(corpus, wanted, found, names, options)
+    phrases = without_names(views["labels"].merged(term_key), wanted.names)
+    strengths = weighed(scaled(phrases.matrix[kept], rows=1 / closeness), names)
+    return Described(passages, kept, joined_views(means, names), Counts(strengths, phrases.columns))
+
+
+def _pair_names(wanted: Wanted) -> list[tuple[str, str]]:
+    return [(wanted.names[left][0], wanted.names[right][0]) for left, right in wanted.pairs]
+
+
+def _name_views(
+    corpus: Corpus, wanted: Wanted, found: Collected, names: np.ndarray, options: ClusterOptions
+) -> dict[str, sparse.csr_array]:
+    """What is known of each pair's two names, side by side."""
+    views, passages = count(corpus, name_features, (name[:1] for name in wanted.names), found.of_names, options)
+    mentions = np.array([max(1, len(used)) for used in passages])
+    of_names = {view: scaled(views[view].matrix, rows=1 / mentions) for view in ("name attached", "name edges")}
+    forms = views_of((row_of(name_form(name[0], options.dictionary)) for name in wanted.names), len(wanted.names))
+    of_names |= {view: counts.matrix for view, counts in forms.items()}
+    sides = {view: [of_names[view][side] for side in names.T] for view in VIEW_WEIGHTS if view in of_names}
+    types = of_names["name type"].indices[names]
+    sides["name type"].append(membership(np.unique(types, axis=0, return_inverse=True)[1].ravel()).T)
+    return {view: sparse.hstack(parts, format="csr") for view, parts in sides.items()}

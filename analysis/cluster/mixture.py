@@ -1,0 +1,54 @@
+"""After the cut, each pair settles in the group that best explains its features."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import sparse
+
+from analysis.cluster.matrices import membership
+from analysis.cluster.tree import affinities
+
+MOST_GROUPS = 200
+_ROUNDS = 60
+_SHARPNESS = 1.5
+_BACKGROUND = 0.2
+_CONFIRMED_WEIGHT = 5.0
+
+
+@dataclass(frozen=True, slots=True)
+class Constraints:
+    """What a review has decided."""
+
+    confirmed: dict[int, int]  # a pair, and its group
+    barred: list[tuple[int, int]]  # a pair, and a group that it may not join
+
+
+def settle(vectors: sparse.csr_array, groups: np.ndarray, constraints: Constraints) -> np.ndarray:
+    """EM for a mixture of multinomials, from the given groups, which must obey the constraints.
+
+    A merge in the tree is never undone, so without this an early mistake would stay.
+    """
+    count = groups.max() + 1
+    if not 1 < count <= MOST_GROUPS or not vectors.nnz:
+        return groups
+    penalties = np.zeros((len(groups), count), np.float32)
+    for pair, group in constraints.barred:
+        penalties[pair, group] = -np.inf
+    # Each group keeps its most typical pair, so none is emptied.
+    order = np.lexsort((-affinities(vectors, groups)[0], groups))
+    held = np.union1d(order[np.unique(groups[order], return_index=True)[1]], list(constraints.confirmed)).astype(int)
+    penalties[held] = -np.inf
+    penalties[held, groups[held]] = 0
+    weights = np.ones((len(groups), 1), np.float32)
+    weights[list(constraints.confirmed)] = _CONFIRMED_WEIGHT
+
+    background = (_BACKGROUND * vectors.sum(axis=0) / count + 1e-9).astype(np.float32)[:, None]
+    shares, by_feature = membership(groups).T.toarray(), vectors.T.tocsr()
+    for _ in range(_ROUNDS):
+        sums = by_feature @ (shares * weights) + background
+        fit = _SHARPNESS * (vectors @ np.log(sums / sums.sum(axis=0))) + penalties
+        previous, shares = shares, np.exp(fit - fit.max(axis=1, keepdims=True))
+        shares /= shares.sum(axis=1, keepdims=True)
+        if np.abs(shares - previous).max() < 0.01:
+            break
+    return shares.argmax(axis=1)

@@ -1,0 +1,206 @@
+"""One page to the passages where the two names of a pair stand close. Nothing is tokenised yet."""
+
+import marshal
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from enum import IntEnum
+from functools import lru_cache
+from itertools import islice
+from typing import NamedTuple
+
+from analysis.cluster.options import ClusterOptions
+from analysis.corpus.records import Document
+from analysis.text.fold import fold
+from analysis.text.names import Mention, NameFinder
+from analysis.text.passages import copy_key, in_menu, in_name_list
+from analysis.text.short_names import ShortNameFinder
+from analysis.text.snippets import SENTENCE_END
+from analysis.text.words import language_of
+
+Span = tuple[int, int]
+
+# Characters a word: on average, and generously, to cut a passage out before its words are known.
+_MEAN_WORD = {"ja": 1.7, "en": 5.5}
+_LONG_WORD = {"ja": 4, "en": 10}
+_HALF_AT_WORDS = 2
+NEXT_SENTENCE = 0.3
+_MOST_LINES = 3
+_PASSAGES_A_PAGE = 8
+_TRIES_A_PAGE = 40
+_MENTIONS_A_PAGE = 5
+_WORDS_BESIDE_A_NAME = 5
+
+
+class Reached(IntEnum):
+    """How near a pair came to having evidence."""
+
+    NOTHING = 0
+    SAME_PAGE = 1
+    LISTED = 2
+    OTHER_LANGUAGE = 3
+    CLOSE = 4
+
+
+class Passage(NamedTuple):
+    owner: int  # a pair, or a name
+    page: int
+    copy: int  # the same for every copy of the passage
+    closeness: float  # 1 for names that touch
+    text: str
+    offset: int  # of `text` in the page
+    language: str
+    first: Span  # in `text`; a name's own passage has the same span twice
+    second: Span
+    flipped: bool = False  # whether e2 comes first
+    others: tuple[Span, ...] = ()  # the other names in play
+
+
+@dataclass(frozen=True, slots=True)
+class Findings:
+    pages: int
+    of_pairs: list[Passage] = field(default_factory=list)
+    of_names: list[Passage] = field(default_factory=list)
+    reached: dict[int, Reached] = field(default_factory=dict)
+
+    def note(self, pair: int, stage: Reached) -> None:
+        self.reached[pair] = max(stage, self.reached.get(pair, stage))
+
+
+class _Meeting(NamedTuple):
+    gap: int
+    first: int  # numbers of mentions
+    second: int
+    flipped: bool
+
+
+class _PairFinder:
+    """Finds any number of pairs in one pass over a page."""
+
+    def __init__(self, names: list[tuple[str, ...]], pairs: list[tuple[int, int]], short_names: bool) -> None:
+        self.pairs = pairs
+        self.keys = [sorted(set(map(fold, spellings))) for spellings in names]
+        self.partners: dict[str, dict[str, list[tuple[int, bool]]]] = defaultdict(lambda: defaultdict(list))
+        for number, (left, right) in enumerate(pairs):
+            for one, other in ((a, b) for a in self.keys[left] for b in self.keys[right] if a != b):
+                self.partners[one][other].append((number, False))
+                self.partners[other][one].append((number, True))
+        spellings = [spelling for name in names for spelling in name]
+        self.names = ShortNameFinder(spellings) if short_names else NameFinder(spellings)
+
+    def pairs_among(self, keys: set[str]) -> list[int]:
+        met = (self.partners[key][other] for key in keys for other in self.partners[key].keys() & keys)
+        return sorted({pair for pairs in met for pair, _ in pairs})
+
+    def meetings(self, mentions: Sequence[Mention], reach: int) -> dict[int, list[_Meeting]]:
+        """By pair: each mention with the next one of its partner, unless it is itself repeated before that."""
+        found = defaultdict(list)
+        for number, first in enumerate(mentions):
+            partners, seen = self.partners[first.key], set()
+            for later in range(number + 1, len(mentions)):
+                key, start, _ = mentions[later]
+                if key == first.key or start - first.end > reach:
+                    break
+                if key in partners and key not in seen:
+                    seen.add(key)
+                    for pair, flipped in partners[key]:
+                        found[pair].append(_Meeting(start - first.end, number, later, flipped))
+        return found
+
+
+@lru_cache(maxsize=1)
+def _finder(wanted: bytes, short_names: bool) -> _PairFinder:
+    names, pairs = marshal.loads(wanted)
+    return _PairFinder(names, pairs, short_names)
+
+
+def read_pages(wanted: bytes, options: ClusterOptions, documents: Sequence[Document]) -> Findings:
+    """`wanted` holds the names and pairs, packed, so that a worker can keep its finder from batch to batch."""
+    careful = options.method == "auto"
+    finder, findings = _finder(wanted, careful), Findings(len(documents))
+    reach = (options.between + 1) * max(_LONG_WORD.values())
+    for document in documents:
+        mentions = finder.names.mentions(document.text, document.folded)
+        pairs = finder.pairs_among({mention.key for mention in mentions})
+        meetings = finder.meetings(mentions, len(document.text) if options.whole_page else reach) if pairs else {}
+        for pair in pairs:
+            findings.note(pair, Reached.SAME_PAGE)
+            closest = sorted(meetings.get(pair, ()))
+            if options.whole_page:
+                findings.of_pairs.extend(_passages(document, mentions, pair, closest[:1], options, findings))
+            elif careful:
+                passages = _passages(document, mentions, pair, closest[:_TRIES_A_PAGE], options, findings)
+                findings.of_pairs.extend(islice(passages, _PASSAGES_A_PAGE))
+            else:
+                findings.of_pairs.extend(_passages(document, mentions, pair, closest, options, findings))
+        if careful and pairs:
+            names = {name: finder.keys[name] for pair in pairs for name in finder.pairs[pair]}
+            findings.of_names.extend(_name_passages(document, mentions, names, options))
+    return findings
+
+
+def _passages(
+    document: Document,
+    mentions: Sequence[Mention],
+    pair: int,
+    meetings: Iterable[_Meeting],
+    options: ClusterOptions,
+    findings: Findings,
+) -> Iterator[Passage]:
+    text, careful = document.text, options.method == "auto"
+    for gap, one, other, flipped in meetings:
+        first, second = mentions[one], mentions[other]
+        language = language_of(text[max(0, first.start - 2) : second.end + 2])
+        if gap > (options.between + 1) * _LONG_WORD[language] and not options.whole_page:
+            continue
+        if options.lang not in (None, language):
+            findings.note(pair, Reached.OTHER_LANGUAGE)
+        elif careful and _is_listed(document, first, second):
+            findings.note(pair, Reached.LISTED)
+        else:
+            margin = len(text) if options.whole_page else (options.around + 1) * _LONG_WORD[language]
+            sentences = min(2, len(SENTENCE_END.findall(text, first.end, second.start + 1)))
+            closeness = NEXT_SENTENCE**sentences / (1 + gap / _MEAN_WORD[language] / _HALF_AT_WORDS)
+            passage = _cut(document, mentions, one, other, margin, careful)
+            yield passage._replace(owner=pair, closeness=closeness, language=language, flipped=flipped)
+
+
+def _is_listed(document: Document, first: Mention, second: Mention) -> bool:
+    if in_menu(document, first.start) or in_menu(document, second.start):
+        return True
+    lines = document.text.count("\n", first.end, second.start)
+    return lines >= _MOST_LINES or in_name_list(document.text, first[1:], second[1:])
+
+
+def _name_passages(
+    document: Document, mentions: Sequence[Mention], names: dict[int, list[str]], options: ClusterOptions
+) -> Iterator[Passage]:
+    """The first mentions of each name, which is where a page says what it is."""
+    numbers: dict[str, list[int]] = defaultdict(list)
+    for number, mention in enumerate(mentions):
+        if len(numbers[mention.key]) < _MENTIONS_A_PAGE and not in_menu(document, mention.start):
+            numbers[mention.key].append(number)
+    for name, keys in names.items():
+        for number in (number for key in keys for number in numbers[key]):
+            _, start, end = mentions[number]
+            language = language_of(document.text[max(0, start - 2) : end + 2])
+            if options.lang in (None, language):
+                margin = min(options.around, _WORDS_BESIDE_A_NAME) * _LONG_WORD[language]
+                yield _cut(document, mentions, number, number, margin, True)._replace(owner=name, language=language)
+
+
+def _cut(document: Document, mentions: Sequence[Mention], one: int, other: int, margin: int, trim: bool) -> Passage:
+    """The text from one mention to the other and a margin, which `trim` keeps inside their sentences."""
+    text, first, second = document.text, mentions[one], mentions[other]
+    start, end = max(0, first.start - margin), second.end + margin
+    copy = 0
+    if trim:
+        stops = [stop.end() for stop in SENTENCE_END.finditer(text, start, first.start + 1)]
+        start = max((stop for stop in stops if stop <= first.start), default=start)
+        if stop := SENTENCE_END.search(text, second.end, end):
+            end = stop.start()
+        copy = copy_key(text, first.start, second.end)
+    nearby = mentions[max(0, one - _WORDS_BESIDE_A_NAME) : other + 1 + _WORDS_BESIDE_A_NAME] if trim else ()
+    others = tuple((a - start, b - start) for _, a, b in nearby if start <= a < end)
+    spans = ((first.start - start, first.end - start), (second.start - start, second.end - start))
+    return Passage(0, document.page.id, copy, 1.0, text[start:end], start, "", *spans, others=others)

@@ -1,0 +1,68 @@
+"""The user's rows, checked, without repeats, and in an order that does not depend on the file's."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from analysis import limits
+from analysis.corpus.records import Search
+from analysis.inputs.records import PairRow
+from analysis.results import Pair
+from analysis.text.fold import fold
+from analysis.text.names import checked_name
+
+
+@dataclass(frozen=True, slots=True)
+class Wanted:
+    """What to look for in the pages."""
+
+    names: list[tuple[str, ...]]  # each name's spellings, the user's first
+    pairs: list[tuple[int, int]]  # as numbers of names
+
+
+def pair_key(pair: Pair) -> Pair:
+    return fold(pair[0]), fold(pair[1])
+
+
+def crawled_pairs(searches: Iterable[Search]) -> list[PairRow]:
+    return [PairRow(*search.pair) for search in searches if search.pair]
+
+
+def distinct_rows(rows: Sequence[PairRow]) -> list[PairRow]:
+    limits.require_within(len(rows), limits.PAIRS, "pairs")
+    repeats = defaultdict(list)
+    for row in rows:
+        repeats[pair_key((checked_name(row.e1), checked_name(row.e2)))].append(row)
+    return [_merged(repeats[key]) for key in sorted(repeats)]
+
+
+def _merged(repeats: list[PairRow]) -> PairRow:
+    if len(repeats) == 1:
+        return repeats[0]
+    repeats.sort(key=lambda row: (row.e1, row.e2, list(row.extra)))
+    columns = dict.fromkeys(column for row in repeats for column in row.extra)
+    extra = {c: "; ".join(sorted({row.extra.get(c, "") for row in repeats} - {""})) for c in columns}
+    left = tuple(alias for row in repeats for alias in row.e1_aliases)
+    right = tuple(alias for row in repeats for alias in row.e2_aliases)
+    return PairRow(repeats[0].e1, repeats[0].e2, left, right, extra)
+
+
+def wanted_by(rows: Sequence[PairRow]) -> Wanted:
+    """An alias that one row gives holds for every row with that name."""
+    numbers: dict[str, int] = {}
+    spellings: list[tuple[str, set[str]]] = []
+
+    def number_of(name: str, aliases: Iterable[str]) -> int:
+        number = numbers.setdefault(fold(name), len(numbers))
+        if number == len(spellings):
+            spellings.append((name, set()))
+        spellings[number][1].update(map(checked_name, aliases))
+        return number
+
+    pairs = [(number_of(row.e1, row.e1_aliases), number_of(row.e2, row.e2_aliases)) for row in rows]
+    return Wanted([(name, *sorted(aliases - {name})) for name, aliases in spellings], pairs)
+
+
+def hit_counts(searches: Iterable[Search]) -> dict[Pair, int | None]:
+    """What the newest search for each pair counted. Most providers give no count."""
+    return {pair_key(search.pair): search.hit_count for search in searches if search.pair}

@@ -1,0 +1,116 @@
+"""Vectors to a tree, and the tree to groups."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import sparse
+
+from analysis.cluster.matrices import membership, row_blocks, squared_lengths, unit_rows
+
+MOST_LEAVES = 2_000
+_EXACT_UP_TO = 500
+_DIMENSIONS = (8, 40)
+_MOST_CHOSEN = 40
+_JUDGED_PAIRS = 4_000
+
+
+@dataclass(frozen=True, slots=True)
+class Merges:
+    leaves: np.ndarray  # each pair's leaf
+    children: np.ndarray  # a row a merge, lowest first, numbered as in SciPy
+    heights: np.ndarray  # from 0 to 1
+
+    def cut(self, count: int) -> np.ndarray:
+        """Each pair's group once the top merges are undone. Unlike SciPy's `fcluster`, ties do not confuse it."""
+        size = len(self.children) + 1
+        top = np.arange(2 * size - 1)
+        for merge in reversed(range(size - min(count, size))):
+            top[self.children[merge]] = top[size + merge]
+        return np.unique(top[self.leaves], return_inverse=True)[1]
+
+    def count_at(self, height: float) -> int:
+        return 1 + int((self.heights > height).sum())
+
+
+def sample(rows: int, size: int) -> np.ndarray:
+    """The same fair sample of row numbers on every run."""
+    return np.sort(np.random.default_rng(0).permutation(rows)[:size])
+
+
+def latent(vectors: sparse.csr_array) -> np.ndarray:
+    """LSA: unit rows in the few directions that most pairs share, where words that go together are one."""
+    rows = vectors.shape[0]
+    dimensions = int(np.clip(round(0.7 * rows**0.5), *_DIMENSIONS))
+    if rows <= _EXACT_UP_TO or vectors.shape[1] <= dimensions:
+        wide = rows <= _EXACT_UP_TO
+        values, axes = np.linalg.eigh((vectors @ vectors.T if wide else vectors.T @ vectors).toarray().astype(float))
+        points = (axes * np.sqrt(values.clip(0)) if wide else vectors @ axes)[:, : -dimensions - 1 : -1]
+    else:
+        from sklearn.utils.extmath import randomized_svd
+
+        axes, values, _ = randomized_svd(vectors, dimensions, n_iter=4, random_state=0)
+        points = axes * values
+    # Rounding hides the last bits, which differ between linear algebra libraries and would decide ties.
+    return unit_rows(points.astype(float)).round(6)
+
+
+def complete_linkage(vectors: sparse.csr_array) -> Merges:
+    """The published tree. Heights are cosine distances."""
+    rows = vectors.shape[0]
+    distances = np.empty(rows * (rows - 1) // 2)
+    filled = 0
+    for block in row_blocks(rows, rows):
+        for row, cosines in enumerate((vectors[block] @ vectors.T).toarray(), block.start):
+            distances[filled : filled + rows - row - 1] = (1 - cosines[row + 1 :]).clip(0)
+            filled += rows - row - 1
+    return Merges(np.arange(rows), *_linkage(distances, "complete", rows))
+
+
+def ward_linkage(points: np.ndarray) -> Merges:
+    """Heights are shares of the top merge's. In a large job a sample makes the tree, and the rest join its leaves."""
+    chosen = sample(len(points), MOST_LEAVES)
+    leaves = np.empty(len(points), int)
+    for block in row_blocks(len(points), len(chosen)):
+        leaves[block] = (points[block] @ points[chosen].T).argmax(axis=1)
+    leaves[chosen] = np.arange(len(chosen))
+    from scipy.spatial.distance import pdist
+
+    children, heights = _linkage(pdist(points[chosen]), "ward", len(chosen))
+    return Merges(leaves, children, heights / max(heights.max(initial=0), 1e-9))
+
+
+def _linkage(distances: np.ndarray, method: str, leaves: int) -> tuple[np.ndarray, np.ndarray]:
+    from scipy.cluster.hierarchy import linkage
+
+    merges = linkage(distances, method) if leaves > 1 else np.zeros((0, 4))
+    return merges[:, :2].astype(int), merges[:, 2]
+
+
+def best_count(vectors: sparse.csr_array, merges: Merges) -> int:
+    """The cut with the best mean silhouette, by cosine."""
+    rows = vectors.shape[0]
+    if rows <= 2:
+        return rows
+    judged = sample(rows, _JUDGED_PAIRS)
+    counts = range(2, min(rows - 1, _MOST_CHOSEN) + 1)
+    return max(counts, key=lambda count: round(_silhouette(vectors[judged], merges.cut(count)[judged]), 6))
+
+
+def _silhouette(vectors: sparse.csr_array, groups: np.ndarray) -> float:
+    own, other, _ = affinities(vectors, groups)
+    widths = (own - other) / np.maximum(1 - np.minimum(own, other), 1e-9)
+    return float(np.where(np.bincount(groups)[groups] > 1, widths, 0).mean())
+
+
+def affinities(vectors: sparse.csr_array, groups: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Each pair's mean cosine with the rest of its group; the same for the best other group; and that group."""
+    sums, sizes = (membership(groups) @ vectors).T.tocsr(), np.bincount(groups)
+    own, other, nearest = np.empty(len(groups)), np.empty(len(groups)), np.empty(len(groups), int)
+    for block in row_blocks(len(groups), len(sizes)):
+        totals = (vectors[block] @ sums).toarray()
+        home = np.arange(len(totals)), groups[block]
+        own[block] = totals[home]
+        totals[home] = -1
+        means = totals / np.maximum(sizes, 1)
+        other[block], nearest[block] = means.max(axis=1).clip(0), means.argmax(axis=1)
+    return ((own - squared_lengths(vectors)) / np.maximum(sizes[groups] - 1, 1)).clip(0), other, nearest

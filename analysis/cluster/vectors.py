@@ -1,0 +1,62 @@
+"""Counts to one vector a pair."""
+
+from collections.abc import Mapping
+
+import numpy as np
+from scipy import sparse
+
+from analysis.cluster.counting import Counts
+from analysis.cluster.matrices import holders, membership, scaled, unit_rows
+
+# Each view's share of a vector's length. Those that start with "name" describe one name, and are taken for both.
+VIEW_WEIGHTS = {
+    "words": 1.0,
+    "edges": 0.3,
+    "patterns": 0.3,
+    "name attached": 0.7,
+    "name edges": 0.3,
+    "name form": 0.4,
+    "name type": 0.3,
+}
+_DAMPING = 0.6
+_SLACK = 0.1
+_HALF_AT_SUPPORT = 3
+_LEAST_SUPPORT = 0.005
+_IDF_SMOOTHING = 0.1
+_FEWEST_PAGES_TO_PRUNE = 10
+
+
+def published_weights(words: Counts, spread: np.ndarray, pages: int) -> sparse.csr_array:
+    """tf × log((pages + 1) / df), without words that are in one page only or in more than half of them.
+
+    The paper gives no cut-offs. With a handful of pages these would leave nothing, so there none applies.
+    """
+    usable = (spread >= 2) & (spread <= pages / 2) if pages >= _FEWEST_PAGES_TO_PRUNE else True
+    return scaled(words.matrix, columns=usable * np.log((pages + 1) / np.maximum(spread, 1)))
+
+
+def joined_views(views: Mapping[str, sparse.csr_array], names: np.ndarray) -> sparse.csr_array:
+    """Each view's mean strengths, damped, weighed and brought to its share. `names` has each pair's two numbers."""
+    blocks = [unit_rows(weighed(views[view], names), _SLACK) * weight for view, weight in VIEW_WEIGHTS.items()]
+    vectors = unit_rows(sparse.hstack(blocks, format="csr"))
+    # A feature of one pair has set that pair's length, and can do no more.
+    return vectors[:, np.flatnonzero(holders(vectors) > 1)]
+
+
+def weighed(strengths: sparse.csr_array, names: np.ndarray) -> sparse.csr_array:
+    """A relation's words are strong in several pairs that have different names, but not in all pairs."""
+    damped = strengths.power(_DAMPING)
+    apart = np.minimum(_support(damped, names[:, 0]), _support(damped, names[:, 1]))
+    support = apart + _LEAST_SUPPORT
+    share = holders(damped) / (len(names) + 1)
+    idf = np.log((1 + _IDF_SMOOTHING) / (share + _IDF_SMOOTHING)) / np.log(1 / _IDF_SMOOTHING)
+    return scaled(damped, columns=idf * np.sqrt(support / (support + _HALF_AT_SUPPORT)))
+
+
+def _support(strengths: sparse.csr_array, names: np.ndarray) -> np.ndarray:
+    """Each feature's strength, summed over the names, without the name that has most of it."""
+    pairs_of = membership(names)
+    by_name = scaled(pairs_of, rows=1 / np.maximum(pairs_of.sum(axis=1), 1)) @ strengths
+    strongest = np.zeros(strengths.shape[1])
+    np.maximum.at(strongest, by_name.indices, by_name.data)
+    return np.maximum(by_name.sum(axis=0) - strongest, 0)

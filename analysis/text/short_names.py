@@ -1,0 +1,90 @@
+"""Names as a page shortens them: a surname after the full name, and the 横浜 of 横浜市 in 横浜市長."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+
+from analysis.text.fold import Folded, fold, is_unspaced
+from analysis.text.names import Mention, NameFinder
+from analysis.text.terms import STOP_WORDS
+from analysis.text.words import japanese_words
+
+_PLACE_OPENERS = frozenset("north south east west central new united saint st. san santa los las el the".split())
+_WORD_BEFORE = re.compile(r"([\w'’-]+)\.? $")
+_CAPITAL_AFTER = re.compile(r" [A-Z][a-z]")
+# English titles end as given names seldom do: Governor, President, Minister, Secretary, Chairman.
+_TITLE_ENDING = re.compile(r"\w{3}or$|\w{4}(?:ent|er|ary|man|al|ain)$")
+_CONTEXT = 8
+
+
+class ShortNameFinder:
+    """A `NameFinder` that reports a short form under the key of the name that it stands for."""
+
+    def __init__(self, names: Iterable[str]) -> None:
+        spellings = sorted(set(names))
+        self._names = set(map(fold, spellings))
+        self._surnames: dict[str, str] = {}
+        self._places: dict[str, list[str]] = defaultdict(list)
+        for name in spellings:
+            if (surname := _surname(name)) and fold(surname) not in self._names:
+                self._surnames[fold(name)] = fold(surname)
+            elif _is_place_with_suffix(name) and fold(name)[:-1] not in self._names:
+                self._places[fold(name)[:-1]].append(fold(name))
+        self._finder = NameFinder([*self._names, *self._surnames.values(), *self._places])
+
+    def mentions(self, text: str, folded: Folded) -> list[Mention]:
+        found: list[Mention] = []
+        bearers: dict[str, str] = {}  # a surname, and the last full name that had it
+        for mention in self._finder.mentions(text, folded):
+            key, start, end = mention
+            if key in self._names:
+                found.append(mention)
+                if key in self._surnames:
+                    bearers[self._surnames[key]] = key
+            elif (place := key + text[end : end + 1]) in self._places.get(key, ()):
+                found.append(Mention(place, start, end))
+            elif key in bearers and _stands_alone(text, start, end):
+                found.append(Mention(bearers[key], start, end))
+        return found
+
+
+def _surname(name: str) -> str | None:
+    if not is_unspaced(name):
+        parts = name.split()
+        if 2 <= len(parts) <= 3 and name[0].isupper() and parts[0].lower() not in _PLACE_OPENERS:
+            last = parts[-1]
+            return last if last.istitle() and len(last) > 2 and not {"of", "the", "and"} & set(parts) else None
+        return None
+    if "・" in name:
+        return name.rpartition("・")[2]
+    words = japanese_words(name)
+    if len(words) < 2 or not any("人名" in word.tag for word in words):
+        return None
+    if len(parts := name.split()) == 2:
+        return parts[0]
+    is_person = words[0].tag.endswith("人名-姓") and "人名" in words[-1].tag
+    return words[0].text if is_person or words[1].tag.endswith("人名-名") else None
+
+
+def _is_place_with_suffix(name: str) -> bool:
+    words = japanese_words(name) if is_unspaced(name) else []
+    return len(words) == 2 and "固有名詞" in words[0].tag and len(words[1].text) == 1 and "人名" not in words[1].tag
+
+
+def _stands_alone(text: str, start: int, end: int) -> bool:
+    """Whether a surname is not part of another name, such as a relative's, nor a place or a common word."""
+    if is_unspaced(text[start:end]):
+        if text[start - 1 : start] == "・" and "ァ" <= text[start] <= "ー" and "ァ" <= text[start - 2] <= "ー":
+            return False
+        origin = max(0, start - _CONTEXT)
+        words = [word for word in japanese_words(text[origin : end + _CONTEXT]) if word.end > start - origin]
+        after = next((word.tag for word in words if word.start >= end - origin), "")
+        return "人名-名" not in after and ("人名" in words[0].tag or "ァ" <= text[start] <= "ー")
+    if not text[start].isupper() or _CAPITAL_AFTER.match(text, end):
+        return False
+    before = _WORD_BEFORE.search(text, max(0, start - 4 * _CONTEXT), start)
+    word = before[1] if before else ""
+    if word.lower() == "the":
+        return False
+    ends_sentence = len(word) > 1 and text[start - 2] == "."
+    return not word.istitle() or ends_sentence or word.lower() in STOP_WORDS or bool(_TITLE_ENDING.search(word))
