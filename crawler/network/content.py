@@ -9,7 +9,7 @@ _FILE_NAME = re.compile(
     r"[^/]*//[^/]*/[^?#]*\.(pdf|png|jpe?g|gif|webp|svg|ico|mp[34]|zip|gz|docx?|xlsx?|pptx?)([?#]|$)", re.IGNORECASE
 )
 _SIGNATURES = (b"%PDF-", b"GIF8", b"\x89PNG", b"\xff\xd8\xff", b"PK\x03\x04", b"\x1f\x8b")
-_MARKUP = re.compile(rb"(\xef\xbb\xbf)?\s*<")
+_MARKUP = re.compile(rb"(\xef\xbb\xbf)*\s*<")
 
 
 def names_a_file(url: str) -> bool:

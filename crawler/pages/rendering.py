@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 
 _TABS = 4
 _REQUESTS_PER_PAGE = 200
-_QUIET_SECONDS, _SHELL_SECONDS, _RESTLESS_SECONDS, _POLL_SECONDS = 0.5, 3.0, 5.0, 0.1
+_QUIET_SECONDS, _SHELL_SECONDS, _RESTLESS_SECONDS, _POLL_SECONDS = 0.5, 2.0, 5.0, 0.1
 _FETCHED_KINDS = ("document", "script", "xhr", "fetch")
 _NOT_FORWARDED = ("cookie", "referer", "user-agent", "host", "content-length", "accept-encoding", "sec-")
 _AS_UTF8 = "text/html; charset=utf-8"

@@ -9,33 +9,40 @@ from w3lib.html import get_meta_refresh
 
 from analysis.text.decode import decode
 
-# Every repeat is possessive, so that the time is linear on any input.
-_AROUND_CONTENT = b"script style title noscript template svg nav header footer".split()
-_ELEMENTS = b"|".join(rb"<%b(?=[\s>])(?:[^<]++|<(?!/%b))*+" % (name, name) for name in _AROUND_CONTENT)
-_NOT_TEXT = rb"(?:\s++|%b|<!--(?:[^-]++|-(?!->))*+(?:-->)?|<[^>]*+>?|&nbsp;)*+" % _ELEMENTS
+_UNSEEN = b"script style title noscript template svg".split()
+_MENUS = b"nav header footer".split()
 
 
-def _holds_text(size: int) -> re.Pattern[bytes]:
-    return re.compile(rb"(?:%b[^<\s]){%d}+" % (_NOT_TEXT, size), re.IGNORECASE)
+def _holds_text(size: int, outside: list[bytes]) -> re.Pattern[bytes]:
+    """Matches a page with this many bytes of text. Every repeat is possessive, so the time is linear on any input."""
+    elements = b"|".join(rb"<%b(?=[\s>])(?:[^<]++|<(?!/%b))*+" % (name, name) for name in outside)
+    not_text = rb"(?:\s++|%b|<!--(?:[^-]++|-(?!->))*+(?:-->)?|<[^>]*+>?|&nbsp;)*+" % elements
+    return re.compile(rb"(?:%b[^<\s]){%d}+" % (not_text, size), re.IGNORECASE)
 
 
-_A_FEW_WORDS, _A_PARAGRAPH = _holds_text(40), _holds_text(300)
-_SCRIPT = re.compile(rb"<script(?![^<>]{0,200}json)", re.IGNORECASE)
-# Where a script will put the content: an element with an id, or a custom one, that is empty or says "Loading…".
-_MOUNT = re.compile(
-    rb"<(main|\w{1,20}-[\w-]{1,40}|(?:div|section|ul|ol|table|tbody)(?=[^<>]{0,200}\sid\s*=))[^<>]{0,300}>"
-    rb"\s*+(?:[^<]{0,40}(?:\.\.\.|\xe2\x80\xa6)\s*+)?</\1",
-    re.IGNORECASE,
-)
+def _empty_element(opening: bytes) -> re.Pattern[bytes]:
+    """Matches an element that holds nothing, or only a word such as "Loading…"."""
+    placeholder = rb"(?:<[^<>/]{1,200}>\s*+){0,3}[^<]{0,40}(?:\.\.\.|\xe2\x80\xa6)\s*+"
+    return re.compile(rb"<(?:%b)[^<>]{0,300}>\s*+(?:%b)?</" % (opening, placeholder), re.IGNORECASE)
+
+
+_A_FEW_WORDS, _A_SENTENCE = _holds_text(40, _UNSEEN), _holds_text(150, _UNSEEN)
+_A_PARAGRAPH = _holds_text(300, _UNSEEN + _MENUS)
+_SCRIPT = re.compile(rb"<script(?![^<>]{0,200}\+json)", re.IGNORECASE)
+_WITH_ID = rb"(?:div|section|ul|ol|table|tbody)\b[^<>]{0,200}?\sid\s*=\s*[\"']?"
+_ANY_SLOT = _empty_element(_WITH_ID)
+_APPLICATION_ROOT = _empty_element(rb"main|app-root|%b(?:app|root|main|content|__\w+)(?![\w-])" % _WITH_ID)
 _REFRESH = re.compile(rb"http-equiv\s*=\s*[\"']?refresh", re.IGNORECASE)
 _STUB_BYTES, _STUB_SECONDS = 4096, 10
 
 
 def is_shell(content: bytes) -> bool:
-    """Whether the page has scripts and, outside its menus, next to no text, or little text and a place for more."""
+    """Whether scripts must supply the content. The more text there is, the plainer the gap for them has to be."""
     if _A_PARAGRAPH.match(content) or not _SCRIPT.search(content):
         return False
-    return not _A_FEW_WORDS.match(content) or _MOUNT.search(content) is not None
+    if not _A_FEW_WORDS.match(content) or _APPLICATION_ROOT.search(content):
+        return True
+    return not _A_SENTENCE.match(content) and _ANY_SLOT.search(content) is not None
 
 
 def refresh_target(content: bytes, content_type: str, url: str) -> str | None:
