@@ -1,16 +1,24 @@
 """Telling what happened: the summary, and the exit code."""
 
 import logging
-from typing import Self
+from typing import Any, Self
 
 from scrapy import signals
 from scrapy.crawler import Crawler
 from scrapy.exceptions import NotConfigured
+from scrapy.logformatter import LogFormatter
 
 from analysis.terminal import say
 from crawler.spiders.base import CorpusSpider
 
 logger = logging.getLogger(__name__)
+
+
+class WithoutItems(LogFormatter):
+    """Scrapy's debug log would hold every page's body."""
+
+    def scraped(self, *_: Any, **__: Any) -> Any:
+        return None
 
 
 class Report:

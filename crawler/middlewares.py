@@ -66,7 +66,7 @@ class RobotsMiddleware(_Middleware):
         except Dropped:
             return None
         if failed_for_now(response) or response.status >= 500:
-            return Unavailable(f"on a host whose robots.txt gives HTTP {response.status}")
+            return Unavailable(f"robots.txt gives HTTP {response.status}")
         if response.status != 200:
             return None
         rules = Protego.parse(response.body[:_ROBOTS_BYTES].decode("utf-8-sig", "replace"))

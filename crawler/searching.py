@@ -2,7 +2,7 @@
 
 import math
 import time
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from dataclasses import replace
 
 from scrapy import Request
@@ -26,7 +26,7 @@ _FAILURES: dict[type[Dropped], Failure] = {
 
 class Searcher:
     def __init__(
-        self, session: Session, provider: Provider, downloader: Downloader, emit: Callable[[Search], None]
+        self, session: Session, provider: Provider, downloader: Downloader, emit: Callable[[Search], Awaitable[None]]
     ) -> None:
         self._session, self._provider, self._downloader, self._emit = session, provider, downloader, emit
         self._summary, self._wanted = session.summary, session.options.pages
@@ -46,7 +46,7 @@ class Searcher:
             self._summary.reused += 1
             search = replace(known, seeds=ask.seeds, pair=ask.pair)
             if search not in earlier and not self._summary.dry_run:
-                self._emit(search)
+                await self._emit(search)
             return search.urls[: self._wanted]
         if self._summary.dry_run:
             self._estimate()
@@ -84,14 +84,16 @@ class Searcher:
             self._fail(blank, error)
             # A search that broke off must not stand in for a whole one, nor count as finished.
             if urls and first_time:
-                self._emit(replace(blank, time=time.time(), wanted=len(urls), hit_count=hit_count, urls=tuple(urls)))
+                await self._emit(
+                    replace(blank, time=time.time(), wanted=len(urls), hit_count=hit_count, urls=tuple(urls))
+                )
             return tuple(urls)
         search = replace(blank, time=time.time(), hit_count=hit_count, urls=tuple(urls)[: self._wanted])
         self._answered[search.query, search.lang] = search
         self._tries_left = _FAILURES_IN_A_ROW
         self._summary.searches += 1
         self._summary.note(self._provider.note())
-        self._emit(search)
+        await self._emit(search)
         return search.urls
 
     async def _page(self, search: Search, cursor: Cursor) -> Hits:
@@ -102,10 +104,7 @@ class Searcher:
             raise SearchError(Failure.BAD_QUERY, "the query is too long")
 
         def request_for(url: str) -> Request:
-            meta = {
-                "dont_obey_robotstxt": provider.is_api,
-                "key": key if origin_of(url) == origin_of(address) else None,
-            }
+            meta = {"dont_obey_robotstxt": provider.is_api, "key": key}
             return call.replace(url=url, meta=meta, headers={**call.headers, b"Accept-Language": search.lang})
 
         def worth_retrying(response: Response) -> bool:
@@ -117,7 +116,9 @@ class Searcher:
 
         self._summary.calls += 1
         try:
-            return provider.read(await self._downloader.get(address, request_for, location, worth_retrying), cursor)
+            # A redirect may repeat the query string, key and all, so none is followed with a key.
+            leads_to = (lambda response: None) if key else location
+            return provider.read(await self._downloader.get(address, request_for, leads_to, worth_retrying), cursor)
         except Dropped as dropped:
             if isinstance(dropped, Refused):
                 self._summary.refuse(dropped.site)
@@ -127,7 +128,7 @@ class Searcher:
     def _fail(self, search: Search, error: SearchError) -> None:
         """One bad query or one error of the server spares the other searches; the rest would fail them all."""
         if error.failure is not Failure.BAD_QUERY:
-            self._tries_left = self._tries_left - 1 if error.failure is Failure.DOWN else 0
+            self._tries_left = self._tries_left - 1 if error.failure in (Failure.DOWN, Failure.BLOCKED) else 0
         self._summary.failed_searches += 1
         shown = search.query if len(search.query) <= 60 else f"{search.query[:60]}…"
         self._summary.fail(f"the {search.provider} search for {shown} failed: {error} {self._summary.cure()}".strip())

@@ -1,7 +1,5 @@
 """Scrapy's settings. What differs from job to job, such as the delay and the timeout, is in `crawler.options`."""
 
-from scrapy.settings import default_settings
-
 from analysis import limits
 
 BOT_NAME = "Yukari"
@@ -21,28 +19,23 @@ REFERER_ENABLED = False
 TELNETCONSOLE_ENABLED = False
 REMOTE_CONTROL_ENABLED = False
 
-# Only http and https, and only through the address guard.
-DOWNLOAD_HANDLERS = {
-    **dict.fromkeys(default_settings.DOWNLOAD_HANDLERS_BASE),
-    "http": "crawler.network.handler.GuardedHandler",
-    "https": "crawler.network.handler.GuardedHandler",
-}
-DOWNLOAD_HANDLERS_BY_NAME = {"browser": "crawler.pages.browser.BrowserHandler"}
+# The _BASE tables are replaced, because Scrapy imports even a component that is switched off with None.
+DOWNLOAD_HANDLERS_BASE = dict.fromkeys(("http", "https"), "crawler.network.handler.GuardedHandler")
+DOWNLOAD_HANDLERS_BY_NAME = {"browser": "crawler.pages.rendering.LazyBrowser"}
 PLAYWRIGHT_BROWSER_PROVIDER = "crawler.pages.browser.OfflineChromium"
-
-# Scrapy's own know nothing of Crawl-delay or Retry-After. `crawler.network` does the work of the rest.
-DOWNLOADER_MIDDLEWARES = {
-    **dict.fromkeys(default_settings.DOWNLOADER_MIDDLEWARES_BASE),
-    "crawler.middlewares.RobotsMiddleware": 100,
-    "crawler.middlewares.PacingMiddleware": 800,
+# Scrapy's own know nothing of Crawl-delay or Retry-After. Retries, redirects and proxies are in `crawler.network`.
+DOWNLOADER_MIDDLEWARES_BASE = {"crawler.middlewares.RobotsMiddleware": 100, "crawler.middlewares.PacingMiddleware": 800}
+SPIDER_MIDDLEWARES_BASE: dict[str, int] = {}
+EXTENSIONS_BASE = {
+    "scrapy.extensions.corestats.CoreStats": 0,
+    "scrapy.extensions.logcount.LogCount": 0,
+    "scrapy.extensions.closespider.CloseSpider": 0,
+    "scrapy.extensions.feedexport.FeedExporter": 0,
 }
-SPIDER_MIDDLEWARES = dict.fromkeys(default_settings.SPIDER_MIDDLEWARES_BASE)
-EXTENSIONS = {
-    "crawler.extensions.Report": 0,
-    "scrapy.extensions.telnet.TelnetConsole": None,
-    "scrapy.extensions.remote_control.RemoteControl": None,
-}
+EXTENSIONS = {"crawler.extensions.Report": 0}
 
+LOG_FORMATTER = "crawler.extensions.WithoutItems"
 LOG_LEVEL = "WARNING"
 LOG_LEVELS = {"scrapy-playwright": "CRITICAL"}  # a page that fails to render is counted in the summary
+FEED_MODE = "append"
 FEED_EXPORT_FIELDS = ["query", "hit_count", "urls", "url", "final_url", "status", "rendered", "time"]

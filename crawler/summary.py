@@ -51,7 +51,7 @@ class CrawlSummary:
 
     def reasons(self) -> str:
         ranked = sorted(self.dropped.items(), key=lambda entry: (-entry[1], entry[0]))
-        return ", ".join(f"{count:,} {reason}" for reason, count in ranked)
+        return ", ".join(f"{reason} ({count:,})" for reason, count in ranked)
 
     def cure(self) -> str:
         if not self.refused:
@@ -71,7 +71,7 @@ class CrawlSummary:
         lines = [
             searches and f"Searches: {searches}.",
             f"Pages: {self.stored:,} stored{pages and ', '}{pages}.",
-            f"Dropped: {self.reasons()}." if self.dropped else "",
+            f"Dropped {counted(self.dropped.total(), 'page')}: {self.reasons()}." if self.dropped else "",
             self.cure(),
         ]
         return [*filter(None, lines), *self.notes]

@@ -39,7 +39,12 @@ class Downloader:
         self.size_limit = crawler.settings.getint("DOWNLOAD_MAXSIZE")
 
     async def once(self, request: Request) -> Response:
-        return await self._crawler.engine.download_async(request)
+        try:
+            return await self._crawler.engine.download_async(request)
+        except Exception:
+            if not self._crawler.engine.running:
+                raise asyncio.CancelledError from None  # the crawl is stopping, which says nothing about the page
+            raise
 
     async def get(
         self,
@@ -55,7 +60,7 @@ class Downloader:
             if target is None:
                 return response
             url = _resolved(url, target)
-        raise Dropped("with too many redirects")
+        raise Dropped("too many redirects")
 
     async def _persist(self, request: Request, worth_retrying: Callable[[Response], bool]) -> Response:
         request.meta.setdefault("download_slot", site_of(request.url))

@@ -4,7 +4,7 @@ from scrapy.exceptions import IgnoreRequest
 
 
 class Dropped(IgnoreRequest):
-    """`reason` is counted in the summary, so it names no page, and reads after a number: "3 timed out"."""
+    """`reason` is counted in the summary, so it names no page."""
 
     def __init__(self, reason: str) -> None:
         super().__init__(reason)
@@ -25,7 +25,7 @@ class Interrupted(NoAnswer):
 
 class Refused(Dropped):
     def __init__(self, site: str) -> None:
-        super().__init__("at a private address")
+        super().__init__("private address")
         self.site = site
 
 

@@ -2,6 +2,7 @@
 
 import asyncio
 import socket
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import AsyncExitStack
 from functools import cached_property
 from typing import Any
@@ -22,6 +23,7 @@ from crawler.network.urls import host_and_port, is_this_machine, origin_of, site
 from crawler.session import Session, session_of
 
 _CONNECT_SECONDS = 10
+_LOOKUPS_AT_ONCE = 32
 _HEADER_BYTES = 64 * 2**10
 # Only a few downloads at a time may grow past this size, which bounds memory whatever the hosts send.
 _LARGE_BYTES, _LARGE_AT_ONCE = 2 * 2**20, 4
@@ -37,6 +39,8 @@ class GuardedHandler(BaseDownloadHandler):
         self._proxies = getproxies()
         self._large = asyncio.Semaphore(_LARGE_AT_ONCE)
         self._clients = AsyncExitStack()
+        # Names are looked up on the loop's threads, of which a small machine has too few for many hosts at once.
+        asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(_LOOKUPS_AT_ONCE))
 
     async def download_request(self, request: Request) -> Response:
         origin = origin_of(request.url)
@@ -74,7 +78,9 @@ class GuardedHandler(BaseDownloadHandler):
 
     def _client(self, **connecting: Any) -> aiohttp.ClientSession:
         client = aiohttp.ClientSession(
-            connector=aiohttp.TCPConnector(limit=0, keepalive_timeout=3, **connecting),
+            connector=aiohttp.TCPConnector(
+                limit=0, resolver=aiohttp.ThreadedResolver(), keepalive_timeout=3, **connecting
+            ),
             cookie_jar=aiohttp.DummyCookieJar(),
             headers={"User-Agent": self._session.user_agent},
             timeout=aiohttp.ClientTimeout(total=self._session.options.timeout, connect=_CONNECT_SECONDS),
@@ -129,18 +135,18 @@ def _refused(origin: str) -> Refused:
 
 def _failure(error: Exception, origin: str, proxy: str | None) -> Dropped:
     if isinstance(error, aiohttp.ClientSSLError):
-        return Dropped("with a bad certificate or TLS setup")
+        return Dropped("bad certificate or TLS setup")
     if isinstance(error, aiohttp.ClientHttpProxyError):
-        return NoAnswer(f"turned away by the proxy (HTTP {error.status})")
+        return NoAnswer(f"HTTP {error.status} from the proxy")
     if isinstance(error, aiohttp.ClientConnectorError) and isinstance(error.os_error, PrivateAddressError):
         return _refused(origin)
     if isinstance(error, aiohttp.ClientConnectorError | aiohttp.ConnectionTimeoutError):
         if proxy:
-            return NoAnswer("unreachable (no connection to the proxy)")
+            return NoAnswer("no connection to the proxy")
         cause = "host name not found" if isinstance(error, aiohttp.ClientConnectorDNSError) else "no connection"
-        return NoAnswer(f"unreachable ({cause})")
+        return NoAnswer(cause)
     if isinstance(error, TimeoutError):
         return Interrupted("timed out")
     if isinstance(error, ValueError):
-        return Dropped("with a bad address")
+        return Dropped("bad address")
     return Interrupted("cut off or garbled")

@@ -65,19 +65,19 @@ class Host:
         if self._last >= self._held_until:
             self._holds += 1
             self._slowdown = min(max(2 * self._slowdown, 2 * self._delay, 0.1), _LONGEST_SLOWDOWN)
-        backoff = (5.0 if self._delay else 0.5) * 2 ** min(self._holds - 1, 3)
+        backoff = min(max(5 * self._delay, 0.5), 5.0) * 2 ** min(self._holds - 1, 3)
         self._held_until = max(self._held_until, self._last + (backoff if retry_after is None else retry_after))
 
     async def _wait(self, paced: bool) -> None:
         while True:
             if self._failures >= _GIVE_UP_FAILURES and self._last - self._failing_since > _GIVE_UP_SECONDS:
-                raise Unavailable("on a host that keeps failing")
+                raise Unavailable("host keeps failing")
             ready = self._last + max(self._delay, self.crawl_delay, self._slowdown) if paced else 0.0
             wait = max(ready, self._held_until) - time.monotonic()
             if wait <= 0:
                 return
             if wait > max(LONGEST_WAIT, self._delay):
-                raise Unavailable("on a host that asks for a long wait")
+                raise Unavailable("host asks for a long wait")
             await asyncio.sleep(wait)
 
 

@@ -1,4 +1,4 @@
-"""Chromium, through scrapy-playwright. Scrapy imports this file only when the first page needs rendering."""
+"""Chromium, through scrapy-playwright."""
 
 import asyncio
 import os
@@ -53,8 +53,6 @@ class OfflineChromium(PlaywrightBrowserProvider):
 
 
 class BrowserHandler(ScrapyPlaywrightDownloadHandler):
-    lazy = True
-
     def __init__(self, crawler: Crawler) -> None:
         super().__init__(crawler)
         self._seconds = session_of(crawler).options.timeout

@@ -10,6 +10,7 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from scrapy import Request
+from scrapy.core.downloader.handlers.base import BaseDownloadHandler
 from scrapy.http import Response
 
 from analysis.corpus.entries import source_of
@@ -24,12 +25,31 @@ from crawler.session import Session
 if TYPE_CHECKING:
     from playwright.async_api import Page, Route
 
+    from crawler.pages.browser import BrowserHandler
+
 _TABS = 4
 _REQUESTS_PER_PAGE = 200
 _QUIET_SECONDS, _SHELL_SECONDS, _RESTLESS_SECONDS, _POLL_SECONDS = 0.5, 2.0, 5.0, 0.1
 _FETCHED_KINDS = ("document", "script", "xhr", "fetch")
 _NOT_FORWARDED = ("cookie", "referer", "user-agent", "host", "content-length", "accept-encoding", "sec-")
 _AS_UTF8 = "text/html; charset=utf-8"
+
+
+class LazyBrowser(BaseDownloadHandler):
+    """Scrapy imports every handler as it starts. This one puts off Playwright until a page needs it."""
+
+    lazy = True
+    _browser: "BrowserHandler | None" = None
+
+    async def download_request(self, request: Request) -> Response:
+        from crawler.pages.browser import BrowserHandler
+
+        self._browser = self._browser or BrowserHandler(self.crawler)
+        return await self._browser.download_request(request)
+
+    async def close(self) -> None:
+        if self._browser:
+            await self._browser.close()
 
 
 class Renderer:
@@ -164,4 +184,4 @@ class _Tab:
             return None
         if failed_for_now(response):
             self.failing_sites.add(site_of(url))
-        return response
+        return None if meta["page"] and response.status != 200 else response  # an error page is not the content

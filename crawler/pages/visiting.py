@@ -3,12 +3,14 @@
 import asyncio
 import logging
 import time
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 from scrapy import Request
 from scrapy.http import Response
 
+from analysis.command import EXPECTED_FAILURES
 from analysis.corpus.records import Body, Fetch
 from crawler.items import fetch_of, stored_headers
 from crawler.network.content import NOT_A_PAGE, names_a_file
@@ -25,10 +27,11 @@ _VALIDATORS = {"ETag": "If-None-Match", "Last-Modified": "If-Modified-Since"}
 
 
 class Visitor:
-    def __init__(self, session: Session, downloader: Downloader, emit: Callable[[Fetch], None]) -> None:
+    def __init__(self, session: Session, downloader: Downloader, emit: Callable[[Fetch], Awaitable[None]]) -> None:
         self._session, self._downloader, self._emit = session, downloader, emit
         self._summary = session.summary
         self._renderer = Renderer(session, downloader)
+        self._packer = ThreadPoolExecutor(1)  # hashing and compressing release the GIL, so they use a second core
 
     async def visit(self, url: str, lang: str) -> None:
         try:
@@ -39,7 +42,12 @@ class Visitor:
             if isinstance(dropped, Refused):
                 self._summary.refuse(dropped.site)
             elif isinstance(dropped, NoAnswer):
-                self._emit(Fetch(url, url, time.time(), 0))
+                await self._emit(Fetch(url, url, time.time(), 0))
+        except EXPECTED_FAILURES:
+            raise
+        except Exception:
+            logger.exception("Failed on %s", url)  # the crawl will fail, but only after the other pages are in
+            self._summary.dropped["unexpected error"] += 1
 
     async def _visit(self, url: str, lang: str) -> None:
         if names_a_file(url):
@@ -51,15 +59,15 @@ class Visitor:
             fetch, content = await self._download(url, lang, held)
             if self._needs_browser(fetch, content):
                 fetch = await self._renderer.render(fetch, lang, held) or fetch
-            self._store(fetch, held)
+            await self._store(fetch, held)
 
     async def _keep(self, held: Fetch, lang: str) -> None:
         """A fresh page is not fetched again, but it is rendered if an earlier run could not or would not do that."""
         if held.body is None:
-            raise Dropped(f"with HTTP {held.status}")
+            raise Dropped(f"HTTP {held.status}")
         needs_browser = not self._summary.dry_run and self._needs_browser(held, held.body.content())
         if needs_browser and (rendered := await self._renderer.render(held, lang, None)):
-            self._store(rendered, held)
+            await self._store(rendered, held)
         else:
             self._summary.fresh += 1
 
@@ -83,14 +91,15 @@ class Visitor:
         if response.status == 304 and known and known.body and known.final_url == response.url:
             return _revalidated(known, response), known.body.content()
         if response.status in (200, 203) and response.body and not response.body.isspace():
-            return fetch_of(url, response, await asyncio.to_thread(Body.of, response.body)), response.body
-        self._emit(fetch_of(url, response))
+            body = await asyncio.get_running_loop().run_in_executor(self._packer, Body.of, response.body)
+            return fetch_of(url, response, body), response.body
+        await self._emit(fetch_of(url, response))
         if response.status in (404, 410) and held and held.body:
             self._summary.retired += 1
-        raise Dropped("empty" if response.status in (200, 203, 204) else f"with HTTP {response.status}")
+        raise Dropped("empty" if response.status in (200, 203, 204) else f"HTTP {response.status}")
 
-    def _store(self, fetch: Fetch, held: Fetch | None) -> None:
-        self._emit(fetch)
+    async def _store(self, fetch: Fetch, held: Fetch | None) -> None:
+        await self._emit(fetch)
         self._summary.rendered += fetch.rendered
         if held and held.body and fetch.body and held.body.digest == fetch.body.digest:
             self._summary.unchanged += 1

@@ -30,6 +30,7 @@ class Failure(Enum):
     BAD_KEY = "bad key", "Check the key in the environment."
     BAD_QUERY = "query refused", ""
     DOWN = "the service is failing", "Try again later."
+    BLOCKED = "no results, and engines did not answer", "Try again later, or switch those engines off."
     UNREACHABLE = "no network, or the service is down", "Check the connection and `endpoint`."
     UNUSABLE = "no usable reply", "Check `provider` and `endpoint`."
 
@@ -37,7 +38,7 @@ class Failure(Enum):
 class SearchError(Exception):
     def __init__(self, failure: Failure, detail: object, cure: str = "") -> None:
         what, usual_cure = failure.value
-        super().__init__(f"{what} [{' '.join(str(detail).split())[:_DETAIL_CHARACTERS]}]. {cure or usual_cure}".strip())
+        super().__init__(f"{what} ({' '.join(str(detail).split())[:_DETAIL_CHARACTERS]}). {cure or usual_cure}".strip())
         self.failure = failure
 
 
@@ -88,7 +89,7 @@ class Provider:
 
     def literal(self, name: str) -> str:
         """The name as it may stand between quotes. Most services have no way to escape a quote."""
-        return re.sub('["“”„＂]', " ", name)
+        return re.sub(r'["“”„＂\\]', " ", name)
 
     def key(self) -> Key | None:
         if self.key_variable:

@@ -35,5 +35,5 @@ class Searxng(Provider):
         # Past the first page, an empty one is the end: most servers always have some engine that is blocked.
         if not reply["results"] and not cursor and (blocked := reply.get("unresponsive_engines")):
             engines = ", ".join(": ".join(map(str, engine[:2])) for engine in blocked)
-            raise SearchError(Failure.DOWN, f"no results, and engines did not answer: {engines}")
+            raise SearchError(Failure.BLOCKED, engines)  # not retried: the server suspends an engine that fails
         return Hits([result.get("url") for result in reply["results"]], {"pageno": cursor.get("pageno", 1) + 1})

@@ -1,6 +1,7 @@
 """What both spiders do, once they know their work."""
 
 import asyncio
+import gc
 from collections.abc import AsyncIterator, Callable
 from typing import Any
 
@@ -22,6 +23,8 @@ from crawler.session import Session, open_session
 from crawler.summary import CrawlSummary
 from crawler.work import Work
 
+_ITEMS_WAITING = 16  # downloads pause when storing falls behind
+
 
 class CorpusSpider(Spider):
     """Requests are awaited, not scheduled: the corpus records what is done, so there is no queue to keep on disk."""
@@ -34,28 +37,25 @@ class CorpusSpider(Spider):
         # They are checked in `start`, where a mistake makes one message and not a traceback. Scrapyd adds `_job`.
         self._arguments = {name: value for name, value in arguments.items() if not name.startswith("_")}
         self.summary = CrawlSummary()
-        self._items: asyncio.Queue[Item | None] = asyncio.Queue()
-        self._crawling: asyncio.Task[None] | None = None
+        self._items: asyncio.Queue[Item | None] = asyncio.Queue(_ITEMS_WAITING)
 
     def read_work(self, inputs: dict[str, Any], reading: ReadOptions) -> Work:
         raise NotImplementedError
 
     async def start(self) -> AsyncIterator[Item]:
-        self._crawling = asyncio.create_task(self._crawl())
-        try:
-            while item := await self._items.get():
-                yield item
-            await self._crawling
-        finally:
-            self._crawling.cancel()
+        gc.freeze()  # the collector need not walk the imported modules again, now or at exit
+        crawling, reading = asyncio.create_task(self._crawl()), asyncio.current_task()
+        assert reading
+        # To stop early, the engine cancels the task that reads from here, and may never close this generator.
+        reading.add_done_callback(lambda _: crawling.cancel())
+        while item := await self._items.get():
+            yield item
 
     def closed(self, reason: str) -> None:
-        if self._crawling:
-            self._crawling.cancel()
         summary = self.summary
         if reason == "shutdown":
             summary.fail("the crawl was interrupted; the same command carries on from here")
-        elif reason == "start_error" or self.crawler.stats.get_value("log_count/ERROR"):
+        elif self.crawler.stats.get_value("log_count/ERROR"):
             summary.fail("the crawl met an unexpected error, which is logged above")
         elif summary.dropped and not (summary.held or summary.retired or summary.dry_run):
             summary.fail(f"no page could be fetched: {summary.reasons()}. {summary.cure()}".strip())
@@ -67,8 +67,9 @@ class CorpusSpider(Spider):
             await self._get(*self._read_arguments())
         except* EXPECTED_FAILURES as failures:
             self.summary.fail(explain(failures.exceptions[0]))
-        finally:
-            self._items.put_nowait(None)
+        except* Exception:
+            self.logger.exception("The crawl failed")
+        await self._items.put(None)
 
     def _read_arguments(self) -> tuple[Work, CrawlOptions, str | None]:
         given = self._arguments
@@ -89,10 +90,10 @@ class CorpusSpider(Spider):
         provider = provider_for(options) if whole.asks else None
         named = [*whole.urls, *([provider.named_url] if provider and provider.named_url else [])]
         session = self.session = open_session(options, corpus, named, summary)
-        downloader, emit = Downloader(self.crawler), self._items.put_nowait
+        downloader, emit = Downloader(self.crawler), self._items.put
         visitor = Visitor(session, downloader, emit)
         if work.unusable:
-            summary.dropped["without an http or https address"] = summary.wanted = len(work.unusable)
+            summary.dropped["not a web address"] = summary.wanted = len(work.unusable)
             summary.note(f"The first line that is not a web address: {work.unusable[0][:100]}")
         lanes = self.settings.getint("CONCURRENT_REQUESTS"), self.settings.getint("CONCURRENT_REQUESTS_PER_DOMAIN")
         with progress("Crawling", len(work.urls) + len(work.asks) * options.pages) as advance:

@@ -1,0 +1,119 @@
+"""Crawling from Python, and how work is read and split."""
+
+import asyncio
+import random
+import subprocess
+import sys
+import time
+
+import pytest
+
+from analysis.errors import YukariError
+from crawler.frontier import Frontier
+from crawler.launch import crawl
+from crawler.network.urls import page_url, site_of
+from crawler.options import CrawlOptions
+from crawler.work import work_of
+from tests.crawl.sites import numbered_pages
+from tests.support import ROOT, free_port
+
+
+def test_crawl_works_twice_inside_a_running_loop_and_away_from_the_checkout(serve, crawls, monkeypatch, capsys):
+    site = serve(numbered_pages(4))
+    site.search_finds(site.urls()[:3])
+    (crawls.folder / "crawler.py").write_text("raise SystemExit('the wrong crawler')")
+    monkeypatch.chdir(crawls.folder)
+    options = CrawlOptions("searxng", site.url)
+
+    async def notebook_cell():
+        return crawl(options, None, seeds=[["New York", "Ohio"]], urls=site.urls("/page/3", "/none"))
+
+    first, second = asyncio.run(notebook_cell()), asyncio.run(notebook_cell())
+    assert (first.searches, first.stored, first.dropped) == (1, 4, {"HTTP 404": 1})
+    assert (second.searches, second.reused, second.stored, second.fresh) == (0, 1, 0, 4)
+    assert [(s.query, s.seeds, s.lang) for s in crawls.searches()] == [
+        ('"New York" "Ohio"', ("New York", "Ohio"), "en")
+    ]
+    assert "Pages: 4 stored." in capsys.readouterr().err
+
+
+def test_a_failed_crawl_raises_and_prints_nothing(crawls, capfd):
+    with pytest.raises(YukariError, match="no network"):
+        crawl(CrawlOptions("searxng", f"http://127.0.0.1:{free_port()}"), crawls.corpus, queries=["x"])
+    assert capfd.readouterr() == ("", "")
+
+
+def test_the_crawl_ends_when_its_parent_is_killed(serve, crawls):
+    site = serve(numbered_pages(900))
+    code = "import sys, crawler.launch as l; l.crawl(l.CrawlOptions(delay=0.2), sys.argv[1], urls=sys.argv[2:])"
+    command = [sys.executable, "-c", code, crawls.corpus, *site.urls()]
+    with subprocess.Popen(command, cwd=ROOT, stderr=subprocess.PIPE) as parent:
+        while not site.asked() and parent.poll() is None:
+            time.sleep(0.01)
+        parent.kill()
+        assert parent.communicate(timeout=60)[1] == b""  # the child holds this pipe for as long as it lives
+    assert 0 < len(site.asked()) < 900
+
+
+@pytest.mark.parametrize(
+    "text, url",
+    [
+        (" HTTP://Example.ORG:80#top ", "http://example.org/"),
+        ("https://me:secret@example.org:8443/a b?q=日", "https://example.org:8443/a%20b?q=%E6%97%A5"),
+        ("https://例え.example/#/list", "https://xn--r8jz45g.example/#/list"),
+        ("http://[::1]:81", "http://[::1]:81/"),
+        *((bad, None) for bad in ("ftp://example.org/", "/goto?x", "http://", "http://a:b/", "http://[", None, 1)),
+    ],
+)
+def test_each_address_has_one_spelling(text, url):
+    assert page_url(text) == url
+
+
+def test_any_text_gives_a_stable_address_or_none():
+    chance = random.Random(2)
+    pieces = [*":/?#[]@%\\. \t\0\ud800", "日", "a", "80", "::1", "%2F", "..", "//", "。", "℀", "!"]
+    urls = [page_url("http://" + "".join(chance.choices(pieces, k=chance.randrange(8)))) for _ in range(5000)]
+    assert any(urls) and all(url.isascii() and page_url(url) == url for url in urls if url)
+
+
+@pytest.mark.parametrize("first", [0, 1])
+def test_shards_cover_a_job_once_and_keep_a_public_host_together(first):
+    urls = [f"http://{host}/{n}" for host in ("127.0.0.1:1", *(f"{n}.example" for n in range(20))) for n in range(20)]
+    work = work_of(queries=map(str, range(30)), pairs=[("a", str(n)) for n in range(30)], urls=urls)
+    shares = [work.share(CrawlOptions(shard=f"{number}/3")) for number in range(first, first + 3)]
+
+    assert sorted(url for share in shares for url in share.urls) == sorted(urls)
+    assert sorted(repr(ask) for share in shares for ask in share.asks) == sorted(map(repr, work.asks))
+    assert all(share.asks for share in shares)
+    assert sum(len(set(map(site_of, share.urls))) for share in shares) == 20 + 3
+
+
+@pytest.mark.parametrize("options", [{"shard": "3/2"}, {"shard": "1/0"}, {"shard": "1"}, {"lang": "ja.example.org/"}])
+def test_malformed_options_are_refused(options):
+    with pytest.raises(YukariError, match=next(iter(options))):
+        CrawlOptions(**options)
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_the_frontier_visits_each_page_once_within_its_lanes(seed):
+    chance, active, visited = random.Random(seed), [], []
+    urls = [f"http://{chance.choice(['localhost', *'abcde'])}/{chance.randrange(30)}" for _ in range(200)]
+
+    async def visit(url, lang):
+        active.append(site_of(url))
+        assert len(active) <= 4 and active.count(site_of(url)) <= (3 if "localhost" in url else 1)
+        for _ in range(chance.randrange(4)):
+            await asyncio.sleep(0)
+        active.remove(site_of(url))
+        visited.append(url)
+
+    async def run():
+        async with asyncio.TaskGroup() as tasks:
+            frontier = Frontier(visit, tasks, None, lanes=4, lanes_per_site=3)
+            for url in urls:
+                frontier.add(url, "")
+                if chance.random() < 0.5:
+                    await asyncio.sleep(0)
+
+    asyncio.run(run())
+    assert sorted(visited) == sorted(set(urls))
