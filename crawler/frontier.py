@@ -1,6 +1,7 @@
 """The pages still to visit, by site, so that a slow site never holds up the others."""
 
 import asyncio
+import math
 from collections import Counter, deque
 from collections.abc import Awaitable, Callable
 
@@ -20,7 +21,7 @@ class Frontier:
         lanes_per_site: int,
     ) -> None:
         self._visit, self._tasks, self._delay = visit, tasks, delay
-        self._free, self._lanes_per_site = lanes, lanes_per_site
+        self._free, self._lanes_per_site = lanes or math.inf, lanes_per_site  # to Scrapy, 0 is no limit
         self._seen: set[str] = set()
         self._queues: dict[str, deque[tuple[str, str]]] = {}
         self._lanes: Counter[str] = Counter()  # by site, running or waiting

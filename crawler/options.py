@@ -26,7 +26,6 @@ class CrawlOptions:
     delay: float | None = option(
         None, "seconds between requests to one host (default: 1, and 0 on this machine)", minimum=0, maximum=3600
     )
-    timeout: float = option(30, "seconds that one download, or rendering one page, may take", minimum=0.1, maximum=3600)
     dry_run: bool = option(False, "count the searches and pages that are needed, and send nothing")
     shard: str | None = option(None, "do only part i of n of the job", metavar="i/n")
 

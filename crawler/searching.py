@@ -40,7 +40,7 @@ class Searcher:
         blank = Search(
             query, provider.name, provider.identity(lang), lang, 0, self._wanted, None, (), ask.seeds, ask.pair
         )
-        earlier = self._earlier(blank)
+        earlier = self._earlier(blank, ask)
         recent = [s for s in earlier if self._session.is_fresh(s.time) and self._is_deep_enough(s)]
         if known := self._answered.get((query, lang)) or (recent and recent[-1]):
             self._summary.reused += 1
@@ -56,8 +56,13 @@ class Searcher:
             return ()
         return await self._ask(blank, first_time=not earlier)
 
-    def _earlier(self, like: Search) -> list[Search]:
-        stored = self._session.store.searches(like.query) if self._session.store else ()
+    def _earlier(self, like: Search, ask: Ask) -> list[Search]:
+        """Stored searches for the same thing, which includes these very names typed as a plain query."""
+        store = self._session.store
+        if store is None:
+            return []
+        typed = [] if ask.typed else [s for s in store.searches(" ".join(ask.names)) if s.query.split() == [*ask.names]]
+        stored = (*typed, *store.searches(like.query))
         return [s for s in stored if (s.provider, s.endpoint, s.lang) == (like.provider, like.endpoint, like.lang)]
 
     def _is_deep_enough(self, search: Search) -> bool:

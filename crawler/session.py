@@ -8,7 +8,6 @@ from pathlib import Path
 import scrapy
 from scrapy.crawler import Crawler
 
-import analysis
 from analysis.corpus.store import FILE_NAME, Store, default_folder
 from analysis.errors import YukariError
 from crawler.network.guard import Guard
@@ -30,12 +29,14 @@ class Session:
         return abs(time.time() - stored_at) < self.options.max_age
 
 
-def open_session(options: CrawlOptions, corpus: str | None, named_urls: list[str], summary: CrawlSummary) -> Session:
+def open_session(
+    options: CrawlOptions, corpus: str | None, named_urls: list[str], summary: CrawlSummary, product: str
+) -> Session:
     guard = Guard(named_urls, options.allow)
     contact = contact_of(options)
     if not contact.isprintable():
         raise YukariError(f"contact must be one line, such as an e-mail address, not {contact!r}")
-    user_agent = f"Yukari/{analysis.__version__} {f'({contact}) ' if contact else ''}Scrapy/{scrapy.__version__}"
+    user_agent = f"{product} {f'({contact}) ' if contact else ''}Scrapy/{scrapy.__version__}"
     folder = Path(corpus or default_folder()).expanduser()
     store = None if options.dry_run and not (folder / FILE_NAME).exists() else Store(folder, create=True)
     return Session(options, summary, guard, Hosts(options.delay), user_agent, store)

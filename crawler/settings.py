@@ -1,8 +1,9 @@
-"""Scrapy's settings. What differs from job to job, such as the delay and the timeout, is in `crawler.options`."""
+"""Scrapy's settings. What differs from job to job, such as the delay, is in `crawler.options`."""
 
-from analysis import limits
+from analysis import __version__, limits
 
 BOT_NAME = "Yukari"
+USER_AGENT = f"{BOT_NAME}/{__version__}"  # the contact and Scrapy's version are added to it
 SPIDER_MODULES = ["crawler.spiders"]
 ITEM_PIPELINES = {"crawler.pipelines.CorpusPipeline": 300}
 
@@ -11,6 +12,7 @@ CONCURRENT_REQUESTS = 100
 CONCURRENT_REQUESTS_PER_DOMAIN = 8  # only where the delay is 0; with a delay, a host gets one request at a time
 RETRY_TIMES = 2
 REDIRECT_MAX_TIMES = 10
+DOWNLOAD_TIMEOUT = 30  # for a whole download, and again for rendering
 DOWNLOAD_MAXSIZE = limits.PAGE_BYTES
 RESPONSE_MAX_ACTIVE_SIZE = 0  # the frontier and the handler bound what is held
 

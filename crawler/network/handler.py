@@ -83,7 +83,9 @@ class GuardedHandler(BaseDownloadHandler):
             ),
             cookie_jar=aiohttp.DummyCookieJar(),
             headers={"User-Agent": self._session.user_agent},
-            timeout=aiohttp.ClientTimeout(total=self._session.options.timeout, connect=_CONNECT_SECONDS),
+            timeout=aiohttp.ClientTimeout(
+                total=self.crawler.settings.getfloat("DOWNLOAD_TIMEOUT"), connect=_CONNECT_SECONDS
+            ),
             max_line_size=_HEADER_BYTES,
             max_field_size=_HEADER_BYTES,
         )

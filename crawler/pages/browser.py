@@ -16,7 +16,6 @@ from scrapy_playwright.handler import ScrapyPlaywrightDownloadHandler
 from scrapy_playwright.provider import PlaywrightBrowserProvider
 
 from crawler.network.failures import Dropped, NoBrowser
-from crawler.session import session_of
 
 _ON_PATH = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable")
 # Whatever is not answered by the crawler, such as a WebSocket or a pop-up, finds no network: the rule covers
@@ -55,7 +54,7 @@ class OfflineChromium(PlaywrightBrowserProvider):
 class BrowserHandler(ScrapyPlaywrightDownloadHandler):
     def __init__(self, crawler: Crawler) -> None:
         super().__init__(crawler)
-        self._seconds = session_of(crawler).options.timeout
+        self._seconds = crawler.settings.getfloat("DOWNLOAD_TIMEOUT")
         self._numbers = count()
 
     @cached_property

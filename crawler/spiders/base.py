@@ -89,7 +89,7 @@ class CorpusSpider(Spider):
         summary.dry_run = options.dry_run
         provider = provider_for(options) if whole.asks else None
         named = [*whole.urls, *([provider.named_url] if provider and provider.named_url else [])]
-        session = self.session = open_session(options, corpus, named, summary)
+        session = self.session = open_session(options, corpus, named, summary, self.settings["USER_AGENT"])
         downloader, emit = Downloader(self.crawler), self._items.put
         visitor = Visitor(session, downloader, emit)
         if work.unusable:

@@ -47,7 +47,7 @@ def test_a_busy_host_is_left_alone_for_as_long_as_it_asks(serve, crawls):
     asks = serve({"/": in_turn(Reply(status=429, headers={"Retry-After": "2"}), "<p>at last</p>")})
     silent = serve({"/": in_turn(Reply(status=503), Reply(status=503), "<p>at last</p>")})
     closed = serve({"/": Reply(status=503, headers={"Retry-After": "86400"}), **numbered_pages(5)})
-    done = crawls.urls(asks.urls() + silent.urls() + closed.urls(), delay=0.01, timeout=5)
+    done = crawls.urls(asks.urls() + silent.urls() + closed.urls(), delay=0.01)
     assert "2 stored.\nDropped 6 pages: host asks for a long wait (6)." in done.stderr
     assert (gaps(asks.asked())[0] >= 2, len(closed.asked())) == (True, 1)
     first, second = gaps(silent.asked())

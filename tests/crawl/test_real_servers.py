@@ -112,10 +112,14 @@ def test_a_job_is_split_between_shards_on_scrapyd(tmp_path, serve):
     (node / "scrapyd.conf").write_text(
         f"[scrapyd]\nbind_address = 127.0.0.1\nhttp_port = {port}\npoll_interval = 0.1\n"
     )
+    # A node has Yukari's dependencies but not Yukari, which would come before the egg on the path.
+    (node / "sitecustomize.py").write_text(f"import sys; sys.path[:] = [p for p in sys.path if p != {str(ROOT)!r}]")
     shards = [Crawls(node / name) for name in ("first", "second")]
     queries = [f"東京都 {number}" for number in range(8)]
 
-    with running([sys.executable, "-m", "scrapyd"], port, cwd=node) as base:
+    with running(
+        [sys.executable, "-m", "scrapyd"], port, cwd=node, env={**os.environ, "PYTHONPATH": str(node)}
+    ) as base:
 
         def call(target, **form):
             with urlopen(f"{base}/{target}", urlencode(form).encode() or None) as reply:

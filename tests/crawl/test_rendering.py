@@ -124,6 +124,6 @@ def test_the_guard_and_robots_txt_hold_inside_the_browser(chromium, serve, crawl
 
 def test_a_script_that_never_ends_costs_only_its_own_rendering(chromium, serve, crawls):
     site = serve({"/": "<script>for (;;);</script>"})
-    done = crawls.urls(site.urls(), timeout=2)
+    done = crawls.urls(site.urls(), "-s", "DOWNLOAD_TIMEOUT=2")
     assert (done.returncode, len(done.stderr.splitlines()), "raw HTML was kept" in done.stderr) == (0, 2, True)
     assert crawls.pages() == {f"{site.url}/": b"<script>for (;;);</script>"}

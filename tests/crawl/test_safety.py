@@ -98,7 +98,7 @@ def test_what_is_past_a_limit_or_not_a_page_is_dropped_without_being_downloaded(
     )
     done = crawls.urls(site.urls())
     slow = serve({"/": Reply(stalling(b"<p>"))})
-    timed_out = crawls.urls(slow.urls(), "-s", "RETRY_TIMES=0", timeout=1)
+    timed_out = crawls.urls(slow.urls(), "-s", "RETRY_TIMES=0", "-s", "DOWNLOAD_TIMEOUT=1")
     over.set()
 
     assert "1 stored.\nDropped 8 pages: not HTML or text (4), too large (3), too many redirects (1)." in done.stderr

@@ -39,16 +39,16 @@ def test_a_search_is_paged_fetched_and_recorded(site, crawls, tmp_path):
 
 
 def test_two_searches_share_one_fetch_and_a_reused_search_records_its_pair(site, crawls):
-    crawls.serp(site.url, queries=crawls.file("queries.txt", ['"Ada Byron" "London"', "another query"]))
+    crawls.serp(site.url, queries=crawls.file("queries.txt", ['"Ada Byron" "London"', "Noether Erlangen"]))
     asked = len(site.seen)
     assert len(site.asked("/page")) == 25
     assert [len(search.urls) for search in crawls.searches()] == [25, 25]
 
-    pairs = crawls.file("pairs.csv", ["e1,e2", "Ada Byron,London"])
+    pairs = crawls.file("pairs.csv", ["e1,e2", "Ada Byron,London", "Noether,Erlangen"])
     for _ in range(2):
-        assert "Searches: 1 reused.\nPages: 0 stored, 25 still fresh." in crawls.serp(site.url, pairs=pairs).stderr
+        assert "Searches: 2 reused.\nPages: 0 stored, 25 still fresh." in crawls.serp(site.url, pairs=pairs).stderr
     assert len(site.seen) == asked
-    assert [search.pair for search in crawls.searches() if search.pair] == [("Ada Byron", "London")]
+    assert [s.pair for s in crawls.searches() if s.pair] == [("Ada Byron", "London"), ("Noether", "Erlangen")]
 
 
 def test_a_dry_run_counts_and_sends_nothing(site, crawls):
