@@ -15,7 +15,7 @@ CLUSTER_COLUMNS = """e1 e2 review cluster label rename confidence words snippet 
 _FORMULA = re.compile(r"'*(?!-\d+(?:\.\d+)?\Z)(?:\s*[=+\-@＝＋－＠]|[\t\r\n])")
 _AS_TEXT = re.compile(r'="([^"]*)"')  # how other programs keep Excel from dropping leading zeros
 # Spaces of every kind, the byte-order marks of files that were joined, and DOS's end-of-file mark.
-_BLANKS = " \t\n\r\v\f\x1a\x85\xa0\u2028\u2029\u202f\u2060\u3000\ufeff" + "".join(map(chr, range(0x2000, 0x2010)))
+_BLANKS = "\0 \t\n\r\v\f\x1a\x85\xa0\u2028\u2029\u202f\u2060\u3000\ufeff" + "".join(map(chr, range(0x2000, 0x2010)))
 
 
 def defused(text: str) -> str:

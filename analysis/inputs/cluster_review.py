@@ -36,6 +36,7 @@ def cluster_lines(table: Table, sides: list[int], marks: int | None) -> list[Lin
     titles = (["cluster"], ["label"], ["labels"], ["foundin"], ["notin"], vocabulary.RENAME)
     cluster, label, labels, found_in, not_in, rename = (titled(table, words) for words in titles)
     rows = [row for row in table.rows if row.get(sides[0]) or row.get(sides[1]) or row.get(marks)]
+    labels = labels if any(row.get(labels) for row in rows) else None
     first_label = {cell: "".join(cells.split(cell)[:1]) for cell in {row.get(labels) for row in rows}}
     found = [_id(row.get(cluster if found_in is None else found_in)) for row in rows]
     by_label = {fold(first_label[row.get(labels)]): id for id, row in sorted(zip(found, rows, strict=True)) if id}

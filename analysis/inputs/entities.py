@@ -11,6 +11,8 @@ from analysis.text.fold import fold
 from analysis.text.names import checked_name
 
 _FORMULA_FAULT = re.compile(r"#(?:NAME\?|N/A|REF!|VALUE!|DIV/0!|NULL!|NUM!)")
+_CONTROL = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1f\x7f]")  # with the colour codes of a terminal's output
+_ODD_SPACE = re.compile(r" ?[^\S \u3000]\s*")
 
 
 def name_at(table: Table, row: Row, column: int) -> str:
@@ -49,4 +51,4 @@ def _name_in(cell: str) -> str:
         raise YukariError(
             f"{quoted(cell)} runs over several lines; look for a stray quote, and keep to one name a cell"
         )
-    return checked_name(" ".join(part.strip() for part in cell.split("\n")))
+    return checked_name(_ODD_SPACE.sub(" ", _CONTROL.sub("", cell)))

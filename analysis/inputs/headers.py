@@ -1,5 +1,6 @@
 """Finding the header, under whatever title stands above it. Without good evidence, a row is data."""
 
+import math
 import re
 from collections import Counter
 from collections.abc import Sequence
@@ -7,7 +8,7 @@ from dataclasses import replace
 
 from analysis.inputs.options import ReadOptions
 from analysis.inputs.table import Row, Table, quoted
-from analysis.inputs.vocabulary import SIDES, is_certain, is_column_name, key_of
+from analysis.inputs.vocabulary import SIDES, is_certain, is_column_name, is_footer, key_of
 from analysis.text.fold import is_unspaced
 
 HEADER_WITHIN = 30
@@ -53,6 +54,22 @@ def with_header(table: Table, options: ReadOptions) -> Table:
     if not plain and options.header == "auto" and not options.columns:
         table.note(f"{table.unit} {header.line} ({quoted(*header.cells)}) is read as the header; --header no keeps it")
     return replace(table, header=header.cells, rows=[row for row in rows if row.cells != header.cells])
+
+
+def without_total(table: Table) -> Table:
+    """Total is also a company, so a last row goes only if one of its numbers is the sum of those above."""
+    if len(table.rows) < 3 or not any(map(is_footer, table.rows[-1].cells[:2])):
+        return table
+    *rows, last = table.rows
+    for column, cell in enumerate(last.cells[:SAMPLE]):
+        if _number(cell) and math.isclose(sum(_number(row.get(column)) for row in rows), _number(cell), rel_tol=1e-3):
+            table.note(f"{table.unit} {last.line} ({quoted(*last.cells)}) is a total, so it is left out")
+            return replace(table, rows=rows)
+    return table
+
+
+def _number(cell: str) -> float:
+    return float(cell.replace(",", "")) if re.fullmatch(r"-?\d[\d,]{0,20}(?:\.\d+)?", cell) else 0.0
 
 
 def _header_position(rows: list[Row], options: ReadOptions) -> int | None:

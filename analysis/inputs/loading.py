@@ -10,7 +10,7 @@ from analysis import limits
 from analysis.errors import YukariError
 from analysis.inputs.delimited import Layout, rows_of_text
 from analysis.inputs.documents import is_json, json_table
-from analysis.inputs.headers import HEADER_WITHIN, with_header
+from analysis.inputs.headers import HEADER_WITHIN, with_header, without_total
 from analysis.inputs.options import ReadOptions
 from analysis.inputs.table import Table, quoted
 from analysis.text.decode import decode, labelled
@@ -18,7 +18,8 @@ from analysis.text.decode import decode, labelled
 Source = str | os.PathLike[str]
 
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
-_BINARY = re.compile("[\x00-\x08\x0e-\x19]")
+_BINARY = re.compile("[\x01-\x08\x0e-\x19]|\0(?!\0)")
+_FENCE = re.compile(r"^```\w*(?=\r?$)", re.MULTILINE)  # round text that was copied from Markdown
 _NOT_A_TABLE = re.compile(r"\s*(?:<!doctype|<html|<\?xml|<table|%PDF-|\{\\rtf|@prefix )", re.IGNORECASE)
 
 
@@ -40,8 +41,10 @@ def load_table(path: Source, layout: Layout, options: ReadOptions, quiet: bool =
         table = with_header(table, options)
     if len(table.rows) > limits.PAIRS:
         raise YukariError(f"{source} has more rows than the limit of {limits.PAIRS:,}")
+    if not table.rows and not table.header:
+        raise YukariError(f"{source} is empty")
     limits.require_within(len(table.rows) * table.width, limits.TABLE_CELLS, f"cells in {source}")
-    return table
+    return without_total(table)
 
 
 def _bytes(path: Source, source: str) -> bytes:
@@ -63,10 +66,12 @@ def _text(body: bytes, source: str, encoding: str | None) -> str:
     text = decode(body, labelled("text/plain", encoding))
     if _NOT_A_TABLE.match(text):
         raise YukariError(f"{source} is not a table: it starts {quoted(text[:20].strip())}; use CSV, .xlsx or JSON")
-    if "\0" in text or len(_BINARY.findall(text, 0, 1000)) > 20:
+    # A stray NUL is padding, but one beside every line break is UTF-16.
+    wide = "\n" in text and text.count("\n") in (text.count("\n\0"), text.count("\0\n"))
+    if wide or len(_BINARY.findall(text, 0, 1000)) > 2 + len(text[:1000]) / 20:
         raise YukariError(f"{source} is not text; save it as CSV or .xlsx, or name its encoding (--encoding utf-16le)")
     if "\ufffd" in text and "\ufffd".encode() not in body:
         line = text.count("\n", 0, text.index("\ufffd"))
         value = quoted(text.split("\n", line + 1)[line].strip())
         raise YukariError(f"{source}, line {line + 1}: {value} is garbled; name the file's encoding with --encoding")
-    return text
+    return _FENCE.sub("", text) if text.lstrip().startswith("```") else text

@@ -48,7 +48,7 @@ def _names(path: Source, options: ReadOptions, gold: bool) -> list[Name]:
     table = _list_table(path, Layout.NAMES, options)
     if len(table.rows) == 1 and not table.header and not options.columns:
         table = replace(table, rows=[Row(table.rows[0].line, [cell]) for cell in table.rows[0].cells if cell])
-    columns = _list_columns(table, options, vocabulary.NAME)
+    columns = _list_columns(table, options, vocabulary.NAME + vocabulary.SEED * (not is_ranking(table)))
     loose = _loose_aliases(table, columns[0], gold) if not options.columns else []
     if not loose and not options.columns:
         columns = first_of(table, columns, 1)
@@ -80,7 +80,7 @@ def read_seed_draws(path: Source, options: ReadOptions = AS_FOUND) -> list[tuple
     """One draw of seeds a row."""
     table = load_table(path, Layout.COLUMNS, options)
     keys = map(vocabulary.key_of, table.header)
-    seeds = [column for column, key in enumerate(keys) if key.startswith(("seed", "シード"))]
+    seeds = [column for column, key in enumerate(keys) if key.startswith(tuple(vocabulary.SEED))]
     columns = asked_for(table, options) or seeds or holding_text(table, 1)
     draws = [tuple(name_at(table, row, column) for column in columns if row.get(column)) for row in table.rows]
     return _something([draw for draw in draws if draw], table, "seeds")
@@ -140,7 +140,7 @@ def _list_table(path: Source, layout: Layout, options: ReadOptions) -> Table:
 
 def _list_columns(table: Table, options: ReadOptions, titles: list[str]) -> list[int]:
     """Those asked for, or else the candidates for a list's one column."""
-    _something(table.rows, table, "rows")
+    _something(table.rows, table, "rows below its header")
     column = titled(table, titles)
     if options.columns and not (column is not None and is_ranking(table)):
         return asked_for(table, options, every=False)
@@ -196,8 +196,11 @@ def _pair_columns(table: Table, options: ReadOptions, count: int) -> list[int]:
     if sides is None and is_ranking(table):
         raise YukariError(f"{table.source} is a list of names, not of pairs; `python -m analysis.pairs` finds pairs")
     if sides is None:
-        candidates = holding_text(table, 2, [relation])
+        candidates = [c for c in holding_text(table, 2, [relation]) if not vocabulary.is_aside(table.title(c))]
         sides = candidates[:2] if count == 3 and relation is None else first_of(table, candidates, 2)
+    if len(sides) < 2 and len(table.header) > 1:
+        columns = f"its columns are {quoted(*table.header)}"
+        raise YukariError(f"{table.source} needs two columns of names, and {columns}; --columns chooses the two")
     if len(sides) < 2:
         row = table.rows[0]
         raise table.error(row, f"{quoted(*row.cells)} is one name, not a pair; put a comma or a tab between the two")

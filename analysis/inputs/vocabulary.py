@@ -4,7 +4,8 @@ import re
 
 from analysis.text.fold import fold
 
-NAME = "name names 名前 名称 氏名 entity entities エンティティ seed seeds シード".split()
+NAME = "name names 名前 名称 氏名 entity entities エンティティ".split()
+SEED = ["seed", "seeds", "シード"]
 LINE = (
     "query queries url urls クエリ クエリー 検索語 検索クエリ 検索キーワード keyword keywords キーワード link".split()
 )

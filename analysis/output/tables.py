@@ -54,7 +54,7 @@ def _set_lines(result: Expansion, width: int | None) -> list[str]:
     if not result.results:
         return []
     rows = [
-        (rank, c.name, c.score, c.sites or None, c.reading, c.aliases, c.evidence[0].url if c.evidence else "")
+        (rank, c.name, c.score, c.sites or None, c.reading, c.aliases, _glimpse(c.evidence))
         for rank, c in enumerate(result.results, 1)
         if c.member
     ]
@@ -108,4 +108,7 @@ def _glimpse(evidence: Sequence[Listing | Snippet]) -> str:
     if not evidence:
         return ""
     best = evidence[0]
-    return best.snippet[min(best.spans, default=(0, 0))[0] :] if isinstance(best, Snippet) else best.url
+    if isinstance(best, Snippet):
+        return best.snippet[min(best.spans, default=(0, 0))[0] :]
+    # A local path that is cut short says nothing.
+    return best.url if best.url.startswith("http") else best.title or best.url.rpartition("/")[2]

@@ -66,7 +66,9 @@ function pageLink(page, text) {
   return address ? html("a", attributes, text) : html("span", {}, text);
 }
 
-const pageName = (page) => data.pages[page][1] || data.pages[page][0];
+// Of a local file's address, only the end says anything to the reader.
+const placeOf = (page) => data.pages[page][0].replace(/^file:.*\/([^/]+\/[^/]+)$/, "…/$1");
+const pageName = (page) => data.pages[page][1] || placeOf(page);
 const clusterTag = (id) => html("span", { class: "tag", "--colour": colourOf(id) }, labelOf(id));
 
 const tooltip = html("div", { class: "tooltip", hidden: "" });

@@ -33,13 +33,14 @@ function network(width, reveal) {
     links.map((link) => drawLink(link, reveal)), [...nodes.values()].map(drawNode));
   const home = [(size.width - width / scale) / 2, (size.height - height / scale) / 2, width / scale, height / scale];
   const part = `The ${links.length} strongest of ${counted(rows.length, "pair")}. Search to see others.`;
-  return [drawing, zoomControls(drawing, home), links.length < rows.length ? html("p", { class: "aside" }, part) : []].flat();
+  const hint = links.length < rows.length ? part : `${counted(nodes.size, "name")}, ${counted(links.length, "link")}`;
+  return [drawing, html("div", { class: "pager" }, html("span", {}, hint), zoomControls(drawing, home))];
 }
 
 function drawLink({ row, a, b }, reveal) {
-  const [x, y] = a.neighbours.size > b.neighbours.size ? [a.x + 0.58 * (b.x - a.x), a.y + 0.58 * (b.y - a.y)]
-    : a.neighbours.size < b.neighbours.size ? [b.x + 0.58 * (a.x - b.x), b.y + 0.58 * (a.y - b.y)]
-    : [(a.x + b.x) / 2, (a.y + b.y) / 2];
+  // Labels crowd round a hub, so they stand a little towards the other end.
+  const along = 0.5 + 0.08 * Math.sign(a.neighbours.size - b.neighbours.size);
+  const [x, y] = [a.x + along * (b.x - a.x), a.y + along * (b.y - a.y)];
   const angle = (Math.atan((b.y - a.y) / (b.x - a.x || 1e-6)) * 180) / Math.PI;
   const about = row.cluster === undefined ? `score ${decimal(row.score)}` : labelOf(row.cluster);
   const onmousemove = (event) => showTooltip(event, pairName(row), about);
@@ -52,10 +53,14 @@ function drawLink({ row, a, b }, reveal) {
 
 function drawNode(node) {
   const degree = node.neighbours.size;
+  const radius = Math.min(9, 2.5 + Math.sqrt(degree));
+  // The name goes on the side that its links leave free.
+  const steepness = (side) => largest([...node.neighbours].map((other) => (side * (other.y - node.y)) / Math.hypot(other.x - node.x, other.y - node.y)));
+  const y = steepness(-1) > steepness(1) + 0.05 ? radius + 13 : -radius - 4;
   return svg("g", { class: degree > 2 ? "node hub" : "node", transform: `translate(${node.x} ${node.y})`, onclick: () => narrow({ query: node.name }) },
     svg("title", {}, node.name),
-    svg("circle", { r: Math.min(9, 2.5 + Math.sqrt(degree)) }),
-    svg("text", { class: "halo", y: -Math.min(9, 2.5 + Math.sqrt(degree)) - 4 }, node.text));
+    svg("circle", { r: radius }),
+    svg("text", { class: "halo", y }, node.text));
 }
 
 // Drag to move. The wheel zooms only with Ctrl, which a pinch also sends, so that it still scrolls the page.
@@ -78,6 +83,5 @@ function zoomControls(drawing, home) {
     },
   }, []);
   const button = (text, label, onclick) => html("button", { type: "button", "aria-label": label, onclick }, text);
-  return html("div", { class: "zoom" },
-    button("+", "Zoom in", () => zoom(0.7)), button("−", "Zoom out", () => zoom(1 / 0.7)), button("Fit", "Fit", () => show(home)));
+  return [button("+", "Zoom in", () => zoom(0.7)), button("−", "Zoom out", () => zoom(1 / 0.7)), button("Fit", "Fit", () => show(home))];
 }

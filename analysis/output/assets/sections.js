@@ -32,7 +32,7 @@ function evidenceItem(row, item) {
   const [url, title] = data.pages[item.page];
   return html("li", {},
     item.text && html("p", {}, passage(item.text)),
-    html("div", { class: "source" }, pageLink(item.page, title || url), title && html("span", { class: "url" }, url), item.date && html("time", {}, item.date)),
+    html("div", { class: "source" }, pageLink(item.page, pageName(item.page)), title && html("span", { class: "url", title: url }, placeOf(item.page)), item.date && html("time", {}, item.date)),
     item.wrappers?.map((parts) => html("code", {}, wrapper(parts))));
 }
 
