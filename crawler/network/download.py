@@ -37,6 +37,7 @@ class Downloader:
         self._retries = crawler.settings.getint("RETRY_TIMES") if crawler.settings.getbool("RETRY_ENABLED") else 0
         self._redirects = crawler.settings.getint("REDIRECT_MAX_TIMES")
         self.size_limit = crawler.settings.getint("DOWNLOAD_MAXSIZE")
+        self.time_limit = crawler.settings.getfloat("DOWNLOAD_TIMEOUT")
 
     async def once(self, request: Request) -> Response:
         try:

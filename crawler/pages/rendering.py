@@ -87,6 +87,8 @@ class Renderer:
             self._session.summary.note(missing.reason)
         except Dropped:
             self._session.summary.note("Some pages failed to render, or took too long; their raw HTML was kept.")
+        finally:
+            tab.close()
         return None
 
 
@@ -95,7 +97,8 @@ class _Tab:
         self._session, self._downloader, self._raw, self._lang = session, downloader, raw, lang
         self.failing_sites: set[str] = set()
         self._opened = False
-        self._requests = self._in_flight = 0
+        self._requests = 0
+        self._in_flight: dict[asyncio.Task[Response], str] = {}  # with the site of each
 
     def request(self) -> Request:
         from scrapy_playwright.page import PageMethod
@@ -118,33 +121,37 @@ class _Tab:
     async def _take_over(self, page: "Page", _: Request) -> None:
         await page.route("**", self._answer)  # the route that is added last comes first
 
+    def close(self) -> None:
+        for download in self._in_flight:
+            download.cancel()
+
     async def _settle(self, page: "Page") -> None:
-        """Wait until nothing is loading and the text has stopped changing; longer while there is still no text."""
+        """Wait until nothing is loading and the page has stopped changing; longer while it is still a shell."""
+        from playwright.async_api import Error
+
         last, loaded = "", time.monotonic()
-        changed = busy = loaded
-        while True:
+        now = changed = busy = loaded
+        while now - loaded < self._downloader.time_limit / 2:
             await asyncio.sleep(_POLL_SECONDS)
             now = time.monotonic()
-            with suppress(Exception):  # the page may be in the middle of a navigation
+            with suppress(Error):  # the page may be in the middle of a navigation
                 if (content := await page.content()) != last:
                     last, changed = content, now
             if self._in_flight:
                 busy = now
-            if is_shell(last.encode(errors="replace")):
+            elif is_shell(last.encode(errors="replace")):
                 if now - busy >= _SHELL_SECONDS:
                     return
-            elif now - max(changed, busy) >= _QUIET_SECONDS or now - loaded >= _RESTLESS_SECONDS and now > busy:
+            elif now - max(changed, busy) >= _QUIET_SECONDS or now - loaded >= _RESTLESS_SECONDS:
                 return
+        # Some requests are never answered. The page is taken as it stands, but may be incomplete.
+        self.failing_sites.update(self._in_flight.values())
 
     async def _answer(self, route: "Route") -> None:
         from playwright.async_api import Error
 
-        self._in_flight += 1
-        try:
-            with suppress(Error):  # the tab was closed meanwhile
-                await self._fulfil(route)
-        finally:
-            self._in_flight -= 1
+        with suppress(Error):  # the tab was closed meanwhile
+            await self._fulfil(route)
 
     async def _fulfil(self, route: "Route") -> None:
         kind = route.request.resource_type
@@ -174,8 +181,13 @@ class _Tab:
                 return Request(hop, meta=meta)
             return Request(url, method=asked.method, headers=headers, body=asked.post_data_buffer, meta=meta)
 
+        download = asyncio.create_task(self._downloader.get(url, request_for))
+        self._in_flight[download] = site_of(url)
+        download.add_done_callback(self._in_flight.pop)
         try:
-            response = await self._downloader.get(url, request_for)
+            response = await download
+        except asyncio.CancelledError:
+            return None
         except Dropped as dropped:
             if isinstance(dropped, Refused):
                 self._session.summary.refuse(dropped.site)

@@ -2,6 +2,7 @@
 
 import random
 import socket
+import threading
 
 import pytest
 
@@ -120,6 +121,21 @@ def test_the_guard_and_robots_txt_hold_inside_the_browser(chromium, serve, crawl
     assert b"ran to the end" in crawls.pages()[f"{site.url}/"]
     assert (inner.connections, site.asked("/barred"), len(site.asked("/door")) >= 3) == (0, [], True)
     assert f"allow={inner.host}" in done.stderr
+
+
+def test_other_sites_are_read_as_cors_allows_and_an_unanswered_request_is_not_waited_for(chromium, serve, crawls):
+    over = threading.Event()
+    api = serve({"/closed": "secret", "/poll": lambda seen: over.wait(60) and ""})
+    api.routes["/open"] = lambda seen: Reply(PROSE, headers={"Access-Control-Allow-Origin": seen.headers["Origin"]})
+    code = f"""for (const path of ["open", "closed", "poll"])
+        fetch("{api.url}/" + path).then(reply => reply.text()).then(text => document.body.append(text))"""
+    site = serve({"/": f"<body><script>{code}</script>"})
+    done = crawls.urls(site.urls(), "-s", "DOWNLOAD_TIMEOUT=10", allow=api.host)
+    over.set()
+
+    (page,) = crawls.pages().values()
+    assert (done.stderr, len(api.asked())) == ("Pages: 1 stored, 1 rendered.\n", 3)
+    assert PROSE.encode() in page and b"secret" not in page
 
 
 def test_a_script_that_never_ends_costs_only_its_own_rendering(chromium, serve, crawls):
