@@ -72,7 +72,7 @@ def test_search_and_sort(opened):
 def test_clusters_show_in_every_view(opened):
     page = opened(clustering())
     assert page.locator(".card strong").all_inner_texts() == ["首相", "知事"]
-    expect(page.locator(".map text")).to_have_text(["首相", "知事"])
+    expect(page.locator(".map .pin")).to_have_text(["首相", "知事"])
     expect(page.locator(".tree .label")).to_have_count(5)
     assert sorted(page.locator(".link text").all_text_contents()) == ["知事"] * 2 + ["首相"] * 3
     assert page.eval_on_selector(

@@ -2,10 +2,12 @@
 
 const data = JSON.parse(document.getElementById("data").textContent);
 const clusters = new Map((data.clusters ?? []).map((cluster) => [cluster.id, cluster]));
+// Hue, saturation and lightness.
 const PALETTE = [
-  "#7a54c7", "#0f8f84", "#d9701a", "#2f7fd4", "#cf4277", "#5f9425",
-  "#b08a00", "#a9543c", "#b04fc0", "#1a9bbd", "#d24a3e", "#68789a",
+  [260, 50, 55], [175, 80, 31], [27, 79, 47], [211, 66, 51], [337, 60, 53], [89, 60, 36],
+  [47, 95, 36], [13, 48, 45], [291, 47, 53], [192, 76, 42], [5, 62, 53], [221, 20, 50],
 ];
+const DARK = matchMedia("(prefers-color-scheme: dark)").matches;
 
 function fill(element, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) {
@@ -31,9 +33,9 @@ const pairName = (row) => `${row.e1} – ${row.e2}`;
 const labelOf = (id) => clusters.get(id)?.labels[0] ?? `cluster ${id}`;
 
 // A colour follows the id, so a cluster keeps it from one scheduled run to the next.
-function colourOf(id) {
-  if (id === undefined) return PALETTE[0];
-  return PALETTE[id - 1] ?? `hsl(${(id * 137.508) % 360} 52% 47%)`;
+function colourOf(id = 1) {
+  const [hue, saturation, lightness] = PALETTE[id - 1] ?? [(id * 137.508) % 360, 52, 43];
+  return DARK ? `hsl(${hue} ${Math.min(saturation, 68)}% ${38 + lightness * 0.55}%)` : `hsl(${hue} ${saturation}% ${lightness}%)`;
 }
 
 function shortened(text, length) {
@@ -43,6 +45,10 @@ function shortened(text, length) {
 
 // An estimate, for laying out labels before they are drawn.
 const textWidth = (text, size) => [...text].reduce((sum, c) => sum + (c > "\u2e7f" ? size : size * 0.56), 0);
+
+function fitted(text, size, room) {
+  return shortened(text, Math.max(4, Math.floor(([...text].length * room) / textWidth(text, size))));
+}
 
 // Search ignores width, case, spaces, and the difference between the two kana.
 function folded(text) {
@@ -117,7 +123,7 @@ function figure(name, draw) {
   const redraw = () => {
     if (drawnAt === frame.clientWidth || !near) return;
     drawnAt = frame.clientWidth;
-    frame.replaceChildren(...[draw(drawnAt)].flat());
+    frame.replaceChildren(...[draw(Math.max(drawnAt, 280))].flat());
   };
   const onScreen = (entries) => {
     near = entries.at(-1).isIntersecting;
@@ -130,7 +136,10 @@ function figure(name, draw) {
   watch(() => {
     // Typing must not wait for a figure.
     clearTimeout(pending);
-    if (drawnAt !== null) pending = setTimeout(() => redraw((drawnAt = 0)), 120);
+    if (drawnAt !== null) pending = setTimeout(() => {
+      drawnAt = NaN;
+      redraw();
+    }, 120);
   });
   return frame;
 }

@@ -1,6 +1,6 @@
 // Placing a small network's nodes. Nothing is random, so a report looks the same each time it is opened.
 
-const LINK_LENGTH = 84;
+const LINK_LENGTH = 92;
 const NODE_HEIGHT = 30;
 
 function componentsOf(nodes) {
@@ -97,7 +97,7 @@ function layOut(nodes, available) {
     return { some, left, top, width, height: largest(some.map((node) => node.y)) + 26 - top };
   });
   const area = boxes.reduce((sum, box) => sum + box.width * box.height, 0);
-  const width = Math.max(available, Math.sqrt(area * 1.5), largest(boxes.map((box) => box.width)));
+  const width = Math.max(available, Math.sqrt(area * 1.6), largest(boxes.map((box) => box.width)));
   const placed = [];
   for (const box of boxes.sort((a, b) => b.height - a.height)) {
     // The highest, then leftmost, corner that has room.

@@ -47,7 +47,7 @@ function pairMap(width, reveal) {
   }, []);
   const places = new Map([...clusters.keys()].map((id) => [id, []]));
   rows.forEach((row, i) => shown[i] && places.get(row.cluster).push(i));
-  return [canvas, svg("svg", { width, height }, mapLabels(places, xs, ys, width))];
+  return [canvas, ...mapLabels(places, xs, ys, width).filter(Boolean)];
 }
 
 // Each label stands by the median of its pairs, the largest cluster first, and only where there is room.
@@ -57,12 +57,12 @@ function mapLabels(places, xs, ys, width) {
   const bySize = [...places].filter(([, some]) => some.length).sort((a, b) => b[1].length - a[1].length);
   return bySize.slice(0, 40).map(([id, some]) => {
     const text = shortened(labelOf(id), 22);
-    const half = textWidth(text, 14) / 2 + 4;
+    const half = textWidth(text, 13) / 2 + 12;
     const x = Math.max(half, Math.min(width - half, median(some.map((i) => xs[i]))));
-    const isFree = (y) => y > 14 && taken.every((other) => Math.abs(other.x - x) > other.half + half || Math.abs(other.y - y) > 17);
-    const y = [-14, 24, -32, 42].map((shift) => median(some.map((i) => ys[i])) + shift).find(isFree);
+    const isFree = (y) => y > 14 && taken.every((other) => Math.abs(other.x - x) > other.half + half || Math.abs(other.y - y) > 22);
+    const y = [-26, 26, 0, -48, 48].map((shift) => median(some.map((i) => ys[i])) + shift).find(isFree);
     if (y === undefined) return null;
     taken.push({ x, y, half });
-    return svg("text", { class: "halo", x, y, fill: colourOf(id), "text-anchor": "middle" }, text);
+    return html("span", { class: "pin", "--x": `${x}px`, "--y": `${y}px`, "--colour": colourOf(id) }, text);
   });
 }

@@ -1,15 +1,20 @@
 // The network: a name is a node, and a pair is a link with its cluster's label.
 
 const NETWORK_LINKS = 120;
+const LINKS_OF_A_HUB = 10;
 
-// The surest pairs of each cluster by turns, so that a small cluster is not crowded out.
-function strongest(rows) {
-  const seen = new Map();
-  const turns = [...rows].sort((a, b) => b.score - a.score).map((row) => {
-    seen.set(row.cluster, (seen.get(row.cluster) ?? 0) + 1);
-    return [seen.get(row.cluster), row];
-  });
-  return turns.sort((a, b) => a[0] - b[0]).slice(0, NETWORK_LINKS).map(([, row]) => row);
+// Of too many pairs, the surest few round each of the best connected names. The surest overall seldom touch.
+function bestConnected(rows) {
+  if (rows.length <= NETWORK_LINKS) return rows;
+  const byName = new Map();
+  for (const row of [...rows].sort((a, b) => b.score - a.score)) {
+    for (const name of [row.e1, row.e2]) (byName.get(name) ?? byName.set(name, []).get(name)).push(row);
+  }
+  const chosen = new Set();
+  for (const around of [...byName.values()].sort((a, b) => b.length - a.length)) {
+    for (const row of around.slice(0, LINKS_OF_A_HUB)) if (chosen.size < NETWORK_LINKS) chosen.add(row);
+  }
+  return [...chosen];
 }
 
 function network(width, reveal) {
@@ -21,7 +26,7 @@ function network(width, reveal) {
     if (!nodes.has(folded(name))) nodes.set(folded(name), { name, text, width: textWidth(text, 13), neighbours: new Set() });
     return nodes.get(folded(name));
   };
-  const links = strongest(rows).map((row) => ({ row, a: nodeOf(row.e1), b: nodeOf(row.e2) }));
+  const links = bestConnected(rows).map((row) => ({ row, a: nodeOf(row.e1), b: nodeOf(row.e2) }));
   for (const { a, b } of links) {
     a.neighbours.add(b);
     b.neighbours.add(a);
@@ -32,28 +37,33 @@ function network(width, reveal) {
   const drawing = svg("svg", { width, height, role: "img", "aria-label": "Network of the pairs" },
     links.map((link) => drawLink(link, reveal)), [...nodes.values()].map(drawNode));
   const home = [(size.width - width / scale) / 2, (size.height - height / scale) / 2, width / scale, height / scale];
-  const part = `The ${links.length} strongest of ${counted(rows.length, "pair")}. Search to see others.`;
+  const part = `${links.length} of ${counted(rows.length, "pair")}, round the best connected names. Search to see others.`;
   const hint = links.length < rows.length ? part : `${counted(nodes.size, "name")}, ${counted(links.length, "link")}`;
   return [drawing, html("div", { class: "pager" }, html("span", {}, hint), zoomControls(drawing, home))];
 }
+
+const radiusOf = (node) => Math.min(9, 2.5 + Math.sqrt(node.neighbours.size));
 
 function drawLink({ row, a, b }, reveal) {
   // Labels crowd round a hub, so they stand a little towards the other end.
   const along = 0.5 + 0.08 * Math.sign(a.neighbours.size - b.neighbours.size);
   const [x, y] = [a.x + along * (b.x - a.x), a.y + along * (b.y - a.y)];
   const angle = (Math.atan((b.y - a.y) / (b.x - a.x || 1e-6)) * 180) / Math.PI;
+  const length = Math.hypot(b.x - a.x, b.y - a.y);
+  const heading = (Math.atan2(b.y - a.y, b.x - a.x) * 180) / Math.PI;
   const about = row.cluster === undefined ? `score ${decimal(row.score)}` : labelOf(row.cluster);
   const onmousemove = (event) => showTooltip(event, pairName(row), about);
   return svg("g", { class: "link", "--colour": colourOf(row.cluster), onclick: () => reveal(row), onmousemove, onmouseleave: hideTooltip },
     svg("line", { class: "target", x1: a.x, y1: a.y, x2: b.x, y2: b.y }),
     svg("line", { x1: a.x, y1: a.y, x2: b.x, y2: b.y }),
+    svg("path", { d: "M0,0 l-7,-3 v6 Z", transform: `translate(${b.x} ${b.y}) rotate(${heading}) translate(${-radiusOf(b) - 1} 0)` }),
     row.cluster !== undefined &&
-      svg("text", { class: "halo", transform: `translate(${x} ${y}) rotate(${angle})`, y: 3.5 }, shortened(about, 14)));
+      svg("text", { class: "halo", transform: `translate(${x} ${y}) rotate(${angle})`, y: 3.5 }, fitted(about, 10.5, length - 22)));
 }
 
 function drawNode(node) {
   const degree = node.neighbours.size;
-  const radius = Math.min(9, 2.5 + Math.sqrt(degree));
+  const radius = radiusOf(node);
   // The name goes on the side that its links leave free.
   const steepness = (side) => largest([...node.neighbours].map((other) => (side * (other.y - node.y)) / Math.hypot(other.x - node.x, other.y - node.y)));
   const y = steepness(-1) > steepness(1) + 0.05 ? radius + 13 : -radius - 4;

@@ -3,19 +3,18 @@
 const TREE_LINES = 26;
 const TREE_LINES_OF_ONE_CLUSTER = 120;
 
-// The tree over the rows that are shown. A node has `children`, or else it is a leaf.
+// The tree over the rows that are shown. A node has `children`, or else `rows`.
 function shownTree() {
   const nodes = data.leaves.map((numbers) => {
     const rows = numbers.map((i) => data.rows[i]).filter(isShown);
-    const mixed = rows.some((row) => row.cluster !== rows[0].cluster);
-    return rows.length ? { height: 0, size: rows.length, first: rows[0], cluster: mixed ? null : rows[0].cluster } : null;
+    return rows.length ? { height: 0, size: rows.length, rows } : null;
   });
   const roots = new Set(nodes.filter(Boolean));
-  const joined = (a, b, height) => {
-    const cluster = a.cluster === b.cluster ? a.cluster : null;
-    const children = a.size >= b.size ? [a, b] : [b, a];
-    return { height: Math.max(height, a.height, b.height), size: a.size + b.size, first: children[0].first, cluster, children };
-  };
+  const joined = (a, b, height) => ({
+    height: Math.max(height, a.height, b.height),
+    size: a.size + b.size,
+    children: a.size >= b.size ? [a, b] : [b, a],
+  });
   for (const [i, j, height] of data.merges) {
     const [a, b] = [nodes[i], nodes[j]];
     nodes.push(a && b ? joined(a, b, height) : a ?? b);
@@ -25,15 +24,14 @@ function shownTree() {
   return roots.size ? [...roots].reduce((a, b) => joined(a, b, 0)) : null;
 }
 
-// Open the branches that mix clusters, then the largest, until the lines are used up.
+// Undo the last merges until the lines are used up.
 function openBranches(root) {
   const lines = view.cluster === null ? Math.min(Math.max(TREE_LINES, clusters.size), 80) : TREE_LINES_OF_ONE_CLUSTER;
-  const urgency = (node) => (node.cluster === null ? 1e9 + node.height : node.size);
   const [open, tips] = [new Set(), new Set([root])];
   while (tips.size < lines) {
     const closed = [...tips].filter((node) => node.children);
     if (!closed.length) break;
-    const next = closed.reduce((a, b) => (urgency(b) > urgency(a) ? b : a));
+    const next = closed.reduce((a, b) => (b.height > a.height ? b : a));
     open.add(next);
     tips.delete(next);
     for (const child of next.children) tips.add(child);
@@ -41,39 +39,48 @@ function openBranches(root) {
   return open;
 }
 
+// The surest pair of the cluster that most of a branch is in. A tree can be too deep to recurse through.
+function typicalRow(branch) {
+  const [waiting, counts, best] = [[branch], new Map(), new Map()];
+  for (const node of waiting) {
+    waiting.push(...(node.children ?? []));
+    for (const row of node.rows ?? []) {
+      counts.set(row.cluster, (counts.get(row.cluster) ?? 0) + 1);
+      if (!(best.get(row.cluster)?.score >= row.score)) best.set(row.cluster, row);
+    }
+  }
+  return best.get([...counts].reduce((a, b) => (b[1] > a[1] ? b : a))[0]);
+}
+
 function dendrogram(width, reveal) {
   const root = shownTree();
   if (!root) return html("p", { class: "empty" }, "Nothing matches.");
   const open = openBranches(root);
-  const [pitch, left, right] = [18.5, 16, Math.round(width * 0.42)];
+  const [pitch, left, right] = [18.5, 16, Math.round(width * 0.38)];
   const x = (height) => right - (height / (root.height || 1)) * (right - left);
-  const colour = (node) => (node.cluster === null ? "var(--faint)" : colourOf(node.cluster));
   const parts = [];
   let bottom = 2;
 
   function drawTip(node) {
-    const y = (bottom += pitch);
+    const [y, row] = [(bottom += pitch), typicalRow(node)];
+    const [colour, label] = [colourOf(row.cluster), fitted(labelOf(row.cluster), 12, 120)];
     const more = node.size > 1 ? ` +${number(node.size - 1)}` : "";
-    const label = node.cluster === null ? "mixed" : shortened(labelOf(node.cluster), 16);
-    const room = width - right - 24 - textWidth(label + more, 12);
-    const name = pairName(node.first);
-    const text = shortened(name, Math.max(4, Math.floor(([...name].length * room) / textWidth(name, 12))));
-    const shape = `M${x(node.height)},${y} L${right},${y - 5} V${y + 5} Z`;
-    if (node.size > 1) parts.push(svg("path", { d: shape, fill: colour(node), opacity: 0.35 }));
-    parts.push(svg("text", { x: right + 6, y: y + 4, onclick: () => reveal(node.first) },
-      svg("title", {}, name), svg("tspan", { class: "label", fill: colour(node) }, label), ` ${text}`, svg("tspan", { class: "axis" }, more)));
-    return y;
+    const name = fitted(pairName(row), 12, width - right - 36 - textWidth(label + more, 13));
+    if (more) parts.push(svg("path", { d: `M${x(node.height)},${y} L${right},${y - 6} V${y + 6} Z`, fill: colour, opacity: 0.35 }));
+    parts.push(svg("text", { x: right + 6, y: y + 4, onclick: () => reveal(row) },
+      svg("title", {}, pairName(row)), svg("tspan", { class: "label", fill: colour }, label), ` ${name}`, svg("tspan", { class: "axis" }, more)));
+    return { y, colour };
   }
 
   function drawNode(node) {
     if (!open.has(node)) return drawTip(node);
-    const ys = node.children.map(drawNode);
-    const middle = (ys[0] + ys[1]) / 2;
-    node.children.forEach((child, i) => {
-      const d = `M${x(node.height)},${middle} V${ys[i]} H${x(child.height)}`;
-      parts.push(svg("path", { class: "branch", d, stroke: colour(child) }));
+    const ends = node.children.map(drawNode);
+    const y = (ends[0].y + ends[1].y) / 2;
+    ends.forEach((end, i) => {
+      const d = `M${x(node.height)},${y} V${end.y} H${x(node.children[i].height)}`;
+      parts.push(svg("path", { class: "branch", d, "--colour": end.colour }));
     });
-    return middle;
+    return { y, colour: ends[0].colour === ends[1].colour ? ends[0].colour : null };
   }
 
   drawNode(root);
