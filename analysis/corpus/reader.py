@@ -65,6 +65,20 @@ class Corpus:
             return self.page_ids()
         return self.select_ids("SELECT rowid FROM search WHERE search MATCH ?", " AND ".join(phrases))
 
+    def beginning_with(self, text: str) -> set[int]:
+        """Pages that may hold the text, where its last word may be cut short."""
+        query = phrase(fold(text))
+        return self.select_ids("SELECT rowid FROM search WHERE search MATCH ?", f"{query} *") if query else set()
+
+    def urls(self, page_ids: Iterable[int]) -> dict[int, str]:
+        wanted = sorted(page_ids)
+        urls: dict[int, str] = {}
+        for number, db in enumerate(self.indexes):
+            rows = str([page_id & (2**_ROW_BITS - 1) for page_id in wanted if page_id >> _ROW_BITS == number])
+            query = "SELECT ? | pages.id, url FROM json_each(?) JOIN pages ON pages.id = value"
+            urls.update(db.execute(query, (number << _ROW_BITS, rows)))
+        return urls
+
     def page(self, page_id: int) -> Page:
         db, row = self.locate(page_id)
         about = db.execute("SELECT url, site, title, date, digest FROM pages WHERE id = ?", (row,)).fetchone()
@@ -85,7 +99,8 @@ class Corpus:
 
     def in_url_order(self, page_ids: Iterable[int]) -> list[int]:
         """An order that does not depend on how or where the pages were stored."""
-        return sorted(page_ids, key=lambda page_id: self.page(page_id).url)
+        urls = self.urls(page_ids)
+        return sorted(urls, key=urls.__getitem__)
 
     def fetch(self, page_id: int) -> Fetch:
         """The stored page. `entries.source_of` gives its characters."""

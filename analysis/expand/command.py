@@ -2,9 +2,12 @@
 
 import argparse
 from collections.abc import Sequence
+from functools import partial
 
 from analysis.command import Parser, add_corpus_arguments
 from analysis.expand.options import ExpandOptions
+from analysis.inputs.command import add_input_arguments
+from analysis.inputs.options import ReadOptions
 from analysis.options import add_options, options_from
 from analysis.output.command import add_output_arguments, emit
 
@@ -14,6 +17,7 @@ _PROGRAM = "python -m analysis.expand"
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("seeds", nargs="*", metavar="SEED", help="two or three names of one category")
     add_options(parser, ExpandOptions, "expansion")
+    add_input_arguments(parser)
     add_corpus_arguments(parser)
     add_output_arguments(parser)
 
@@ -27,5 +31,12 @@ def main(argv: Sequence[str] | None = None) -> None:
 
     from analysis.corpus.reader import Corpus
     from analysis.expand.rounds import expand_in_rounds
+    from analysis.inputs.records import NO_REVIEW
 
-    emit(expand_in_rounds(lambda: Corpus(arguments.corpus, arguments.scheduler), arguments.seeds, options), arguments)
+    review = NO_REVIEW
+    if arguments.review:
+        from analysis.inputs.readers import read_review
+
+        review = read_review(arguments.review, options_from(ReadOptions, arguments))
+    open_corpus = partial(Corpus, arguments.corpus, arguments.scheduler)
+    emit(expand_in_rounds(open_corpus, arguments.seeds, options, review), arguments)

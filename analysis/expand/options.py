@@ -12,4 +12,5 @@ class ExpandOptions:
     unwanted: tuple[str, ...] = option(
         (), "a name that does not belong, which pushes away its like; may be repeated", name="not", metavar="NAME"
     )
+    category: str | None = option(None, "the category's name, in place of seeds", metavar="NAME")
     rounds: int = option(1, "search again with the best new members, up to this many rounds", minimum=1, maximum=20)

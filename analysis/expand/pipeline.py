@@ -1,54 +1,168 @@
-"""Seeds to a ranked category: pages, lists, ranking, cut, evidence."""
+"""Seeds to a ranked category: pages, lists, ranking, entities, cut and evidence."""
 
-import html
-from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import asdict
+from dataclasses import asdict, dataclass
 
-from analysis.corpus.entries import source_of
+import numpy as np
+
+from analysis import limits
 from analysis.corpus.reader import Corpus
 from analysis.errors import YukariError
+from analysis.expand.affixes import affix_list
+from analysis.expand.consensus import Ranking, consensus, cut
+from analysis.expand.entities import Entity, merged
+from analysis.expand.evidence import Witness
+from analysis.expand.gathering import gather, gather_from_source
 from analysis.expand.options import ExpandOptions
-from analysis.expand.published import seal, synonome
-from analysis.expand.wrappers import bracketed, find_wrappers, occurrences_of
+from analysis.expand.published import bayesian_sets, seal, synonome
+from analysis.expand.records import PageLists
+from analysis.expand.table import ListTable
+from analysis.expand.tidy import key_of
 from analysis.inputs.records import NO_REVIEW, Review
-from analysis.results import Candidate, Expansion, Listing, Run
-from analysis.text.fold import fold
-from analysis.text.names import distinct_names
+from analysis.results import Candidate, Expansion, Run
+from analysis.text.names import checked_name, distinct_names
 
 _DEFAULTS = ExpandOptions()
+_ON_RAW_SOURCE = ("synonome", "seal")
+_BELOW_THE_CUT = 50
+_MOST_LOOKED_FOR = 50
+_MOST_SUGGESTIONS = 10
+_DIGITS = 4
+
+
+@dataclass(frozen=True, slots=True)
+class Query:
+    """The user's names, each by its key."""
+
+    seeds: dict[str, str]
+    right: dict[str, str]  # marked right in a review: they steer as seeds do, but they are results
+    unwanted: dict[str, str]
+
+    @property
+    def wanted(self) -> dict[str, str]:
+        return self.seeds | self.right
 
 
 def expand(
-    corpus: Corpus, seeds: Sequence[str], options: ExpandOptions = _DEFAULTS, review: Review = NO_REVIEW
+    corpus: Corpus,
+    seeds: Sequence[str],
+    options: ExpandOptions = _DEFAULTS,
+    review: Review = NO_REVIEW,
+    leads: Sequence[Sequence[str]] = (),
 ) -> Expansion:
-    seeds = distinct_names(seeds)
+    """`leads` are members from earlier rounds. They lead to more lists, but only the seeds say what the set is."""
+    seeds = checked_seeds(seeds, options)
+    query = _query(seeds, options, review)
+    absent = [seed for seed in seeds if not corpus.candidates(seed)]
+    pages = _pages(corpus, query, absent, options.method, leads)
+    table = ListTable(
+        pages + affix_list([seed for seed in seeds if seed not in absent], pages) * (options.method == "auto")
+    )
+    if table.marks(query.wanted).any():
+        results, below = _results(table, pages, _ranking(table, pages, query, options), query, options.top)
+    else:
+        results, below = [Candidate(name, 1.0, True, ()) for name in query.right.values()][: options.top], 0
+    notes = _notes(corpus, query, absent, pages, options.method, bool(results))
+    parameters = {name: value for name, value in asdict(options).items() if value not in (None, ())}
+    run = Run(parameters, sum(bool(page.lists) for page in pages), notes=notes, review=review)
+    return Expansion(tuple(seeds), tuple(results), run, below=below)
+
+
+def checked_seeds(seeds: Sequence[str], options: ExpandOptions) -> list[str]:
+    if isinstance(seeds, str):
+        raise YukariError(f"give the seeds as a list of names, not as the one string {seeds!r}")
+    if options.category:
+        raise YukariError("expanding from a category's name is not available; give two or three of its members")
     if not seeds:
         raise YukariError("give two or three names of one category as seeds")
-    keys = {fold(seed) for seed in seeds}
-    pages = []
-    spellings: dict[str, Counter[str]] = defaultdict(Counter)
-    evidence = defaultdict(list)
-    for page in map(corpus.page, corpus.in_url_order(corpus.candidates(*seeds))[:200]):
-        source = source_of(corpus.fetch(page.id))
-        lists, wrappers = [], defaultdict(list)
-        for wrapper in find_wrappers(source, occurrences_of(source, [(s, s) for s in seeds]), len(seeds)):
-            found = (text for text in bracketed(source, wrapper) if "<" not in text and ">" not in text)
-            names = {fold(text): " ".join(html.unescape(text).split()) for text in found if fold(text)}
-            lists.append(list(names))
-            for key, name in names.items():
-                spellings[key][name] += 1
-                wrappers[key].append(tuple(wrapper))
-        pages.append(lists)
-        for key, used in wrappers.items():
-            evidence[key].append(Listing(page.url, page.title, tuple(used[:3])))
-    scores = seal(pages, keys) if options.method == "seal" else synonome(pages, options.top)
-    barred = keys | {fold(name) for name in (*options.unwanted, *review.wrong_names)}
-    ranked = sorted((key for key in scores if key not in barred), key=lambda key: -scores[key])
-    results = [
-        Candidate(spellings[k].most_common(1)[0][0], scores[k], scores[k] >= scores[ranked[0]] / 2, tuple(evidence[k]))
-        for k in ranked
+    limits.require_within(len(seeds), limits.SEEDS, "seeds")
+    return distinct_names(seeds)
+
+
+def _query(seeds: list[str], options: ExpandOptions, review: Review) -> Query:
+    def by_key(names: Sequence[str]) -> dict[str, str]:
+        return {key_of(name): name for name in sorted(map(checked_name, names), reverse=True)[::-1]}
+
+    given, refused = by_key(seeds), by_key(options.unwanted)
+    if both := sorted(given.keys() & refused.keys()):
+        raise YukariError(f"{given[both[0]]} is given both as a seed and with --not")
+    unwanted = {key: name for key, name in (by_key(review.wrong_names) | refused).items() if key not in given}
+    right = {key: name for key, name in by_key(review.right_names).items() if key not in given | unwanted}
+    return Query(given, right, unwanted)
+
+
+def _pages(
+    corpus: Corpus, query: Query, absent: list[str], method: str, leads: Sequence[Sequence[str]]
+) -> list[PageLists]:
+    seeds = [seed for seed in query.seeds.values() if seed not in absent]
+    if method in _ON_RAW_SOURCE:
+        pages: list[PageLists] = []
+        for names in (seeds, *leads):
+            read = {page.page.id for page in pages if page.lists}
+            pages += [page for page in gather_from_source(corpus, names) if page.page.id not in read] if names else []
+        return pages
+    models = list(query.wanted.values())
+    pages = gather(corpus, models, [*seeds, *query.right.values()][:_MOST_LOOKED_FOR])
+    further = [list(query.unwanted.values())[:_MOST_LOOKED_FOR]] * bool(query.unwanted and method == "auto")
+    for names in further:
+        pages += gather(corpus, models, names)
+    for names in leads:
+        pages += gather(corpus, models, names, needed=2)
+    return pages
+
+
+def _ranking(table: ListTable, pages: list[PageLists], query: Query, options: ExpandOptions) -> Ranking:
+    if options.method == "auto":
+        return consensus(table, query.wanted, query.unwanted)
+    if options.method == "bayes":
+        scores = np.maximum(bayesian_sets(table, query.wanted), 0)
+    else:
+        lists = [[found.names.keys() for found in page.lists] for page in pages]
+        top = options.top and options.top + len(query.seeds)
+        by_key = seal(lists, query.wanted.keys() & table.keys) if options.method == "seal" else synonome(lists, top)
+        scores = np.array([by_key.get(key, 0.0) for key in table.keys])
+    best = (scores * (1 - table.marks(query.seeds))).max()
+    return Ranking(np.minimum(1, scores / (best or 1)), 1 / table.sizes)
+
+
+def _results(
+    table: ListTable, pages: list[PageLists], ranking: Ranking, query: Query, top: int | None
+) -> tuple[list[Candidate], int]:
+    """The rows to show, and how many names lie below the cut."""
+    given = query.wanted | query.unwanted
+    # Rounded, so that a tie is not broken by the order of a sum.
+    scores = (ranking.scores * (1 - table.marks(given))).round(12)
+    order = np.argsort(-scores, kind="stable")[: np.count_nonzero(scores)]
+    # Spellings merge only among the names that may be shown, with a margin for those that merging removes.
+    considered = order[: 2 * max(cut(scores[order]) + _BELOW_THE_CUT, top or 0)].tolist()
+    numbers = [table.numbers[key] for key in given if key in table.numbers] + considered
+    rows = dict(zip((table.keys[number] for number in numbers), table.rows_of(numbers, ranking.weights), strict=True))
+    entities = {entity.keys[0]: entity for entity in merged(rows, pages, apart=given)}
+    scored = [
+        (min(1.0, sum(scores[table.numbers[key]] for key in entity.keys)), entity)
+        for key, entity in entities.items()
+        if key not in given
     ]
-    notes = () if results else ("No page lists these seeds together. Try other seeds, or crawl more pages.",)
-    run = Run(asdict(options), len(pages), notes=notes)
-    return Expansion(tuple(seeds), tuple(results[: options.top]), run, below=sum(not r.member for r in results))
+    scored.sort(key=lambda entry: -entry[0])
+    members = cut(np.concatenate([[score for score, _ in scored], scores[order[len(considered) :]]]))
+    witness = Witness(table, ranking.weights, pages)
+    results = [witness.candidate(entities.get(k, Entity([k], [])), 1.0, True, name) for k, name in query.right.items()]
+    shown = max(0, top - len(results)) if top else members + _BELOW_THE_CUT
+    for rank, (score, entity) in enumerate(scored[:shown]):
+        results.append(witness.candidate(entity, float(f"{score:.{_DIGITS}g}"), rank < members))
+    return results[:top], len(scored) + len(order) - len(considered) - members
+
+
+def _notes(
+    corpus: Corpus, query: Query, absent: list[str], pages: list[PageLists], method: str, found: bool
+) -> tuple[str, ...]:
+    from analysis.expand.spelling import nearest_spelling
+
+    notes = []
+    for number, seed in enumerate(absent):
+        listed = (name for page in pages for found in page.lists for name in found.names.values())
+        nearest = nearest_spelling(corpus, seed, listed) if number < _MOST_SUGGESTIONS else None
+        notes.append(f"No page holds {seed}" + (f"; the nearest spelling is {nearest}." if nearest else "."))
+    if not found:
+        notes.append("No page lists these seeds. Try other seeds or spellings, or crawl more pages.")
+    return tuple(notes)

@@ -1,14 +1,18 @@
-"""The published rankings. Each takes the lists of each page, and knows their items only as keys."""
+"""The published rankings. Each knows the items only as keys."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Sequence
 
 import numpy as np
 
+from analysis.expand.table import ListTable, Numbers
+
 Lists = Sequence[Collection[str]]
 
 _RESTART = 0.01
 _STEPS = 100
+# Ghahramani and Heller's prior: Beta(c m, c (1 - m)) for a feature with mean m.
+_PRIOR_STRENGTH = 2
 
 
 def synonome(pages: Sequence[Lists], top: int | None) -> dict[str, float]:
@@ -54,3 +58,12 @@ def seal(pages: Sequence[Lists], seeds: Collection[str]) -> dict[str, float]:
         moved = np.bincount(targets, visits[sources] * chance, len(nodes))
         visits = _RESTART * start + (1 - _RESTART) * (visits + moved) / 2
     return {name: float(visits[number]) for name, number in nodes.items() if isinstance(name, str)}
+
+
+def bayesian_sets(table: ListTable, seeds: Collection[str]) -> Numbers:
+    """By key: the log of the marginal likelihood ratio, less its constant. A feature is being in one list."""
+    is_seed = table.marks(seeds)
+    held, count = table.row_sums(is_seed), is_seed.sum()
+    mean = table.sizes / (len(table.keys) + 1)
+    alpha, beta = _PRIOR_STRENGTH * mean, _PRIOR_STRENGTH * (1 - mean)
+    return table.key_sums(np.log1p(held / alpha) - np.log1p((count - held) / beta))

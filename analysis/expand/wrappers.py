@@ -4,7 +4,7 @@ A wrapper is a left and a right string that bracket the seeds. Whatever else sta
 """
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from os.path import commonprefix
 from typing import NamedTuple
 
@@ -14,7 +14,7 @@ LONGEST_NAME = 64
 
 
 class Occurrence(NamedTuple):
-    seed: Hashable
+    seed: str
     start: int
     end: int
 
@@ -24,7 +24,7 @@ class Wrapper(NamedTuple):
     right: str
 
 
-def occurrences_of(text: str, spellings: Iterable[tuple[str, Hashable]]) -> list[Occurrence]:
+def occurrences_of(text: str, spellings: Iterable[tuple[str, str]]) -> list[Occurrence]:
     """Every place where a spelling stands, with the seed that it spells."""
     return [
         Occurrence(seed, start, start + len(spelling))

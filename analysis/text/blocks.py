@@ -144,6 +144,8 @@ class Blocks:
         elif tag in _BOXES:
             self._count += 1
             box = Box(self._count, box.number)
+        elif tag == "option" and attributes.get("value") in ("", "-1"):
+            kind = "prompt"  # "Please choose" is none of the choices
         elif attributes and tag in _TOLD_BY_CLASS:
             kind = attributes.get("class", "")
         below = path.get(step)

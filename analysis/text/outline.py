@@ -8,21 +8,31 @@ import marshal
 import re
 from array import array
 from bisect import bisect_right
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import accumulate, chain
+from itertools import accumulate, chain, count
 from typing import NamedTuple, Self
 from zlib import crc32
 
 # The simplified markup. Control characters are never visible text, and they keep an ASCII page in ASCII.
-LINK, LINK_END, INLINE, INLINE_END = "\x02\x03\x04\x05"
+# BREAK starts each line of an element but the first, as after a <br>.
+BREAK, LINK, LINK_END, INLINE, INLINE_END = "\x01\x02\x03\x04\x05"
 RUBY, READING, READING_END = "\x06\x07\x08"
+_TAGS = str.maketrans({BREAK: "<br>", LINK: "<a>", LINK_END: "</a>", INLINE: "<span>", INLINE_END: "</span>"})
 _RUBY_PART = re.compile(f"{RUBY}([^{RUBY}{READING}]*){READING}([^{READING_END}]*){READING_END}|([^{RUBY}])")
 _KANA = re.compile("[ぁ-ゖァ-ヺー・ ]+")
 
 
 def unmarked(text: str) -> str:
-    return text.replace(LINK, "").replace(LINK_END, "").replace(INLINE, "").replace(INLINE_END, "")
+    text = text.replace(BREAK, "").replace(LINK, "").replace(LINK_END, "")
+    return text.replace(INLINE, "").replace(INLINE_END, "")
+
+
+def as_markup(tags: str, *context: str) -> tuple[str, ...]:
+    """A wrapper's strings with tags again, for people to read. `tags` is the path of the run that it was used on."""
+    closing = f"</{tags.rpartition('<')[2]}" if tags else "\n"
+    left, *others = (part.translate(_TAGS) for part in context)
+    return left.replace("\n", tags or "\n"), *(part.replace("\n", closing) for part in others)
 
 
 class Run(NamedTuple):
@@ -39,8 +49,8 @@ class Run(NamedTuple):
 class Outline:
     text: str  # a line break, then one block a line
     starts: "array[int]"  # where the line break before each run stands, and then the last one
-    fields: "array[int]"  # a Run's seven fields for each run, its strings as lines of `strings`
-    strings: str
+    fields: "array[int]"  # a Run's seven fields for each run, its strings as places in `strings`
+    strings: tuple[str, ...]
     rows: "array[int]"  # for each line, a number that the cells of one table row share; 0 outside tables
     link_names: str
     link_targets: "array[int]"  # a checksum of each link's address
@@ -66,7 +76,7 @@ class Outline:
             "\n".join(["", *texts, ""]),
             array("I", accumulate([len(text) + 1 for text in texts], initial=0)),
             fields,
-            "\n".join(strings),
+            tuple(strings),
             array("I", chain.from_iterable(rows for _, _, rows in runs)),
             "\n".join(targets),
             array("I", map(crc32, map(str.encode, targets.values()))),
@@ -75,20 +85,23 @@ class Outline:
 
     def packed(self) -> bytes:
         parts = (getattr(self, name) for name in self.__slots__)
-        return marshal.dumps([part if isinstance(part, str) else part.tobytes() for part in parts], 2)
+        return marshal.dumps([part.tobytes() if isinstance(part, array) else part for part in parts], 2)
 
     @classmethod
     def unpacked(cls, packed: bytes) -> Self:
-        return cls(*(part if isinstance(part, str) else array("I", part) for part in marshal.loads(packed)))  # type: ignore[arg-type]
+        return cls(*(array("I", part) if isinstance(part, bytes) else part for part in marshal.loads(packed)))
 
     def number_at(self, position: int) -> int:
         """The run that holds a position of the text."""
         return bisect_right(self.starts, position) - 1
 
+    def places(self) -> tuple["array[int]", ...]:
+        """The paths, columns, boxes and outer boxes of all runs."""
+        return tuple(self.fields[field::7] for field in range(4))
+
     def run(self, number: int) -> Run:
         path, column, box, outer_box, *named = self.fields[7 * number : 7 * number + 7]
-        strings = self.strings.split("\n", max(named) + 1)
-        return Run(path, column, box, outer_box, *(strings[line] for line in named))
+        return Run(path, column, box, outer_box, *map(self.strings.__getitem__, named))
 
     def lines(self, number: int) -> str:
         """A run's text, with a line break at each end."""
@@ -104,14 +117,16 @@ class Outline:
         """Each link's text, with a number that links to one address share."""
         return dict(zip(self.link_names.split("\n"), self.link_targets, strict=False))
 
-    def reading(self, name: str) -> str:
-        """The name in kana, where ruby covers all of its kanji."""
-        for line in self.ruby.split("\n"):
-            parts = [(base or plain, reading or plain) for base, reading, plain in _RUBY_PART.findall(line)]
-            edges = list(accumulate((len(base) for base, _ in parts), initial=0))
-            start = "".join(base for base, _ in parts).find(name)
-            if start in edges and start + len(name) in edges:
-                reading = "".join(kana for _, kana in parts[edges.index(start) : edges.index(start + len(name))])
+    def readings(self, names: Mapping[str, str]) -> dict[str, str]:
+        """Under the same keys, the names in kana, for those whose kanji all have ruby."""
+        parts = [(base or plain, reading or plain) for base, reading, plain in _RUBY_PART.findall(self.ruby)]
+        text = "".join([base for base, _ in parts])
+        part_at = dict(zip(accumulate([len(base) for base, _ in parts], initial=0), count()))
+        readings = {}
+        for key, name in names.items():
+            start = text.find(name)
+            if start in part_at and start + len(name) in part_at:
+                reading = "".join(kana for _, kana in parts[part_at[start] : part_at[start + len(name)]])
                 if reading != name and _KANA.fullmatch(reading):
-                    return reading
-        return ""
+                    readings[key] = reading
+        return readings

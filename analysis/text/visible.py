@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from analysis.text.blocks import NOTE, NOTE_END, Blocks, Place
-from analysis.text.outline import LINK, LINK_END, READING, READING_END, RUBY, Outline, Run, unmarked
+from analysis.text.outline import BREAK, LINK, LINK_END, READING, READING_END, RUBY, Outline, Run, unmarked
 
 _MENU_LINK_SHARE = 0.7
 _HEADINGS = frozenset(("caption", "h1", "h2", "h3", "h4", "h5", "h6", "legend", "summary"))
@@ -75,7 +75,9 @@ def _runs(lines: list[tuple[str, str, Place]]) -> list[tuple[Run, list[str], lis
     column_titles: dict[tuple[int, int], str] = {}
     heading = row_title = ""
     titled_row = 0
-    for line, marked, (path, tag, kind, box, column, row, _) in lines:
+    previous = None
+    for line, marked, place in lines:
+        path, tag, kind, box, column, row, _ = place
         if tag in _HEADINGS:
             heading = ""
         elif row == box.first_row:
@@ -89,7 +91,8 @@ def _runs(lines: list[tuple[str, str, Place]]) -> list[tuple[Run, list[str], lis
             number = paths.setdefault((path.number, kind), len(paths))
             about = Run(number, column, box.number, box.outer, f"<{'><'.join(path.tags)}>", heading, label)
             run = runs[key] = (about, [], [])
-        run[1].append(marked)
+        run[1].append(BREAK + marked if place is previous else marked)
+        previous = place
         run[2].append(row)
         if tag in _HEADINGS:
             heading = line[:_LONGEST_HEADING]

@@ -1,0 +1,41 @@
+"""Keys to entities: spellings merge where pages link them to one address."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Mapping, Sequence
+from typing import NamedTuple
+
+from analysis.expand.records import PageLists
+
+
+class Entity(NamedTuple):
+    keys: list[str]  # the best first
+    rows: list[int]  # the lists that hold any of them
+
+
+def merged(rows: Mapping[str, list[int]], pages: Sequence[PageLists], apart: Collection[str] = ()) -> list[Entity]:
+    """`rows` gives each key's lists, best key first. The keys in `apart` join no other, though others may join them.
+
+    Two keys are one entity if most links with either go to the same address, and no list holds both.
+    """
+    entities = []
+    by_target: dict[tuple[str, int], Entity] = {}
+    targets = _usual_targets(rows, pages)
+    for key, lists in rows.items():
+        target = targets.get(key)
+        same = by_target.get(target) if target and key not in apart else None
+        if same and set(same.rows).isdisjoint(lists):
+            same.keys.append(key)
+            same.rows.extend(lists)
+            continue
+        entities.append(Entity([key], list(lists)))
+        if target:
+            by_target.setdefault(target, entities[-1])
+    return entities
+
+
+def _usual_targets(keys: Mapping[str, object], pages: Sequence[PageLists]) -> dict[str, tuple[str, int]]:
+    seen = defaultdict(list)
+    for page in pages:
+        for key in page.targets.keys() & keys.keys():
+            seen[key].append((page.page.site, page.targets[key]))
+    return {key: found[0] if len(found) < 3 else Counter(found).most_common(1)[0][0] for key, found in seen.items()}

@@ -1,0 +1,65 @@
+"""Lists in running text: 「A、B、C及びD」 and "A, B, C and D"."""
+
+import re
+
+from analysis.expand.tidy import BRACKETED
+from analysis.text.fold import is_unspaced
+
+_REACH = 4000
+_SEPARATOR = re.compile(r" ?[、，,;；] ?(?:and |or |& )?|及び|および|並びに|ならびに|又は|または|若しくは|以及")
+_LAST_SEPARATOR = re.compile(r" (?:and|or|&) |(?<=[^ぁ-ん])[とや](?=[^ぁ-ん])|(?<=..)[和及](?=..)")
+_CAPITALISED = r"(?:[A-Z]\.|St\.|[A-Z0-9À-ÞĀ-ſ][\w'’&+#/-]*(?:\.\w+)*)"
+_PROPER = rf"{_CAPITALISED}(?: ?(?:(?:of|the|and|de|del|da|la|van|von|der) )*(?:d['’])?{_CAPITALISED}){{0,6}}"
+# Where an item starts and ends, for three kinds of name: the whole of a piece, its start, and its end.
+_SHAPES = {
+    "proper": (rf"(?:the )?({_PROPER})", rf"(?:the )?({_PROPER})", rf"({_PROPER})$"),
+    "common": (r"(?:the |an? )?([\w+#.-]+(?: [\w+#-]+)?)", r"(?:the |an? )?([\w+#-]+)", r"([\w+#-]+)$"),
+    "unspaced": (
+        r"((?:(?![^ぁ-ん][はがをにでともへ](?![ぁ-ん]{2})|.など|.のうち|[すれい]る|[しれっつ][たて])[\w・＝=&.-]){1,24})",
+        r"((?:(?![ぁ-ん等])[\w・＝=&-]){1,24})",
+        r"((?:(?![ぁ-ん])[\w・＝=&-]){1,24})$",
+    ),
+}
+_EDGE = 80
+
+
+def enumeration(line: str, name: str) -> list[str]:
+    """The names that a line lists together with this one, which stands in it."""
+    place = line.find(name)
+    pieces = _SEPARATOR.split(BRACKETED.sub("", line[max(0, place - _REACH) : place + _REACH]))
+    kind = "unspaced" if is_unspaced(name) or "、" in line else "common" if name[0].islower() else "proper"
+    best: list[str] = []
+    for number, piece in enumerate(pieces):
+        if name in piece and piece not in best:
+            found = _around(pieces, number, name, kind)
+            if len(found) > len(best) and name in found:
+                best = found
+    return best
+
+
+def _around(pieces: list[str], middle: int, name: str, kind: str) -> list[str]:
+    whole, leading, trailing = map(re.compile, _SHAPES[kind])
+
+    def item(piece: str) -> str | None:
+        match = whole.fullmatch(piece) if len(piece) <= _EDGE else None
+        return piece if piece == name else match and match[1]
+
+    # The first and last items share their piece with the sentence around the list.
+    opens = not item(pieces[middle]) and pieces[middle].endswith(name)
+    closes = not item(pieces[middle]) and not opens
+    first, last = middle - (not opens), middle + (not closes)
+    while not opens and first >= 0 and item(pieces[first]):
+        first -= 1
+    while last < len(pieces) - 1 and item(pieces[last]):
+        last += 1
+    names = [item(piece) for piece in pieces[first + 1 : last]]
+    if opens:
+        names.insert(0, name)
+    elif first >= 0 and (match := trailing.search(pieces[first][-_EDGE:])):
+        names.insert(0, match[1])
+    for piece in _LAST_SEPARATOR.split(pieces[last], maxsplit=1) if last < len(pieces) else ():
+        match = whole.fullmatch(piece) or leading.match(piece)
+        names.append(name if piece.startswith(name) else match and match[1])
+        if not match or match.end() < len(piece):
+            break
+    return [found for found in names if found]

@@ -1,0 +1,90 @@
+"""Which list holds which key, as a sparse table. From here on an item is only a key: a name, or a pair."""
+
+from collections.abc import Iterable, Sequence
+from itertools import chain, count
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from analysis.corpus.records import Page
+from analysis.expand.records import FoundList, PageLists
+
+Numbers = NDArray[np.float64]
+
+
+class Sighting(NamedTuple):
+    page: Page
+    found: FoundList
+    original: Page  # the first page with this part, of which the others are copies
+
+
+class ListTable:
+    """Lists with the same keys make one row, and a row's copies count once."""
+
+    def __init__(self, pages: Sequence[PageLists]) -> None:
+        originals: dict[int, Page] = {}
+        rows: dict[frozenset[str], list[Sighting]] = {}
+        for page in pages:
+            for found in page.lists:
+                sighting = Sighting(page.page, found, originals.setdefault(found.signature, page.page))
+                rows.setdefault(frozenset(found.names), []).append(sighting)
+        self.sightings = list(rows.values())
+        # In the order of the pages, which is the order that names with equal scores keep.
+        listed = [seen[0].found.names for seen in self.sightings]
+        self.keys = list(dict.fromkeys(chain.from_iterable(listed)))
+        self.numbers = dict(zip(self.keys, count()))
+        self.sizes = np.array([len(keys) for keys in listed], dtype=np.intp)
+        self.entry_keys = np.fromiter(map(self.numbers.__getitem__, chain.from_iterable(listed)), np.intp)
+        self.entry_rows = np.repeat(np.arange(len(listed)), self.sizes)
+        self.trust = np.array([max(sighting.found.trust for sighting in seen) for seen in self.sightings])
+        self.copies = np.array([len({sighting.original.id for sighting in seen}) for seen in self.sightings])
+        self.titles = self.marks(_column_titles(pages))
+        order = {page.page.id: number for number, page in enumerate(pages)}
+        self.sources = np.array([order[seen[0].original.id] for seen in self.sightings], dtype=np.intp)
+        ballots = self.entry_keys * len(pages) + self.sources[self.entry_rows]
+        by_ballot = np.argsort(ballots, kind="stable")
+        self._ballot_rows = self.entry_rows[by_ballot]
+        self._ballot_starts = np.flatnonzero(np.diff(ballots[by_ballot], prepend=-1))
+        self._ballot_keys = self.entry_keys[by_ballot][self._ballot_starts]
+
+    def marks(self, keys: Iterable[str]) -> Numbers:
+        """By key: 1 for these, and 0 for the others."""
+        marks = np.zeros(len(self.keys))
+        marks[[self.numbers[key] for key in keys if key in self.numbers]] = 1
+        return marks
+
+    def row_sums(self, by_key: Numbers) -> Numbers:
+        return np.bincount(self.entry_rows, by_key[self.entry_keys], len(self.sizes)).astype(float)
+
+    def key_sums(self, by_row: Numbers) -> Numbers:
+        return np.bincount(self.entry_keys, by_row[self.entry_rows], len(self.keys)).astype(float)
+
+    def votes(self, by_row: Numbers) -> Numbers:
+        """Like `key_sums`, but a page votes once for a key, with the best of its lists that hold the key."""
+        best = np.maximum.reduceat(by_row[self._ballot_rows], self._ballot_starts)
+        return np.bincount(self._ballot_keys, best, len(self.keys)).astype(float)
+
+    def shared_within_pages(self, by_row: Numbers) -> Numbers:
+        """Scaled so that each page's lists together weigh what its best one did."""
+        totals = np.bincount(self.sources, by_row)
+        best = np.zeros(len(totals))
+        np.maximum.at(best, self.sources, by_row)
+        return by_row * (best / np.maximum(totals, np.finfo(float).tiny))[self.sources]
+
+    def rows_of(self, numbers: Sequence[int], weights: Numbers) -> list[list[int]]:
+        """For each of these keys, the rows that hold it, heaviest first."""
+        entries = np.flatnonzero(np.isin(self.entry_keys, numbers))
+        entries = entries[np.lexsort((-weights[self.entry_rows[entries]], self.entry_keys[entries]))]
+        keys, rows = self.entry_keys[entries], self.entry_rows[entries].tolist()
+        bounds = zip(*(np.searchsorted(keys, numbers, side).tolist() for side in ("left", "right")), strict=True)
+        return [rows[start:end] for start, end in bounds]
+
+
+def _column_titles(pages: Sequence[PageLists]) -> set[str]:
+    """Keys that stand in a table's first row, and in no other place of any list."""
+    lists = [found for page in pages for found in page.lists]
+    titles: set[str] = set().union(*(found.headers for found in lists))
+    for found in lists:
+        titles -= (found.names.keys() & titles) - found.headers
+    return titles

@@ -1,0 +1,96 @@
+"""Text from a list to a clean name: no markup, footnote marks, numbering or decorations."""
+
+import re
+import unicodedata
+from functools import lru_cache
+
+from analysis.expand.wrappers import LONGEST_NAME
+from analysis.text.fold import fold, is_unspaced
+from analysis.text.outline import unmarked
+
+BRACKETED = re.compile(r" ?[(（\[［【〔][^()（）\[\]［］【】〔〕\n]*[)）\]］】〕]")
+_NUMERALS = r"\d〇一二三四五六七八九十百"
+# Each rule is a pattern and its replacement.
+_DECORATIONS = (
+    (re.compile(r"^[(（\[［【〔「『\"“]([^()（）\[\]［］【】〔〕「」『』\"“”]+)[)）\]］】〕」』\"”]$"), r"\1"),
+    (BRACKETED, ""),
+    (re.compile(r"^(?:[-–—*＊#@>»›|｜・·•※†‡■□◆◇●○◎▲△▼▽★☆▶►→└├] ?)+"), ""),
+    (
+        re.compile(
+            rf"^(?:\d{{1,4}}[.)．）:：、](?!\d)|[①-⑳]|第?[{_NUMERALS}]+[代位]? (?=[^ -~]{{2}})|第\d+[代位]|初代) ?"
+        ),
+        "",
+    ),
+    (re.compile(r"(?:[*＊※†‡§¶^♦★☆]\d{0,2}|[ ,;:、。，；：|｜・·•»›→]| [-–—#/+.]){1,8}$"), ""),
+)
+# Most text matches this, and needs none of the rules.
+_PLAIN = re.compile(rf"(?![{_NUMERALS}第初①-⑳])\w(?:[\w .'&-]*\w)?")
+_INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff]")
+_NOT_A_NAME = re.compile(r"[<>{}\x00-\x1f]|&#?\w+;|://")
+_BRACKET_PAIRS = (("(", ")"), ("[", "]"), ("（", "）"), ("「", "」"), ("【", "】"))
+_LETTER = re.compile(r"[^\W\d_]")
+_NOT_TELLING = re.compile(r"^the |(?<!\d)[.,]|[.,](?!\d)|[\s'\"・=_\u0300-\u036f-]")
+_SHAPE = re.compile(r"([ぁ-んー]+$)|([ァ-ヺー・]+$)|[\u3000-\U0003ffff]")
+_SENTENCE_MARK = re.compile(r"[\d,:;、。!?\"]")
+
+
+def key_of(name: str) -> str:
+    """Folding, and then some: St. Kilda is St Kilda and Zürich is Zurich, but C++ is not C."""
+    folded = fold(name)
+    if not folded.isascii() and not is_unspaced(folded):
+        folded = unicodedata.normalize("NFD", folded)
+    return folded if folded.isalnum() else _NOT_TELLING.sub("", folded.replace(" & ", " and ")) or folded
+
+
+def _shape(name: str) -> tuple[object, ...]:
+    """Script, case, length and punctuation: enough to tell a name from its reading, or from a sentence."""
+    script = None if name.isascii() else _SHAPE.match(name)
+    if script:
+        return script.lastindex, len(name) > 14, not _SENTENCE_MARK.search(name)
+    return name[0].islower(), name.isupper(), len(name) > 32, not _SENTENCE_MARK.search(name)
+
+
+class Tidier(dict[str, tuple[str, str]]):
+    """Maps text to its (key, name), both empty where it is no name, and remembers each answer.
+
+    The seeds show what a name may hold: a rule that would change one of them is not used.
+    """
+
+    def __init__(self, seeds: tuple[str, ...]) -> None:
+        self.unlike: set[str] = set()  # the names so far that have the shape of no seed
+        self._seeds = frozenset(seeds)
+        self._shapes = set(map(_shape, seeds))
+        self._rules = [rule for rule in _DECORATIONS if not any(map(rule[0].search, seeds))]
+        self._needs_letter = all(map(_LETTER.search, seeds))
+        self._longest = max([LONGEST_NAME, *(2 * len(seed) for seed in seeds)])
+
+    def __missing__(self, text: str) -> tuple[str, str]:
+        bare = " ".join((text if text.isprintable() else _INVISIBLE.sub("", unmarked(text))).split())
+        if bare != text:
+            answer = self[bare]
+        elif name := self._tidied(text):
+            answer = key_of(name), name
+            if _shape(name) not in self._shapes:
+                self.unlike.add(name)
+        else:
+            answer = "", ""
+        self[text] = answer
+        return answer
+
+    def _tidied(self, name: str) -> str:
+        if len(name) > 3 * self._longest:
+            return ""
+        if not _PLAIN.fullmatch(name) and name not in self._seeds:
+            for pattern, replacement in self._rules:
+                name = pattern.sub(replacement, name).strip()
+            if _NOT_A_NAME.search(name) or any(name.count(left) != name.count(right) for left, right in _BRACKET_PAIRS):
+                return ""
+            if self._needs_letter and not _LETTER.search(name):
+                return ""
+        return name if len(name) <= self._longest else ""
+
+
+@lru_cache(maxsize=1)
+def tidier_for(seeds: tuple[str, ...]) -> Tidier:
+    """One for all the pages that a process reads for a query, since they repeat each other's names."""
+    return Tidier(seeds)
