@@ -19,7 +19,8 @@ from benchmarks.harness import cached_corpus, data_parser, print_table
 MEASURES: dict[str, Callable[[Weighed, Totals, float], float]] = {
     "Yukari": ranking.association,
     "weight alone": lambda pair, totals, doubt: pair.weight,
-    "PMI": lambda pair, totals, doubt: math.log(pair.weight * totals.weight / pair.left_weight / pair.right_weight),
+    # The ratio ranks as its logarithm does.
+    "PMI": lambda pair, totals, doubt: pair.weight * totals.weight / pair.left_weight / pair.right_weight,
     "cosine": lambda pair, totals, doubt: pair.weight / math.sqrt(pair.left_weight * pair.right_weight),
 }
 
@@ -41,8 +42,7 @@ def main(data: Path) -> None:
             for measure in MEASURES.values():
                 with patch.object(ranking, "association", measure):
                     shares.append(found_and_right(corpus, gold, len(gold))[1] / len(gold))
-            with patch.object(ranking, "DEFAULT_MOST", 10 * len(gold)):
-                strong, right = found_and_right(corpus, gold, None)
+            strong, right = found_and_right(corpus, gold, None)
         figures = [f"{figure:.2f}" for figure in (*shares, right / strong, right / len(gold))]
         rows.append([table.stem, f"{len(gold):,}", *figures])
     columns = ["Set", "N", *MEASURES, "Strong pairs: precision", "recall"]

@@ -7,7 +7,6 @@ from analysis.errors import YukariError
 from analysis.options import option
 
 PERSON, PLACE, ORGANISATION = TYPES = ("person", "place", "organisation")
-DEFAULT_MOST = 1_000
 NEEDS_SPACY = "the built-in recogniser reads Japanese only; for English, add --spacy en_core_web_sm"
 _OTHER_SPELLINGS = {"organization": ORGANISATION, "org": ORGANISATION, "location": PLACE}
 
@@ -16,7 +15,7 @@ _OTHER_SPELLINGS = {"organization": ORGANISATION, "org": ORGANISATION, "location
 class PairsOptions:
     top: int | None = option(
         None,
-        f"give the best N pairs, weak or not (default: the strong ones, at most {DEFAULT_MOST:,})",
+        "give the best N pairs, weak or not (default: the strong ones)",
         minimum=1,
         maximum=limits.PAIRS,
     )
@@ -27,7 +26,7 @@ class PairsOptions:
         None, "with --types, recognise names with this spaCy pipeline: a package or a folder", metavar="PIPELINE"
     )
     lang: str | None = option(None, "read only passages in this language (default: both)", choices=("ja", "en"))
-    dictionary: str | None = option(None, "a UniDic folder for MeCab (default: the installed one)", metavar="DIR")
+    dictionary: str | None = option(None, "with --types, a UniDic folder (default: the installed one)", metavar="DIR")
 
     def __post_init__(self) -> None:
         if self.types is not None:

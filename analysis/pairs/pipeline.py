@@ -39,6 +39,7 @@ class _Source:
     spell_right: Callable[[str], str]
     within_one_list: bool
     doubt: float  # in close meetings; a recogniser's mistakes are mostly names that it sees once
+    most: int  # pairs, unless the user says how many
     hint: str  # what to try if no names meet
 
 
@@ -60,7 +61,7 @@ def pairs_between(
         confirmed.update(ways[:1])
     hint = "Check their spelling with `python -m analysis.corpus search NAME`, or crawl pages about them."
     with _tallied(corpus, list_spotter(on_left, on_right), options) as tally:
-        source = _Source(lefts.__getitem__, rights.__getitem__, on_left == on_right, doubt=1, hint=hint)
+        source = _Source(lefts.__getitem__, rights.__getitem__, on_left == on_right, doubt=1, most=50_000, hint=hint)
         return _pairing(corpus, tally, source, confirmed, options, review)
 
 
@@ -78,7 +79,7 @@ def pairs_of_types(corpus: Corpus, options: PairsOptions, review: Review = NO_RE
         def spell(key: str) -> str:
             return reviewed.get(key) or tally.commonest_spelling(key)
 
-        source = _Source(spell, spell, left == right, doubt=2, hint="Try other types, or more pages.")
+        source = _Source(spell, spell, left == right, doubt=2, most=1_000, hint="Try other types, or more pages.")
         found = _pairing(corpus, tally, source, set(_keys(review.right_pairs)), options, review)
     notes = found.run.notes
     if tally.unread_pages and not options.lang:
@@ -117,14 +118,14 @@ def _pairing(
 ) -> Pairing:
     tally.forget(_keys(review.wrong_pairs), set(map(fold, review.wrong_names)))
     totals = tally.weigh(source.within_one_list)
-    ranking = rank(tally.pairs(), totals, source.doubt, options.top, confirmed)
-    meetings = [tally.closest(pair, _EVIDENCE_PAGES) for _, pair in ranking.best]
+    ranking = rank(tally.pairs(), totals, source.doubt, confirmed, options.top or source.most, bool(options.top))
+    meetings = [tally.closest(pair, _EVIDENCE_PAGES) for _, _, pair in ranking.best]
     snippets = _snippets(corpus, (meeting for best in meetings for meeting in best))
     pairs = tuple(
         ScoredPair(
             source.spell_left(left), source.spell_right(right), score, tuple(snippets[meeting] for meeting in best)
         )
-        for (score, (left, right)), best in zip(ranking.best, meetings, strict=True)
+        for (score, _, (left, right)), best in zip(ranking.best, meetings, strict=True)
     )
     return Pairing(pairs, Run(asdict(options), totals.pages, notes=_notes(ranking, source.hint), review=review))
 
@@ -147,5 +148,6 @@ def _notes(ranking: Ranking, hint: str) -> tuple[str, ...]:
     if not shown:
         return (f"No pair is strong, of the {met:,} whose names stand together. --top N shows weak ones too.",)
     if shown < met:
-        return (f"Showing {shown:,} of {met:,} pairs, of which {ranking.strong:,} are strong; --top N shows more.",)
+        left_out = f"{ranking.strong - shown:,} more strong pairs and " if shown < ranking.strong else ""
+        return (f"Left out {left_out}{counted(min(ranking.weak, met - shown), 'weak pair')}; --top N gives more.",)
     return ()

@@ -5,7 +5,6 @@ from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from analysis.pairs.options import DEFAULT_MOST
 from analysis.pairs.tally import Totals, Weighed
 from analysis.results import Pair
 
@@ -15,6 +14,7 @@ _COMMONER_SHARE = 0.2
 
 class Ranked(NamedTuple):
     score: float
+    weight: float
     pair: Pair
 
 
@@ -38,20 +38,21 @@ def association(pair: Weighed, totals: Totals, doubt: float) -> float:
 
 
 def rank(
-    pairs: Iterable[Weighed], totals: Totals, doubt: float, top: int | None, confirmed: Collection[Pair]
+    pairs: Iterable[Weighed], totals: Totals, doubt: float, confirmed: Collection[Pair], most: int, weak_too: bool
 ) -> Ranking:
-    """The `top` pairs, or else the strong ones. A confirmed pair scores 1 and is never cut."""
-    best = [Ranked(1.0, pair) for pair in sorted(confirmed)]
-    counts = {True: len(best), False: 0}
+    """At most `most` pairs, but for the confirmed ones, which score 1 and are never cut."""
+    strong, weak = len(confirmed), 0
 
     def scored() -> Iterator[Ranked]:
+        nonlocal strong, weak
         for pair in pairs:
-            if pair[:2] not in confirmed and pair[1::-1] not in confirmed:
-                score = round(association(pair, totals, doubt), 4) + 0.0
-                counts[score >= STRONG] += 1
-                if top or score >= STRONG:
-                    yield Ranked(score, pair[:2])
+            if (pair.left, pair.right) in confirmed or (pair.right, pair.left) in confirmed:
+                continue
+            score = max(0.0, round(association(pair, totals, doubt), 4))
+            strong, weak = strong + (score >= STRONG), weak + (score < STRONG)
+            if weak_too or score >= STRONG:
+                yield Ranked(score, pair.weight, (pair.left, pair.right))
 
-    room = max(0, (top or DEFAULT_MOST) - len(best))
-    best += heapq.nsmallest(room + 1, scored(), key=lambda ranked: (-ranked.score, ranked.pair))[:room]
-    return Ranking(best, strong=counts[True], weak=counts[False])
+    best = [Ranked(1.0, 0.0, pair) for pair in sorted(confirmed)]
+    best += heapq.nsmallest(most, scored(), key=lambda ranked: (-ranked.score, -ranked.weight, ranked.pair))
+    return Ranking(best[: max(most, len(confirmed))], strong, weak)

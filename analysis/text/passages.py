@@ -13,11 +13,14 @@ _ASCII_NOT_LETTERS = bytes(code for code in range(128) if not chr(code).isalnum(
 _STOP = re.compile(r"[\n。.]")
 
 _LIST_CONTEXT = 80
-_LIST_ITEMS = 4
-_SEPARATOR = re.compile(r"[、，,;；|｜/／•\n]| [·・-] |,? (?:and|or) ")
+# What parts the items, and how many make a list. In Japanese, spaces and dots also stand inside a name.
+_KINDS_OF_LIST = (
+    (re.compile(r"[、，,;；|｜/／•\n]| [·・-] |,? (?:and|or) |及び|並びに"), 4),
+    (re.compile(r"[ ・](?<![!-~].)(?![!-~])"), 6),
+)
 _BRACKETED = re.compile(r"[(（\[][^()（）\[\]]*[)）\]]")
 # What an item of a list lacks: a particle or a verb's ending, a word in lower case, or the end of a sentence.
-_PROSE = re.compile(r"[がをはにでともたる。]|(?<![\w'’-])(?!(?:of|the|de|la|van|von)\b)[a-z]{2}")
+_PROSE = re.compile(r"[がをはにでともたる。、]|(?<![\w'’-])(?!(?:of|the|de|la|van|von)\b)[a-z]{2}")
 _LONGEST_ITEM = 40
 _STARTS_WITH_NAME = re.compile(r"^ ?[A-Zァ-ヺ一-鿿]")
 _ENDS_IN_NAME = re.compile(r"(?:\b[A-Z]\S*|[ァ-ー一-鿿])$")
@@ -30,21 +33,22 @@ def in_menu(document: Document, position: int) -> bool:
 
 
 def in_name_list(text: str, first: tuple[int, int], second: tuple[int, int]) -> bool:
-    """Whether two spans, in text order, are merely different items of a list of four or more.
+    """Whether two spans, in text order, are merely different items of a long list.
 
     In 「森（日本）、ブッシュ（米国）、…」 that is true of 日本 and ブッシュ, but not of 森 and 日本.
     """
-    between = _pieces(text[first[1] : second[0]])
-    if len(between) == 1 or not all(map(_is_item, between)):
-        return False
-    before = _pieces(text[max(0, first[0] - _LIST_CONTEXT) : first[0]])
-    after = _pieces(text[second[1] : second[1] + _LIST_CONTEXT])
-    beyond = _further_items(before[::-1], _ENDS_IN_NAME) + _further_items(after, _STARTS_WITH_NAME)
-    return len(between) + beyond >= _LIST_ITEMS
-
-
-def _pieces(text: str) -> list[str]:
-    return _SEPARATOR.split(_BRACKETED.sub("", text))
+    # With a character of each name, by which a space between Japanese words is told from one between English words.
+    between = text[first[1] - 1] + _BRACKETED.sub("", text[first[1] : second[0]]) + text[second[0]]
+    for separator, fewest in _KINDS_OF_LIST:
+        items = separator.split(between)
+        if len(items) == 1 or not all(map(_is_item, items)):
+            continue
+        before = separator.split(_BRACKETED.sub("", text[max(0, first[0] - _LIST_CONTEXT) : first[0]]))
+        after = separator.split(_BRACKETED.sub("", text[second[1] : second[1] + _LIST_CONTEXT]))
+        beyond = _further_items(before[::-1], _ENDS_IN_NAME) + _further_items(after, _STARTS_WITH_NAME)
+        if len(items) + beyond >= fewest:
+            return True
+    return False
 
 
 def _is_item(text: str) -> bool:

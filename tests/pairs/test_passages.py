@@ -17,6 +17,11 @@ def span_of(name, text):
         ("首脳は日本、中国の順に訪れた。", "日本", "中国", False),
         ("Members are Chile, Peru, Republic of Korea, Japan and Laos.", "Peru", "Japan", True),
         ("He met Ito, the envoy of Peru, in Lima, on Monday.", "Ito", "Peru", False),
+        ("日本・中国・韓国・タイ・ペルー・チリが参加した。", "中国", "韓国", True),
+        ("青森市 盛岡市 仙台市 秋田市 山形市 福島市", "盛岡市", "秋田市", True),
+        ("竹原・阿久根市長、橋下・大阪市長、門川・京都市長、林・横浜市長", "橋下", "大阪", False),
+        ("Japan Prime Minister Ito Visits Peru And Chile", "Japan", "Ito", False),
+        ("Members: Chile, Peru, el Salvador, Japan, Laos, Fiji", "Japan", "Laos", True),
         ("Home | Japan | Peru | Chile | About", "Japan", "Chile", True),
     ],
 )
