@@ -20,11 +20,11 @@ class _Shown:
 
     __slots__ = ()
 
-    def save(self, path: str | os.PathLike[str]) -> None:
-        """Write a file, in the format that its extension names."""
+    def save(self, path: str | os.PathLike[str], format: str | None = None, dictionary: str | None = None) -> None:
+        """Write a file, in the format that its extension names. `dictionary` is the UniDic for a MeCab export."""
         from analysis.output.formats import save
 
-        save(cast("Result", self), path)
+        save(cast("Result", self), path, dictionary=dictionary, format=format)
 
     def to_dict(self) -> dict[str, Any]:
         """What `--format json` prints."""

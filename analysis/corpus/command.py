@@ -41,11 +41,11 @@ def main(argv: Sequence[str] | None = None) -> int | None:
         "paths", nargs="+", metavar="PATH", help="a folder, an .html, .warc or .jsonl file, or an fsspec URL"
     )
     add.add_argument("--encoding", help="read every HTML and JSON Lines file in this encoding, whatever it states")
-    add_output_arguments(verb("info", _info, "Count what the corpus holds.", "--format json"))
+    add_output_arguments(verb("info", _info, "Count what the corpus holds.", "--format json"), plain_rows=True)
     search = verb("search", _search, "Find the pages that hold all of the names.", "京都 市長")
     search.add_argument("names", nargs="+", metavar="NAME")
     add_options(search, SearchOptions, "search")
-    add_output_arguments(search)
+    add_output_arguments(search, plain_rows=True)
     verb("check", _check, "Verify every stored byte, and rebuild the index if it is damaged.")
     remove = verb("remove", _remove, "Delete pages, with all of their versions.", "'https://example.org/*'")
     remove.add_argument("urls", nargs="*", metavar="URL", help="an address or a local path; * stands for any text")

@@ -82,6 +82,9 @@ def remove(folder: str, patterns: Sequence[str], queries: Sequence[str]) -> tupl
                     raise YukariError(f"no stored search has the query '{query}'")
                 searches += count
             _drop_unused_bodies(db)
+    # The kept cluster trees quote the pages.
+    for tree in store.folder.glob("clusters/*.npz"):
+        tree.unlink(missing_ok=True)
     Corpus(folder).close()
     return len(urls), searches
 
