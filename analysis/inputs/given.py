@@ -1,0 +1,51 @@
+"""Names and pairs as a Python caller gives them: a file, a list, a DataFrame or an earlier result."""
+
+import os
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from analysis.errors import YukariError
+from analysis.inputs.options import ReadOptions
+from analysis.inputs.readers import read_names, read_pairs
+from analysis.inputs.records import Name, PairRow
+from analysis.results import Expansion, Pairing
+from analysis.text.names import checked_name
+
+Paths = str | os.PathLike[str] | Sequence[str | os.PathLike[str]]
+Names = str | os.PathLike[str] | Expansion | Iterable[str]
+Pairs = str | os.PathLike[str] | Pairing | Iterable[Sequence[str]]
+
+
+def names_given(names: Names, reading: ReadOptions) -> list[Name]:
+    if isinstance(names, str | os.PathLike):
+        return read_names(names, reading)
+    if isinstance(names, Expansion):
+        return [*map(Name, names.seeds), *(Name(row.name, row.aliases) for row in names.results if row.member)]
+    if hasattr(names, "columns"):
+        raise YukariError('give one column of the DataFrame, such as frame["name"]')
+    return [Name(checked_name(name)) for name in names]
+
+
+def pairs_given(pairs: Pairs, reading: ReadOptions) -> list[PairRow]:
+    if isinstance(pairs, str | os.PathLike):
+        return read_pairs(pairs, reading)
+    if isinstance(pairs, Pairing):
+        return [PairRow(pair.e1, pair.e2) for pair in pairs.pairs if pair.member]
+    if hasattr(pairs, "columns"):
+        return _frame_rows(pairs)
+    return [_row(pair) for pair in pairs]
+
+
+def _row(pair: Sequence[str], extra: dict[str, str] | None = None) -> PairRow:
+    if isinstance(pair, str) or len(pair) != 2:
+        raise YukariError(f"a pair is two names, such as ('Ohio', 'Columbus'), not {pair!r}")
+    return PairRow(checked_name(pair[0]), checked_name(pair[1]), extra=extra or {})
+
+
+def _frame_rows(frame: Any) -> list[PairRow]:
+    """The columns e1 and e2, or else the first two. The others are carried through, as from a file."""
+    sides = ["e1", "e2"] if {"e1", "e2"} <= set(frame.columns) else list(frame.columns[:2])
+    return [
+        _row([row[side] for side in sides], {str(name): str(row[name]) for name in row if name not in sides})
+        for row in frame.astype(object).fillna("").to_dict("records")
+    ]
