@@ -1,0 +1,1 @@
+"""`yukari demo`: an example site on loopback, and a tour of it."""
