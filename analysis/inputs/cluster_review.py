@@ -39,14 +39,19 @@ def cluster_lines(table: Table, sides: list[int], marks: int | None) -> list[Lin
     labels = labels if any(row.get(labels) for row in rows) else None
     first_label = {cell: "".join(cells.split(cell)[:1]) for cell in {row.get(labels) for row in rows}}
     found = [_id(row.get(cluster if found_in is None else found_in)) for row in rows]
-    by_label = {fold(first_label[row.get(labels)]): id for id, row in sorted(zip(found, rows, strict=True)) if id}
+    by_label = defaultdict[str, set[str]](set)
+    for row, origin in zip(rows, found, strict=True):
+        by_label[fold(first_label[row.get(labels)])] |= {origin} - {""}
     lines = []
     for row, origin in zip(rows, found, strict=True):
         home, exported = _id(row.get(cluster)), first_label[row.get(labels)]
         typed = row.get(label) if labels is not None and row.get(label) != exported else ""
-        if typed and fold(typed) != fold(exported) and fold(typed) in by_label:
-            # Another cluster's label moves the row there.
-            home, typed = by_label[fold(typed)] if home == origin else home, ""
+        # Another cluster's label moves the row there.
+        if typed and fold(typed) != fold(exported) and (owners := sorted(by_label[fold(typed)])):
+            if home == origin and len(owners) > 1:
+                problem = f"{quoted(typed)} is the label of clusters {' and '.join(owners)}"
+                raise table.error(row, f"{problem}; type the number under 'cluster' instead")
+            home, typed = owners[0] if home == origin else home, ""
         names = (typed, exported) if row.get(rename) == exported else (row.get(rename) or typed, "")
         barred = tuple(map(_id, cells.split(row.get(not_in)))) if row.get(not_in) else ()
         lines.append(Line(row, pair_at(table, row, sides), verdict(table, row, marks), home, origin, barred, *names))

@@ -87,6 +87,11 @@ def test_a_review_may_be_typed_from_nothing(tmp_path):
             "5: '青森県' is marked the other way at .* 4",
         ),
         (clustering(), {"小泉": {"rename": "A"}, "橋下": {"rename": "B"}}, "4: cluster 1 is renamed both 'A' and 'B'"),
+        (
+            clustering({"Mayor": [KOIZUMI], "mayor": [BLAIR], "知事": [ISHIHARA]}),
+            {"石原": {"label": "Mayor"}},
+            "4: 'Mayor' is the label of clusters 1 and 2; type the number",
+        ),
     ],
 )
 def test_a_mark_that_cannot_be_followed_is_named(marked, result, changes, message):

@@ -1,6 +1,6 @@
 // Placing a small network's nodes. Nothing is random, so a report looks the same each time it is opened.
 
-const LINK_LENGTH = 92;
+const LINK_LENGTH = clusters.size ? 92 : 48; // longer where a label stands on it
 const NODE_HEIGHT = 30;
 
 function componentsOf(nodes) {

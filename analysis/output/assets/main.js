@@ -3,7 +3,7 @@
 function rankingSections(table) {
   const noun = data.kind === "set" ? "name" : "pair";
   const hidden = data.below - data.rows.filter((row) => !row.member).length;
-  const rest = hidden > 0 ? ` ${counted(hidden, "lower name")} are not listed.` : "";
+  const rest = hidden > 0 ? ` Not listed: ${counted(hidden, "lower name")}.` : "";
   return [
     section("scores", "Scores", `Point at the curve to see a ${noun}, and click to open it.`,
       figure("curve", (width) => scoreCurve(width, table.reveal))),

@@ -1,6 +1,6 @@
 // The report's parts: evidence, the tables' columns, the clusters and what changed.
 
-const CARDS_AT_FIRST = 24;
+const CARDS_AT_FIRST = 14;
 const CHANGES_AT_FIRST = 60;
 
 function section(id, title, lead, ...content) {
@@ -86,9 +86,9 @@ function columnsOf(kind) {
     rank,
     { title: "Name", class: "name", value: (row) => row.name, cell: name },
     scoreColumn("Score"),
-    { title: "Sites", class: "figure-cell", descending: true, value: (row) => row.sites },
+    data.rows.some((row) => row.sites) && { title: "Sites", class: "figure-cell", descending: true, value: (row) => row.sites },
     evidenceColumn(),
-  ];
+  ].filter(Boolean);
 }
 
 // A button that shows whether its choice is the current one.
