@@ -13,6 +13,7 @@ from analysis.text.words import language_of
 _CHARACTERS_A_WORD = {"ja": 1.7, "en": 5.0}
 _HALF_AT_WORDS = 10
 _MOST_WORDS = 50
+_FURTHEST = int(_MOST_WORDS * _CHARACTERS_A_WORD["en"])
 _NEXT_SENTENCE = 0.5
 # Looking no further than this many names ahead keeps the work in proportion to the text.
 _NEIGHBOURS = 5
@@ -48,19 +49,19 @@ Spotter = Callable[[Sequence[Document]], Iterable[list[Sighting] | None]]
 class Findings:
     pages: int
     unread_pages: int
-    meetings: list[Meeting]
+    meetings: list[tuple[object, ...]]  # `Meeting`s as plain tuples, which are far quicker to send
     spellings: Counter[tuple[str, str]]  # key, spelling
 
 
 def read_pages(spot: Spotter, lang: str | None, documents: Sequence[Document]) -> Findings:
-    meetings: list[Meeting] = []
+    meetings: list[tuple[object, ...]] = []
     spellings: Counter[tuple[str, str]] = Counter()
     unread = 0
     for document, sightings in zip(documents, spot(documents), strict=True):
         if sightings is None:
             unread += 1
             continue
-        meetings += _meetings(document, sightings, lang)
+        meetings += map(tuple, _meetings(document, sightings, lang))
         spellings.update((seen.left or seen.right, seen.spelling) for seen in sightings if seen.spelling)
     return Findings(len(documents), unread, meetings, spellings)
 
@@ -68,7 +69,7 @@ def read_pages(spot: Spotter, lang: str | None, documents: Sequence[Document]) -
 def _meetings(document: Document, sightings: list[Sighting], lang: str | None) -> Iterator[Meeting]:
     text = document.text
     for number, first in enumerate(sightings):
-        line_end = text.find("\n", first.end, first.end + 1_000)
+        line_end = text.find("\n", first.end, first.end + _FURTHEST)
         met = set()
         for second in sightings[number + 1 : number + 1 + _NEIGHBOURS]:
             # Of two mentions of one name, the nearer is the one that meets a partner.

@@ -44,7 +44,7 @@ _LATIN = "[A-Za-zＡ-Ｚａ-ｚ][A-Za-z0-9Ａ-Ｚａ-ｚ０-９À-ÿ]*"
 _INITIAL = r"[A-ZＡ-Ｚ]\.?[・.]"
 # UniDic cuts foreign names that it does not know at random, so each is taken whole.
 _FOREIGN = re.compile(
-    rf"(?:{_INITIAL})*{_KATAKANA}(?:[・=＝゠](?:{_INITIAL})*{_KATAKANA})*|{_LATIN}(?:[ &.'-]{_LATIN})*"
+    rf"(?:{_INITIAL}){{,3}}{_KATAKANA}(?:[・=＝゠](?:{_INITIAL}){{,3}}{_KATAKANA}){{,9}}|{_LATIN}(?:[ &.'-]{_LATIN})*"
 )
 _HAS_KATAKANA = re.compile(_KATAKANA)
 _JOINT = re.compile("[・=＝゠]")
@@ -95,6 +95,7 @@ def _letter(text: str, tag: str) -> str:
 
 
 def _foreign_units(text: str, words: list[Word]) -> Iterator[Unit]:
+    """A run of katakana or Latin words as one unit, unless its parts show that it holds more than a name."""
     start, end = words[0].start, words[-1].end
     if not _HAS_KATAKANA.search(text, start, end):
         yield Unit("M" if end - start > 1 and text[start:end].isupper() else "A", start, end)
@@ -103,11 +104,12 @@ def _foreign_units(text: str, words: list[Word]) -> Iterator[Unit]:
     letters = "".join(_letter(word.text, word.tag) if word.known else "K" for word in parts)
     joined = _JOINT.search(text, start, end)
     if len(parts) > 1 and parts[-1].text in CLASS_OF_WORD:
+        # `units` gives the ending, such as グループ, its own letter.
         yield Unit("K" if joined or set(letters) & set("SGPCLXK") else "k", start, parts[-1].start)
         yield Unit("k", parts[-1].start, end)
     elif len(parts) == 1:
         yield Unit(letters if letters in "SGPCLXK" else "k", start, end)
-    elif joined and re.fullmatch("[CL]+|C.+", letters) and text[parts[0].end] == "・":
+    elif joined and re.fullmatch("[CL]+|C.+", letters) and words[1].text == "・":
         # A list of places, or a country and then something in it.
         yield Unit(letters[0], start, parts[0].end)
         yield Unit(".", parts[0].end, parts[1].start)
