@@ -1,0 +1,111 @@
+"""A real scheduler and two worker processes, in a mount namespace where the client's folder is empty."""
+
+import io
+import os
+import signal
+import subprocess
+import sys
+from contextlib import ExitStack
+from pathlib import Path
+
+import pytest
+from distributed import Client
+
+from analysis.corpus.records import Body, Fetch
+from analysis.corpus.warc import write_warc
+from analysis.workers import map_tasks
+from crawler.app.demo import facts
+from crawler.app.demo.pages import example_pages
+from tests.crawl.sites import Reply
+from tests.support import ROOT, free_port, require_program, run_module, wait_for_port
+
+SHARDS = 8
+
+
+@pytest.fixture
+def cluster(tmp_path):
+    """The scheduler's address, a client of it, and the folder that its workers cannot see."""
+    unshare = require_program("unshare", "util-linux")
+    if subprocess.run([unshare, "-rm", "true"]).returncode:
+        pytest.skip("needs user namespaces: sysctl kernel.unprivileged_userns_clone=1")
+    private, port = tmp_path / "client", free_port()
+    private.mkdir()
+    address, local = (
+        f"tcp://127.0.0.1:{port}",
+        ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"],
+    )
+    dask = [sys.executable, "-m", "dask"]
+    blind = [unshare, "-rm", "sh", "-c", 'mount -t tmpfs none "$0" && exec "$@"', private]
+    worker = [*blind, *dask, "worker", address, *local, "--nthreads", "1", "--no-nanny", "--local-directory", tmp_path]
+    with ExitStack() as stack:
+        for command in ([*dask, "scheduler", *local, "--port", str(port)], worker, worker):
+            process = subprocess.Popen(command, cwd=ROOT, stderr=subprocess.DEVNULL)
+            stack.callback(process.wait)
+            stack.callback(process.kill)
+        wait_for_port(port)
+        client = stack.enter_context(Client(address, set_as_default=False))
+        client.wait_for_workers(2, timeout=60)
+        yield address, client, private
+
+
+def shard(number):
+    file, pages = io.BytesIO(), list(enumerate(example_pages()))[number::SHARDS]
+    urls = {f"https://site{n % 11}.example/{n}": page for n, page in pages}
+    fetches = (Fetch(url, url, 1.7e9, 200, body=Body.of(page.html.encode(page.encoding))) for url, page in urls.items())
+    write_warc(fetches, file, compress=True)
+    return file.getvalue()
+
+
+def test_a_cluster_gives_the_local_output_even_when_a_worker_dies(cluster, serve):
+    address, client, private = cluster
+    pairs = [pair for held in facts.JAPANESE_OFFICES.values() for pair in held]
+    (private / "pairs.csv").write_text("".join(f"{a},{b}\n" for a, b in pairs), encoding="utf-8")
+    assert list(client.run(os.listdir, private).values()) == [[], []]
+    victims = list(client.run(os.getpid).values())[:1]
+
+    def halfway(seen):
+        if victims:
+            os.kill(victims.pop(), signal.SIGKILL)
+        return Reply(shard(SHARDS // 2))
+
+    site = serve({f"/{n}.warc.gz": Reply(shard(n)) for n in range(SHARDS)} | {f"/{SHARDS // 2}.warc.gz": halfway})
+
+    def outputs(name, *where):
+        corpora = [f"--corpus={name}-{half}" for half in (0, 1)]
+        commands = [("analysis.corpus", "add", *site.urls()[half::2], corpora[half]) for half in (0, 1)] + [
+            ("analysis.expand", "青森県", "鳥取県", *corpora, "--format=json"),
+            ("analysis.expand", "Ohio", "Utah", "--method=seal", *corpora, "--format=json"),
+            ("analysis.cluster", "pairs.csv", *corpora, "--format=json"),
+            ("analysis.pairs", "--types=person,place", *corpora, "--format=json"),
+        ]
+        for command in commands:
+            tasks_before = tasks_run(client)
+            done = run_module(*command, *where, cwd=private)
+            assert done.returncode == 0, done.stderr
+            # The default expansion reads lists that the workers extracted when they indexed the pages.
+            assert not where or "青森県" in command or tasks_run(client) > tasks_before, command
+            yield done.stdout
+
+    remote = list(outputs("remote", "--scheduler", address))
+    assert len(client.nthreads()) == 1
+    assert remote == list(outputs("local"))
+    assert all('"url"' in output for output in remote[2:])
+
+
+def tasks_run(client):
+    return client.run_on_scheduler(lambda dask_scheduler: dask_scheduler.n_tasks)
+
+
+def square_or_die(task):
+    number, marker = task
+    if number == 5 and not marker.exists():
+        marker.touch()
+        os.kill(os.getpid(), signal.SIGKILL)
+    return number * number
+
+
+def test_a_task_that_dies_with_its_worker_is_run_again(cluster, tmp_path):
+    marker = Path(tmp_path, "died")
+    results = map_tasks(square_or_die, [(number, marker) for number in range(12)], cluster[0])
+    assert list(results) == [number * number for number in range(12)]
+    assert marker.exists()

@@ -1,0 +1,61 @@
+"""The manual's examples, run as they are written, on the example site."""
+
+import json
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+from jupyter_client.manager import KernelManager
+
+from tests.support import ROOT
+
+
+def blocks(page, language, example):
+    text = (ROOT / "docs" / page).read_text(encoding="utf-8").replace("http://127.0.0.1:8787", example)
+    found = re.findall(rf"^```{language}\n(.*?)^```", text, re.MULTILINE | re.DOTALL)
+    assert found
+    return found
+
+
+def test_the_api_page_runs_in_jupyter(example, tmp_path):
+    kernel = KernelManager()
+    kernel.start_kernel(cwd=tmp_path)
+    client, shown = kernel.client(), []
+    try:
+        client.start_channels()
+        client.wait_for_ready(timeout=60)
+        for cell in blocks("api.md", "python", example):
+            reply = client.execute_interactive(cell, timeout=120, output_hook=lambda m: shown.append(m["content"]))
+            assert reply["content"]["status"] == "ok", "\n".join(reply["content"]["traceback"])
+    finally:
+        client.stop_channels()
+        kernel.shutdown_kernel(now=True)
+    assert any("Wyoming</td>" in content.get("data", {}).get("text/html", "") for content in shown)
+    assert (tmp_path / "states.xlsx").exists() and (tmp_path / "network.gexf").exists()
+
+
+def test_the_worked_example_gives_one_network_either_way(example, tmp_path):
+    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    script = "\n".join(blocks("network.md", "sh", example))
+    done = subprocess.run(["sh", "-ec", script], cwd=tmp_path, env=os.environ | {"PATH": path}, capture_output=True)
+    assert done.returncode == 0, done.stderr.decode()
+    (whole,) = tmp_path.glob("results/network/*/network.gexf")
+    for graph in (whole, tmp_path / "network.gexf"):
+        assert graph.read_text(encoding="utf-8").count("<edge ") == 16
+
+
+def test_the_job_file_runs(example, yukari, tmp_path):
+    (tmp_path / "jobs.toml").write_text(blocks("schedules.md", "toml", example)[0], encoding="utf-8")
+    (tmp_path / "pairs.csv").write_text("小池百合子,東京都\n林文子,横浜市\n", encoding="utf-8")
+    done = yukari("run", "jobs.toml")
+    assert done.returncode == 0, done.stderr
+    added = {p.parts[-3]: len(json.loads(p.read_bytes())["added"]) for p in tmp_path.glob("results/*/*/changes.json")}
+    assert added == {"prefectures": 44, "politicians": 2, "network": 16}
+
+
+def test_every_link_between_pages_leads_somewhere():
+    for page in (*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")):
+        for target in re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text(encoding="utf-8")):
+            assert (page.parent / target).exists(), f"{page.name}: {target}"
