@@ -48,6 +48,7 @@ _FOREIGN = re.compile(
 )
 _HAS_KATAKANA = re.compile(_KATAKANA)
 _JOINT = re.compile("[・=＝゠]")
+_OFFICE_OF_STATE = re.compile("[一-鿿]{0,5}(?:大統領|相|大臣|長官|大使|国王|女王|議長|主席)")
 _HIRAGANA = re.compile("[ぁ-ゖ]+")
 
 
@@ -114,13 +115,23 @@ def _foreign_units(text: str, words: list[Word]) -> Iterator[Unit]:
         yield Unit(letters[0], start, parts[0].end)
         yield Unit(".", parts[0].end, parts[1].start)
         yield from _foreign_units(text, words[2:])
-    elif joined and letters[0] in "SGP" and text.startswith("州", end):
-        # A governor and then the state.
+    elif joined and _ends_in_territory(letters, text, end):
+        # A person and then the territory of their office: シラク・フランス大統領.
         last = max(joint.start() for joint in _JOINT.finditer(text, start, end))
-        yield from (Unit("P", start, last), Unit(".", last, last + 1), Unit("L", last + 1, end))
+        yield from (
+            Unit("P", start, last),
+            Unit(".", last, last + 1),
+            Unit("C" if letters[-1] == "C" else "L", last + 1, end),
+        )
     elif text[end - 1] == "ズ" and letters[0] not in "SGP":
         yield Unit("Z", start, end)
     elif joined:
         yield Unit("P" if letters[0] in "SGP" else "K" if set(letters) <= set("nvCLX") else "J", start, end)
     else:
         yield Unit("k" if set(letters) <= set("nvsp") else "K", start, end)
+
+
+def _ends_in_territory(letters: str, text: str, end: int) -> bool:
+    if letters[-1] == "C":
+        return _OFFICE_OF_STATE.match(text, end) is not None
+    return letters[0] in "SGP" and text.startswith("州", end)
