@@ -10,8 +10,9 @@ SEEDS = 1_000
 PAIRS = 1_000_000
 PAIRS_FOR_MORI = 15_000
 TABLE_BYTES = 256 * 2**20
-TABLE_CELLS = 50_000_000
-TABLE_COLUMNS = 16_384
+TABLE_CELLS = 20_000_000
+TABLE_COLUMNS = 1_000
+TABLE_LINES = 5_000_000  # of a text file, blank ones included
 
 
 def require_within(count: int, limit: int, what: str) -> None:

@@ -1,6 +1,7 @@
 """Which columns hold the names, their aliases, and what is only carried along."""
 
 import re
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 
 from analysis.errors import YukariError
@@ -9,6 +10,7 @@ from analysis.inputs.headers import SAMPLE, chosen_columns, is_figure
 from analysis.inputs.options import ReadOptions
 from analysis.inputs.table import Table, quoted
 from analysis.inputs.vocabulary import key_of
+from analysis.text.fold import fold
 
 _SERIAL = re.compile(r"[A-Za-z]{1,4}[-_]?(\d+)")
 
@@ -48,11 +50,11 @@ def holding_text(table: Table, count: int, without: Sequence[int | None] = ()) -
     values = {c: [row.get(c) for row in sample if row.get(c)] for c in range(width) if c not in without}
     used = [column for column in values if values[column] or (not sample and column < len(table.header))]
     untitled = [column for column in used if not vocabulary.is_aside(table.title(column))]
-    worded = [column for column in untitled if not are_figures(values[column])]
+    worded = [column for column in untitled if not _are_figures(values[column])]
     return next((columns for columns in (worded, untitled) if len(columns) >= count), used)
 
 
-def are_figures(values: list[str]) -> bool:
+def _are_figures(values: list[str]) -> bool:
     serials = [_SERIAL.fullmatch(value) for value in values]
     # P001 and P1 number rows, while A320 and A380 are names.
     if all(serials) and any(serial and (serial[1][0] == "0" or serial[1] == "1") for serial in serials):
@@ -84,3 +86,22 @@ def alias_columns(table: Table, column: int, side: int | None = None) -> list[in
         if unowned or rest in own or rest.rstrip("0123456789") in own:
             found.append(number)
     return found
+
+
+def loose_aliases(table: Table, column: int, expected: bool) -> list[int]:
+    """The untitled columns after a list's names, if they hold aliases.
+
+    Rows have different numbers of aliases, and seldom share one. Unless aliases are `expected`, a full second column
+    is more often another fact, such as a region or a capital.
+    """
+    if len(table.header) > column + 1:
+        return []
+    values: dict[int, list[tuple[str, str]]] = defaultdict(list)
+    for row in table.rows:
+        for other, cell in enumerate(row.cells):
+            if cell and other > column:
+                values[other].append((cell, fold(row.get(column))))
+    others = [other for other in sorted(values) if not _are_figures([cell for cell, _ in values[other]])]
+    owners = Counter(cell for cell, _ in {owned for other in others for owned in values[other]})
+    ragged = any(len(values[other]) < len(table.rows) for other in others)
+    return others if (ragged or expected) and sum(n > 1 for n in owners.values()) <= len(owners) / 10 else []

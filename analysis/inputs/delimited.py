@@ -22,6 +22,7 @@ _EXCEL_HINT = re.compile(r'"?sep=(.)"?[,;\t]*\n', re.IGNORECASE)
 _COMMENT = re.compile(r"#(?:\s|#|$|https?:)")
 _RULE = re.compile(r"[-=:|+\s]*---[-=:|+\s]*|={3,}")
 _QUOTED = re.compile(r'[ \u3000\ufeff]*+"((?:[^"]++|"")*+)"[ \u3000]*+')
+_PADDING = re.compile(r"([,;\t])\1*+\n")
 _WIDE_GAP = re.compile(r"(?<=\S) {2,}(?=\S)")
 _PHRASE = re.compile(r'^"[^",\t\n ]++ [^",\t\n]*+"$', re.MULTILINE)  # its quotes are part of the query
 _MIXED_COMMAS = re.compile(r"^(?=.*?, [^ ,\n])(?=.*?,[^ ,\n]).*", re.MULTILINE)
@@ -36,7 +37,8 @@ class Layout(Enum):
 
 
 def rows_of_text(text: str, source: str, layout: Layout, options: ReadOptions) -> Iterator[Row]:
-    text = re.sub("\r+\n|[\r\x85\u2028]", "\n", text) + "\n"
+    text = re.sub("\r\r?\n|[\r\x85\u2028]", "\n", text) + "\n"
+    limits.require_within(text.count("\n") - 1, limits.TABLE_LINES, f"lines in {source}")
     if hint := _EXCEL_HINT.match(text):
         return _rows(text[hint.end() - 1 :], hint[1], source)
     # Only the head is looked at, and it may end inside a quoted cell.
@@ -139,7 +141,7 @@ def _rows(text: str, separator: str, source: str | None) -> Iterator[Row]:
         elif '"' in whole:
             cells, end = _quoted_cells(text, position, separator, source and f"{source}, line {line}")
         else:
-            cells = whole.split(separator, limits.TABLE_COLUMNS)
+            cells = whole.rstrip(separator).split(separator, limits.TABLE_COLUMNS)
         if source and len(cells) > limits.TABLE_COLUMNS:
             raise YukariError(f"{source}, line {line}: more cells than the limit of {limits.TABLE_COLUMNS:,}")
         if cells := cleaned(cells):
@@ -170,7 +172,7 @@ def _quoted_cells(text: str, position: int, separator: str, where: str | None) -
             if where and cell.lstrip().startswith('"') and cell.count('"') == 1:
                 raise YukariError(f"{where}: the quote in {quoted(cell)} is never closed; close it or remove it")
         cells.append(cell)
-        if end == line_end:
+        if end == line_end or _PADDING.match(text, end):
             break
         position = end + 1
     return cells, line_end

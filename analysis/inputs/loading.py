@@ -43,7 +43,8 @@ def load_table(path: Source, layout: Layout, options: ReadOptions, quiet: bool =
         raise YukariError(f"{source} has more rows than the limit of {limits.PAIRS:,}")
     if not table.rows and not table.header:
         raise YukariError(f"{source} is empty")
-    limits.require_within(len(table.rows) * table.width, limits.TABLE_CELLS, f"cells in {source}")
+    limits.require_within(width := table.width, limits.TABLE_COLUMNS, f"columns in {source}")
+    limits.require_within(len(table.rows) * width, limits.TABLE_CELLS, f"cells in {source}")
     return without_total(table)
 
 

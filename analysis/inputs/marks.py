@@ -28,11 +28,11 @@ def verdict(table: Table, row: Row, column: int | None) -> bool | None:
 
 
 def is_ranking(table: Table) -> bool:
-    return "member" in table.header and not {"review", "score", "seed"}.isdisjoint(table.header)
+    return titled(table, ["member"]) is not None and titled(table, ["review", "score", "seed"]) is not None
 
 
 def is_clustering(table: Table) -> bool:
-    return "cluster" in table.header and "labels" in table.header
+    return titled(table, ["cluster"]) is not None and titled(table, ["labels"]) is not None
 
 
 def own_columns(table: Table) -> set[str]:
@@ -46,7 +46,7 @@ def members(table: Table) -> list[Row]:
     """Of an exported ranking, the rows above the cut or marked right, less those marked wrong. Else every row."""
     if not is_ranking(table):
         return table.rows
-    member, review = table.header.index("member"), titled(table, vocabulary.REVIEW)
+    member, review = titled(table, ["member"]), titled(table, vocabulary.REVIEW)
 
     def belongs(row: Row) -> bool:
         marked = verdict(table, row, review)

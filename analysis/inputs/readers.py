@@ -1,13 +1,22 @@
 """Names, pairs, queries and gold answers, from a user's file or from one of our own exports."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import TypeVar
 
 from analysis.errors import YukariError
 from analysis.inputs import cells, vocabulary
-from analysis.inputs.columns import alias_columns, are_figures, asked_for, first_of, holding_text, titled, titled_sides
+from analysis.inputs.columns import (
+    alias_columns,
+    asked_for,
+    first_of,
+    holding_text,
+    loose_aliases,
+    titled,
+    titled_sides,
+)
 from analysis.inputs.delimited import Layout
 from analysis.inputs.entities import aliases_at, name_at, pair_at, pair_key
 from analysis.inputs.loading import Source, load_table
@@ -49,18 +58,21 @@ def _names(path: Source, options: ReadOptions, gold: bool) -> list[Name]:
     if len(table.rows) == 1 and not table.header and not options.columns:
         table = replace(table, rows=[Row(table.rows[0].line, [cell]) for cell in table.rows[0].cells if cell])
     columns = _list_columns(table, options, vocabulary.NAME + vocabulary.SEED * (not is_ranking(table)))
-    loose = _loose_aliases(table, columns[0], gold) if not options.columns else []
+    loose = (
+        loose_aliases(table, columns[0], gold or table.source.lower().endswith(".txt")) if not options.columns else []
+    )
     if not loose and not options.columns:
         columns = first_of(table, columns, 1)
-    names: dict[str, Name] = {}
+    spellings: dict[str, str] = {}
+    aliases: dict[str, list[str]] = defaultdict(list)
     for column in columns[:1] if loose else columns:
         listed = alias_columns(table, column) if len(columns) == 1 else []
         for row in _holding(table, column):
             name = name_at(table, row, column)
-            aliases = aliases_at(table, row, listed) + tuple(name_at(table, row, c) for c in loose if row.get(c))
-            earlier = names.get(fold(name), Name(name))
-            names[fold(name)] = Name(min(name, earlier.name), _distinct(earlier.aliases + aliases, name))
-    return _something(list(names.values()), table, "names")
+            spellings[fold(name)] = min(name, spellings.get(fold(name), name))
+            aliases[fold(name)] += aliases_at(table, row, listed)
+            aliases[fold(name)] += (name_at(table, row, c) for c in loose[: len(row.cells)] if row.get(c))
+    return _something([Name(name, _distinct(aliases[key], name)) for key, name in spellings.items()], table, "names")
 
 
 def read_lines(path: Source, options: ReadOptions = AS_FOUND) -> list[str]:
@@ -159,24 +171,6 @@ def _holding(table: Table, column: int) -> list[Row]:
     return [row for row in rows if row.get(column)]
 
 
-def _loose_aliases(table: Table, column: int, gold: bool) -> list[int]:
-    """Further cells under no title are aliases if rows have different numbers of them, and few are shared.
-
-    A full second column is more often another fact, such as a region or a capital.
-    """
-    if len(table.header) > column + 1:
-        return []
-    others = [
-        c for c in range(column + 1, table.width) if not are_figures([row.get(c) for row in table.rows if row.get(c)])
-    ]
-    owners: dict[str, set[str]] = {}
-    for row in table.rows:
-        for other in others:
-            owners.setdefault(row.get(other), set()).add(fold(row.get(column)))
-    ragged = owners.pop("", None) is not None or gold or table.source.lower().endswith(".txt")
-    return others if ragged and sum(len(names) > 1 for names in owners.values()) <= len(owners) / 10 else []
-
-
 def _distinct(aliases: Iterable[str], name: str) -> tuple[str, ...]:
     spellings = {fold(alias): alias for alias in sorted(aliases, reverse=True)}
     return tuple(sorted(alias for key, alias in spellings.items() if key != fold(name)))
@@ -234,7 +228,7 @@ def _carried_columns(table: Table, sides: list[int]) -> dict[str, int]:
     for column in range(table.width):
         title = table.title(column)
         used = any(table.header[column : column + 1]) or any(row.get(column) for row in table.rows)
-        if used and column not in sides and title not in ours:
+        if used and column not in sides and title.lower() not in ours:
             carried[cells.carried_title(title, carried)] = column
     return carried
 

@@ -57,7 +57,7 @@ def save(
     if os.path.splitext(path)[1].lower()[1:] in SHEETS and os.path.isfile(os.path.expanduser(path)):
         from analysis.output.overwriting import protect_review
 
-        protect_review(path, result.run.review)
+        protect_review(path, result.run.review, signature_of(format) + content)
     write(path, format, content)
 
 

@@ -1,6 +1,6 @@
 """A sheet that someone has marked is their work, and a new export must not destroy it."""
 
-import shutil
+from itertools import count
 from pathlib import Path
 
 from analysis.errors import YukariError
@@ -15,9 +15,11 @@ from analysis.inputs.review import decisions_in, overlaid
 from analysis.terminal import say
 
 
-def protect_review(path: Source, review: Review | None) -> None:
+def protect_review(path: Source, review: Review | None, new: bytes) -> None:
     """Refuse to replace marks that the run has not read. Where it has, keep a copy, for the user's other notes."""
     sheet = Path(path).expanduser()
+    if (old := sheet.read_bytes()) == new:
+        return
     try:
         table = load_table(sheet, Layout.COLUMNS, AS_FOUND, quiet=True)
     except YukariError:
@@ -33,7 +35,8 @@ def protect_review(path: Source, review: Review | None) -> None:
     if decisions is None or review is None or overlaid(decisions, review) != overlaid(NO_REVIEW, review):
         cure = f"pass it back with --review {path}, which keeps them, or write to another file"
         raise YukariError(f"{path} holds review marks that would be lost; {cure}")
-    copy = sheet.with_name(f"{sheet.stem}.previous{sheet.suffix}")
-    with sheet.open("rb") as old, written_whole(copy) as file:
-        shutil.copyfileobj(old, file)
+    copies = (sheet.with_name(f"{sheet.stem}.previous-{number}{sheet.suffix}") for number in count(1))
+    copy = next(copy for copy in copies if not copy.exists())
+    with written_whole(copy) as file:
+        file.write(old)
     say(f"The marks in {path} carry over to the new sheet. The old one is kept as {copy}.")

@@ -84,6 +84,15 @@ def test_input_at_a_limit_is_read_and_past_it_refused(saved, monkeypatch, limit,
         readers.read_names(saved(text))
 
 
+def test_padding_and_blank_lines_count_towards_no_table_limit(saved, monkeypatch):
+    text = '"a",b' + "," * 16_000 + "\nc,d" + "," * 16_000 + "\n" * 20
+    monkeypatch.setattr(limits, "PAIRS", 2)
+    assert [pair.e2 for pair in readers.read_pairs(saved(text))] == ["b", "d"]
+    monkeypatch.setattr(limits, "TABLE_LINES", 20)
+    with pytest.raises(YukariError, match="21 lines .* limit of 20"):
+        readers.read_pairs(saved(text))
+
+
 def test_deep_json_is_refused(saved):
     with pytest.raises(YukariError, match="nested too deeply"):
         readers.read_names(saved("[" * 100_000, "a.json"))

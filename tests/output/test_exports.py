@@ -102,6 +102,12 @@ def test_an_export_feeds_the_next_step(exported, extension, capsys):
     assert capsys.readouterr().err == ""
 
 
+def test_a_ranking_is_known_whatever_the_case_of_its_header(exported):
+    path = exported(expansion(), ".csv")
+    path.write_bytes(path.read_bytes().upper())
+    assert "札幌市" not in [name.name for name in read_names(path)]
+
+
 def test_the_wrong_kind_of_export_is_explained(exported):
     with pytest.raises(YukariError, match="a list of names, not of pairs"):
         read_pairs(exported(expansion(), ".csv"))

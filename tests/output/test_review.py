@@ -161,5 +161,6 @@ def test_a_review_can_be_exported_over_itself(marked, make, changes, capsys):
     before, review = sheet.read_bytes(), read_review(sheet)
     save(make(run=under(review)), sheet)
     assert read_review(sheet) == review
-    assert sheet.with_suffix(".previous" + sheet.suffix).read_bytes() == before
+    save(make(run=under(review)), sheet)
+    assert [copy.read_bytes() for copy in sheet.parent.glob("sheet.previous-*")] == [before]
     assert "is kept as" in capsys.readouterr().err
