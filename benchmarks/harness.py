@@ -26,6 +26,8 @@ class Timing(NamedTuple):
     seconds: float
     megabytes: float  # peak resident memory of the command and its workers together
     output: str
+    errors: str
+    code: int
 
 
 def data_parser(description: str | None) -> argparse.ArgumentParser:
@@ -48,6 +50,7 @@ def timed(
     before: Callable[[], object] | None = None,
     env: Mapping[str, str] | None = None,
     cwd: Path = ROOT,
+    may_fail: bool = False,
 ) -> Timing:
     """The median wall time of a whole command, start-up included. `before` runs, untimed, ahead of each run."""
     timings = []
@@ -55,8 +58,10 @@ def timed(
         if before:
             before()
         timings.append(_run_once(command, {**os.environ, **(env or {})}, cwd))
+        if timings[-1].code and not may_fail:
+            sys.exit(f"{' '.join(command)} failed:\n{timings[-1].errors[-2000:]}")
     seconds = statistics.median(timing.seconds for timing in timings)
-    return Timing(seconds, max(timing.megabytes for timing in timings), timings[-1].output)
+    return timings[-1]._replace(seconds=seconds, megabytes=max(timing.megabytes for timing in timings))
 
 
 def _run_once(command: Sequence[str], env: Mapping[str, str], cwd: Path) -> Timing:
@@ -81,9 +86,7 @@ def _run_once(command: Sequence[str], env: Mapping[str, str], cwd: Path) -> Timi
         watcher.join()
         output.seek(0)
         errors.seek(0)
-        if status:
-            sys.exit(f"{' '.join(command)} failed:\n{errors.read()[-2000:]}")
-        return Timing(seconds, peak / 2**20, output.read())
+        return Timing(seconds, peak / 2**20, output.read(), errors.read(), os.waitstatus_to_exitcode(status))
 
 
 def cached_corpus(source: Path) -> Path:

@@ -9,6 +9,7 @@ from analysis.expand.options import ExpandOptions
 from analysis.expand.pipeline import expand
 from analysis.inputs.options import ReadOptions
 from analysis.inputs.records import PairRow
+from analysis.output.views import summary
 from analysis.pairs.options import PairsOptions
 from analysis.results import Clustering, Expansion
 from analysis.terminal import say
@@ -23,6 +24,7 @@ _PORT = 8787
 _SETS = {"prefectures": ("青森県", "鳥取県", "長崎県"), "states": ("Ohio", "Utah", "New Mexico")}
 _OFFICES = {"offices-ja": facts.JAPANESE_OFFICES, "offices-en": facts.ENGLISH_OFFICES}
 _NETWORK = NetworkOptions(left_seeds=("小池百合子", "黒岩祐治", "石破茂"), right_seeds=_SETS["prefectures"])
+_NAMES_SHOWN, _PAIRS_SHOWN = 8, 2
 
 
 def serve() -> None:
@@ -56,4 +58,15 @@ def tour(folder: Path) -> None:
 
 def _show(title: str, result: Expansion | Clustering, report: Path) -> None:
     result.save(report)
-    print(f"\n== {title} ==\n{result!r}\nReport: {report}")
+    if isinstance(result, Expansion):
+        lines = [_some([row.name for row in result.results if row.member], _NAMES_SHOWN)]
+    else:
+        lines = [
+            f"{group.labels[0]}: {_some([f'{pair.e1} - {pair.e2}' for pair in group.pairs], _PAIRS_SHOWN)}"
+            for group in result.clusters
+        ]
+    print(f"\n{title}", *lines, f"{summary(result)} Report: {report}", sep="\n  ")
+
+
+def _some(items: list[str], most: int) -> str:
+    return ", ".join(items[:most]) + (f" and {len(items) - most} more" if len(items) > most else "")
