@@ -46,6 +46,8 @@ def add_output_arguments(parser: argparse.ArgumentParser, plain_rows: bool = Fal
         metavar="FILE",
         help=f"a file to write, in the format of its extension: {' '.join(extensions)}; may be repeated",
     )
+    if not plain_rows and "--dictionary" not in parser._option_string_actions:
+        group.add_argument("--dictionary", metavar="DIR", help="the UniDic folder that a MeCab user dictionary is for")
 
 
 def emit(result: Result, arguments: argparse.Namespace) -> None:

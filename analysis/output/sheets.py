@@ -112,10 +112,15 @@ def _cluster_records(result: Clustering, review: Review) -> list[Record]:
 
 
 def _successor(reviewed: ReviewedCluster, by_pair: Mapping[Pair, Record]) -> int | None:
-    """The id of the cluster that now holds most of its right pairs, or else most of its unmarked ones."""
-    wrong = set(reviewed.wrong)
-    for pairs in (reviewed.right, [pair for pair in reviewed.pairs if pair not in wrong]):
-        homes = Counter(by_pair.get((fold(e1), fold(e2)), {}).get("cluster") for e1, e2 in pairs)
+    """The id of the cluster that now holds most of its right pairs; or else its name; or else most of its pairs."""
+
+    def records_of(pairs: Iterable[Pair]) -> list[Record]:
+        return [by_pair.get((fold(e1), fold(e2)), {}) for e1, e2 in pairs]
+
+    others = records_of(set(reviewed.pairs) - set(reviewed.wrong))
+    named = [record for record in others if reviewed.name and record.get("label") == reviewed.name]
+    for records in (records_of(reviewed.right), named, others):
+        homes = Counter(record.get("cluster") for record in records)
         if found := [(-times, id) for id, times in homes.items() if id is not None]:
             return min(found)[1]
     return None
