@@ -23,7 +23,9 @@ def verdict(table: Table, row: Row, column: int | None) -> bool | None:
     mark = fold(row.get(column)).rstrip(".!。")
     if mark not in _VERDICTS:
         problem = f"{quoted(row.get(column))} under '{table.title(column or 0)}' is not understood"
-        raise table.error(row, f"{problem}; write right or wrong (or ○ or ×), or leave the cell empty")
+        # In an English sheet that Japanese Excel saved, a few ○ and × are too little to tell the encoding by.
+        garbled = "" if row.get(column).isascii() else "; if it is garbled, add --encoding shift_jis"
+        raise table.error(row, f"{problem}; write right or wrong (or ○ or ×), or leave the cell empty{garbled}")
     return _VERDICTS[mark]
 
 

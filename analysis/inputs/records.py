@@ -40,6 +40,7 @@ class Review:
     right_pairs: tuple[Pair, ...] = ()  # from a sheet of found pairs
     wrong_pairs: tuple[Pair, ...] = ()
     clusters: tuple[ReviewedCluster, ...] = ()
+    files: tuple[str, ...] = field(default=(), compare=False, repr=False)  # the sheets that they came from
 
 
 NO_REVIEW = Review()

@@ -31,7 +31,7 @@ def read_review(paths: Source | Sequence[Source] | None, options: ReadOptions = 
         table = load_table(path, Layout.COLUMNS, ReadOptions(encoding=options.encoding))
         decisions = decisions_in(table)
         table.note(_described(decisions))
-        review = overlaid(review, decisions)
+        review = replace(overlaid(review, decisions), files=(*review.files, os.path.realpath(os.path.expanduser(path))))
     return review
 
 

@@ -55,17 +55,23 @@ def save(
     format = format_of(path, format)
     content = render(result, format, changes, dictionary)
     if os.path.splitext(path)[1].lower()[1:] in SHEETS and os.path.isfile(os.path.expanduser(path)):
+        from analysis.inputs.records import NO_REVIEW
         from analysis.output.overwriting import protect_review
 
-        protect_review(path, result.run.review, signature_of(format) + content)
+        protect_review(path, result.run.review or NO_REVIEW, signature_of(format) + content)
     write(path, format, content)
 
 
 def write(path: FilePath, format: str, content: bytes) -> None:
     from analysis.files import written_whole
 
-    with written_whole(path) as file:
-        file.write(signature_of(format) + content)
+    try:
+        with written_whole(path) as file:
+            file.write(signature_of(format) + content)
+    except OSError as error:
+        # Windows refuses to replace a file that is open.
+        hint = "; if Excel has it open, close it" * (isinstance(error, PermissionError) and format in SHEETS)
+        raise YukariError(f"cannot write {os.fspath(path)}: {error.strerror}{hint}") from None
 
 
 def signature_of(format: str) -> bytes:

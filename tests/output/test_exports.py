@@ -198,7 +198,7 @@ def test_a_failed_write_leaves_the_old_file(exported, tmp_path, monkeypatch):
         raise OSError(28, "No space left on device")
 
     monkeypatch.setattr(os, "fsync", full_disk)
-    with pytest.raises(OSError):
+    with pytest.raises(YukariError, match="cannot write .*out.csv: No space left"):
         exported(pairing(), ".csv")
     assert [(path.name, path.read_bytes()) for path in tmp_path.iterdir()] == [("out.csv", before)]
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 import pytest
 
 from analysis.errors import YukariError
+from analysis.inputs.options import ReadOptions
 from analysis.inputs.readers import read_names, read_pairs, read_review
 from analysis.inputs.records import NO_REVIEW, Review, ReviewedCluster
 from analysis.output.formats import save
@@ -99,6 +100,13 @@ def test_a_mark_that_cannot_be_followed_is_named(marked, result, changes, messag
         read_review(marked(result, **changes))
 
 
+def test_garbled_marks_point_to_the_encoding(tmp_path):
+    (tmp_path / "a.csv").write_text("name,review\nBoise,○\nReno,×\n", "cp932")
+    with pytest.raises(YukariError, match="line 2.*--encoding shift_jis"):
+        read_review(tmp_path / "a.csv", ReadOptions(encoding="windows-1252"))
+    assert read_review(tmp_path / "a.csv", ReadOptions(encoding="shift_jis")) == Review(("Boise",), ("Reno",))
+
+
 def test_a_file_that_is_no_review_is_refused(tmp_path):
     (tmp_path / "pairs.csv").write_text("e1,e2\nAnn,Rome\n")
     with pytest.raises(YukariError, match="is not a review"):
@@ -153,6 +161,15 @@ def test_marks_that_the_run_has_not_read_are_never_overwritten(marked, mark):
         with pytest.raises(YukariError, match="holds review marks that would be lost.*--review"):
             save(expansion(run=run), sheet)
     assert sheet.read_bytes() == before
+
+
+def test_a_sheet_that_needs_an_encoding_is_replaced_only_once_it_is_read(tmp_path):
+    sheet = tmp_path / "a.csv"
+    sheet.write_text("name,review\nBoise,○\nReno,×\n", "cp932")
+    with pytest.raises(YukariError, match="would be lost"):
+        save(expansion(), sheet)
+    save(expansion(run=under(read_review(sheet, ReadOptions(encoding="shift_jis")))), sheet)
+    assert read_review(sheet) == Review(("Boise",), ("Reno",))
 
 
 @pytest.mark.parametrize(("make", "changes"), [(expansion, {"鳥取県": WRONG}), (clustering, {"橋下": WRONG})])
