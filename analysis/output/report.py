@@ -4,6 +4,7 @@ import base64
 import hashlib
 from collections.abc import Iterable
 from html import escape
+from importlib.metadata import version
 from pathlib import Path
 
 from analysis.output.grid import shown
@@ -15,6 +16,7 @@ from analysis.text.fold import is_unspaced
 
 _ASSETS = Path(__file__).with_name("assets")
 _SCRIPTS = ("dom", "table", "curve", "map", "tree", "layout", "network", "sections", "main")
+_LIBRARIES = ("lxml", "mecab-python3", "numpy", "scikit-learn", "scipy")  # those that can change a result
 _PAGE = """\
 <!doctype html>
 <html lang="{language}">
@@ -49,7 +51,7 @@ def report(result: Result, changes: Changes | None = None) -> str:
         "summary": summary(result),
         "notes": result.run.notes,
         "pageCount": result.run.pages,
-        "settings": [(key, shown(value)) for key, value in settings_of(result).items()],
+        "settings": [(key, shown(value)) for key, value in (settings_of(result) | _libraries()).items()],
         "changes": changes and _changes_data(changes),
         "pages": list(pages),
     }
@@ -68,6 +70,10 @@ def report(result: Result, changes: Changes | None = None) -> str:
         # With no < in it, the data cannot end its element.
         data=dumps(data).replace("<", "\\u003c"),
     )
+
+
+def _libraries() -> Json:
+    return {"libraries": [f"{name} {version(name)}" for name in _LIBRARIES]}
 
 
 def _hash(text: str) -> str:

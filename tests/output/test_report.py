@@ -54,6 +54,7 @@ def test_a_set_shows_its_ranking_cut_evidence_and_settings(opened):
     assert page.inner_text("tr.details code") == "<li>鳥取県</li>"
     assert page.get_attribute("tr.details a", "href").startswith("https://a.example/")
     assert {f"Yukari {__version__}", "unidic-lite 2.1.2", "auto"} <= set(page.locator("#settings dd").all_inner_texts())
+    assert "mecab-python3 1." in page.inner_text("#settings")
 
 
 def test_search_and_sort(opened):

@@ -67,6 +67,8 @@ function tidy(nodes) {
     node.x = (x * Math.cos(turn) + y * Math.sin(turn)) * 1.3;
     node.y = (y * Math.cos(turn) - x * Math.sin(turn)) * 0.9;
   }
+  // Links read from left to right, where they can.
+  if (mean((node) => node.x * node.inflow) < 0) for (const node of nodes) node.x *= -1;
   for (let round = 0, moved = true; round < 60 && moved; round++) {
     moved = false;
     nodes.forEach((a, i) => {
@@ -85,7 +87,7 @@ function tidy(nodes) {
   }
 }
 
-// Give every node ({width, neighbours}) an x and a y. The components go on shelves; returns the size of the whole.
+// Give every node ({width, neighbours, inflow}) an x and a y. The components go on shelves; returns the size of the whole.
 function layOut(nodes, available) {
   const boxes = componentsOf(nodes).map((some) => {
     if (some.length > 1) spread(some);

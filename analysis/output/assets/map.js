@@ -2,7 +2,7 @@
 
 function pairMap(width, reveal) {
   const { rows } = data;
-  const height = Math.round(Math.min(520, width * 0.9));
+  const height = Math.round(Math.min(520, width));
   const margin = 44;
   const [xs, ys] = [0, 1].map((axis) => {
     const values = rows.map((row) => row.at[axis]);

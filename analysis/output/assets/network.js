@@ -23,13 +23,15 @@ function network(width, reveal) {
   const nodes = new Map();
   const nodeOf = (name) => {
     const text = shortened(name, 24);
-    if (!nodes.has(folded(name))) nodes.set(folded(name), { name, text, width: textWidth(text, 13), neighbours: new Set() });
+    if (!nodes.has(folded(name))) nodes.set(folded(name), { name, text, width: textWidth(text, 13), neighbours: new Set(), inflow: 0 });
     return nodes.get(folded(name));
   };
   const links = bestConnected(rows).map((row) => ({ row, a: nodeOf(row.e1), b: nodeOf(row.e2) }));
   for (const { a, b } of links) {
     a.neighbours.add(b);
     b.neighbours.add(a);
+    a.inflow--;
+    b.inflow++;
   }
   const size = layOut([...nodes.values()], width - 24);
   const scale = Math.min(1, (width - 24) / size.width, 900 / size.height);

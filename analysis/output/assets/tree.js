@@ -56,7 +56,8 @@ function dendrogram(width, reveal) {
   const root = shownTree();
   if (!root) return html("p", { class: "empty" }, "Nothing matches.");
   const open = openBranches(root);
-  const [pitch, left, right] = [18.5, 16, Math.round(width * 0.38)];
+  const pitch = Math.max(18.5, Math.min(36, (18.5 * TREE_LINES) / (open.size + 1)));
+  const [left, right] = [16, Math.round(width * 0.38)];
   const x = (height) => right - (height / (root.height || 1)) * (right - left);
   const parts = [];
   let bottom = 2;
