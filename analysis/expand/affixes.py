@@ -25,7 +25,7 @@ def affix_list(seeds: Sequence[str], pages: Sequence[PageLists]) -> list[PageLis
     for page in pages:
         for found in page.lists:
             listed.update(found.names)
-    pattern = re.compile(f"{re.escape(start)}.+{re.escape(end)}")
+    pattern = re.compile(f"{re.escape(start)}.{{1,{2 * max(map(len, seeds)) - len(start + end)}}}{re.escape(end)}")
     names = {key: name for key, name in listed.items() if pattern.fullmatch(fold(name))}
     found = FoundList(names, wrapper=(), signature=-1, trust=_TRUST_WITH_TWO_SEEDS * (len(seeds) == 2))
     return [PageLists(replace(pages[0].page, id=-1), (found,))] if names else []

@@ -9,12 +9,17 @@ from analysis.expand.table import ListTable, Numbers
 
 # As log odds that a list is the category.
 _MISSED_SEED = -7.0
+_CONFIRMED = 4.0  # times the root of how many confirmed names it holds
 _UNWANTED = -4.0
 _UNWANTED_SHARE = -20.0
 _TOO_SHORT = -20.0  # divided by the list's length: three seeds and one more name are an example, not a category
 
+_STRETCH = 0.1  # the odds that a category is a stretch of a list, before the seeds' places are seen
+_SHORTEST_STRETCH = 8
 _PRECISION_POWER = 4
 _COLUMN_TITLE = 0.45  # a table's first cell may be a title: it stays a member only if the lists all agree
+_PLAIN_LIST = 1.0  # the trust of a list of whole lines; with columns and running text the set drifts
+_WHOLE_SET = 0.7  # the Jaccard index of a list that shows the whole set
 _CHANCE_POWER = 1.5
 _LEAST_MEMBER, _SURE_MEMBER = 0.15, 0.4
 
@@ -24,36 +29,81 @@ class Ranking(NamedTuple):
     weights: Numbers  # by row: how much each list had to say
 
 
-def consensus(table: ListTable, seeds: Collection[str], unwanted: Collection[str] = ()) -> Ranking:
+def consensus(
+    table: ListTable, seeds: Collection[str], unwanted: Collection[str] = (), right: Collection[str] = ()
+) -> Ranking:
     """Half of a score is the chance that a key is in the list that the seeds were drawn from.
 
     The other half is a vote of all lists, each weighed by its precision and recall against the first half.
+    Some list must hold a seed. The `right` keys are members too, but no random draw: people confirm what ranks high.
     """
-    is_seed, is_unwanted = table.marks(seeds), table.marks(unwanted)
-    held, barred = table.row_sums(is_seed), table.row_sums(is_unwanted)
-    drawn = table.key_sums(_chance_of_being_the_category(table, held, is_seed.sum(), barred))
-    overlap = table.row_sums(np.maximum(drawn, is_seed))
+    is_seed, is_unwanted, is_right = table.marks(seeds), table.marks(unwanted), table.marks(right)
+    held, barred, confirmed = table.row_sums(is_seed), table.row_sums(is_unwanted), table.row_sums(is_right)
+    steering = _UNWANTED * (barred > 0) + _UNWANTED_SHARE * barred / table.sizes + _CONFIRMED * np.sqrt(confirmed)
+    nearness = _nearness(table, is_seed, held)
+    drawn = table.key_sums(
+        _chance_of_being_the_category(table, held, is_seed.sum(), steering)[table.entry_rows] * nearness
+    )
+    overlap = table.row_sums(np.maximum(drawn * (1 - is_unwanted), is_seed + is_right))
     purity = (overlap / table.sizes) ** _PRECISION_POWER * (1 + np.log(table.copies))
     weights = purity * overlap
-    votes = table.votes(weights)
+    votes = table.votes(weights[table.entry_rows] * nearness)
     scores = (drawn + np.minimum(1, votes / np.average(votes, weights=is_seed))) / 2
     if barred.any():
-        scores *= (1 - is_unwanted) * (1 - _share_against(table, purity, (barred > 0) & (held == 0)))
-    return Ranking(scores * _COLUMN_TITLE**table.titles, weights)
+        scores *= (1 - is_unwanted) * (1 - _share_against(table, purity, (barred > 0) & (held + confirmed == 0)))
+    return Ranking(np.maximum(scores * _COLUMN_TITLE**table.titles, is_seed + is_right), weights)
 
 
-def _chance_of_being_the_category(table: ListTable, held: Numbers, seeds: float, barred: Numbers) -> Numbers:
+def _chance_of_being_the_category(table: ListTable, held: Numbers, seeds: float, steering: Numbers) -> Numbers:
     """By row. Drawing n seeds from a list of length s has the chance 1 / s^n, which favours the tightest list."""
-    odds = table.trust + np.log(table.copies) + _TOO_SHORT / table.sizes - seeds * np.log(table.sizes)
-    odds += _MISSED_SEED * (seeds - held) + _UNWANTED * (barred > 0) + _UNWANTED_SHARE * barred / table.sizes
+    odds = table.trust + np.log(table.copies) + _TOO_SHORT / table.sizes + steering
+    odds += _MISSED_SEED * (seeds - held) - seeds * np.log(table.sizes)
     odds[held == 0] = -np.inf
     chances = table.shared_within_pages(np.exp(odds - odds.max()))
     return chances / chances.sum()
 
 
+def _nearness(table: ListTable, is_seed: Numbers, held: Numbers) -> Numbers:
+    """By entry: less than 1 far from the seeds, since the category may be one stretch of a list.
+
+    A region's countries are, and so are a period's eras. The sign is seeds that stand close together.
+    """
+    places = np.arange(len(table.entry_rows))
+    seeded = np.flatnonzero(is_seed[table.entry_keys])
+    first, last = np.full(len(held), len(places)), np.zeros(len(held), dtype=int)
+    np.minimum.at(first, table.entry_rows[seeded], seeded)
+    np.maximum.at(last, table.entry_rows[seeded], seeded)
+    span = np.minimum(table.sizes, np.maximum(last - first, 0) + _SHORTEST_STRETCH)
+    odds = _STRETCH * (table.sizes / span) ** np.clip(held - 2, 0, 10)
+    chance = (odds / (odds + 1) * (held > 0))[table.entry_rows]
+    beyond = np.maximum(0, np.maximum(first[table.entry_rows] - places, places - last[table.entry_rows]))
+    inside = (1 + beyond / span[table.entry_rows]) ** -2
+    return 1 - chance * (1 - inside)
+
+
 def _share_against(table: ListTable, weights: Numbers, is_against: Numbers) -> Numbers:
     """By key: how much of its support comes from lists that hold an unwanted name and no seed."""
-    return table.votes(weights * is_against) / (table.votes(weights) + 1e-9)
+    return table.votes((weights * is_against)[table.entry_rows]) / (table.votes(weights[table.entry_rows]) + 1e-9)
+
+
+def grown(table: ListTable, scores: Numbers, unwanted: Collection[str], steps: int) -> Numbers:
+    """Bootstrapping, for a set that no two pages list whole: a list that is half members vouches for its other half."""
+    is_unwanted = table.marks(unwanted)
+    is_usable = (table.trust >= _PLAIN_LIST) & (table.row_sums(is_unwanted) == 0)
+    for _ in range(steps):
+        is_member = (scores >= _SURE_MEMBER).astype(float)
+        members = table.row_sums(is_member)
+        likeness = members / (table.sizes + is_member.sum() - members)
+        whole = likeness >= _WHOLE_SET
+        if len(set(table.sources[whole])) > 1 or (table.copies[whole] > 1).any():
+            break
+        precision = members / table.sizes
+        vouching = precision * (is_usable & (members >= 2) & (precision >= 0.5))
+        vouched = np.zeros(len(scores))
+        np.maximum.at(vouched, table.entry_keys, vouching[table.entry_rows])
+        # Just above the cut, so that they rank below what the seeds found.
+        scores = np.maximum(scores, (_SURE_MEMBER + vouched / 10) * (vouched > 0) * (1 - is_member))
+    return scores
 
 
 def cut(scores: Numbers) -> int:

@@ -125,7 +125,7 @@ class _Reader:
     ) -> Iterator[FoundList]:
         # One name is too little to show that several runs are one list.
         needed = max(self.needed, min(2, len(self.keys)) if len(runs) > 1 else 1)
-        cutters = sorted((c for c, keys in fits.items() if len(keys) >= needed), key=lambda c: (not c.whole, c[:2]))
+        cutters = sorted((c for c, keys in fits.items() if len(keys) >= needed), key=_plainest_first)
         present = {occurrence.seed for occurrence in occurrences}
         if not cutters and len(present) < 2:
             return
@@ -139,7 +139,10 @@ class _Reader:
                 yield from self._kept(scope, cutter[:2], texts, form + _WHOLE_LINES * cutter.whole)
         if len(present) >= 2 and not any(present <= fits[cutter] for cutter in cutters):
             for wrapper in _learnt_wrappers(self.outline.text, occurrences, len(present)):
-                yield from self._kept(scope, wrapper, bracketed(scope.text, wrapper), form + _LEARNT)
+                texts = [
+                    text for text in bracketed(scope.text, wrapper) if "\n" not in text and wrapper.left not in text
+                ]
+                yield from self._kept(scope, wrapper, texts, form + _LEARNT)
 
     def _kept(self, scope: Scope, wrapper: tuple[str, str], texts: Iterable[str], trust: float) -> list[FoundList]:
         """The texts as a list, if they make one."""
@@ -153,6 +156,10 @@ class _Reader:
         headers = frozenset(self.tidy[label][0] for label in labels)
         signature = crc32(f"{run.tags}{run.heading}{unmarked(scope.text)}".encode())
         return [FoundList(names, as_markup(run.tags, *wrapper), signature, trust, run.heading, run.label, headers)]
+
+
+def _plainest_first(cutter: Cutter) -> tuple[int, str]:
+    return CUTTERS.index(cutter) if cutter in CUTTERS else len(CUTTERS), cutter.left
 
 
 def _occurrences_by_run(outline: Outline, spellings: Mapping[str, str]) -> dict[int, list[Occurrence]]:

@@ -9,7 +9,7 @@ from analysis import limits
 from analysis.corpus.reader import Corpus
 from analysis.errors import YukariError
 from analysis.expand.affixes import affix_list
-from analysis.expand.consensus import Ranking, consensus, cut
+from analysis.expand.consensus import Ranking, consensus, cut, grown
 from analysis.expand.entities import Entity, merged
 from analysis.expand.evidence import Witness
 from analysis.expand.gathering import gather, gather_from_source
@@ -24,6 +24,7 @@ from analysis.text.names import checked_name, distinct_names
 
 _DEFAULTS = ExpandOptions()
 _ON_RAW_SOURCE = ("synonome", "seal")
+SEARCHED_TOGETHER = 3
 _BELOW_THE_CUT = 50
 _MOST_LOOKED_FOR = 50
 _MOST_SUGGESTIONS = 10
@@ -59,7 +60,7 @@ def expand(
         pages + affix_list([seed for seed in seeds if seed not in absent], pages) * (options.method == "auto")
     )
     if table.marks(query.wanted).any():
-        results, below = _results(table, pages, _ranking(table, pages, query, options), query, options.top)
+        results, below = _results(table, pages, _ranking(table, pages, query, options, len(leads)), query, options.top)
     else:
         results, below = [Candidate(name, 1.0, True, ()) for name in query.right.values()][: options.top], 0
     notes = _notes(corpus, query, absent, pages, options.method, bool(results))
@@ -97,23 +98,24 @@ def _pages(
     seeds = [seed for seed in query.seeds.values() if seed not in absent]
     if method in _ON_RAW_SOURCE:
         pages: list[PageLists] = []
-        for names in (seeds, *leads):
+        for names in (seeds, *(names[:SEARCHED_TOGETHER] for names in leads)):
             read = {page.page.id for page in pages if page.lists}
             pages += [page for page in gather_from_source(corpus, names) if page.page.id not in read] if names else []
         return pages
     models = list(query.wanted.values())
-    pages = gather(corpus, models, [*seeds, *query.right.values()][:_MOST_LOOKED_FOR])
-    further = [list(query.unwanted.values())[:_MOST_LOOKED_FOR]] * bool(query.unwanted and method == "auto")
-    for names in further:
-        pages += gather(corpus, models, names)
+    pages = gather(corpus, models, seeds[:_MOST_LOOKED_FOR])
+    for steering in (query.right, query.unwanted):
+        pages += gather(corpus, models, list(steering.values())[:_MOST_LOOKED_FOR])
     for names in leads:
-        pages += gather(corpus, models, names, needed=2)
+        pages += gather(corpus, models, names[:_MOST_LOOKED_FOR], needed=2)
     return pages
 
 
-def _ranking(table: ListTable, pages: list[PageLists], query: Query, options: ExpandOptions) -> Ranking:
+def _ranking(table: ListTable, pages: list[PageLists], query: Query, options: ExpandOptions, steps: int) -> Ranking:
     if options.method == "auto":
-        return consensus(table, query.wanted, query.unwanted)
+        seeds, right = (query.seeds, query.right) if table.marks(query.seeds).any() else (query.right, {})
+        ranking = consensus(table, seeds, query.unwanted, right)
+        return ranking._replace(scores=grown(table, ranking.scores, query.unwanted, steps))
     if options.method == "bayes":
         scores = np.maximum(bayesian_sets(table, query.wanted), 0)
     else:

@@ -66,4 +66,4 @@ def bayesian_sets(table: ListTable, seeds: Collection[str]) -> Numbers:
     held, count = table.row_sums(is_seed), is_seed.sum()
     mean = table.sizes / (len(table.keys) + 1)
     alpha, beta = _PRIOR_STRENGTH * mean, _PRIOR_STRENGTH * (1 - mean)
-    return table.key_sums(np.log1p(held / alpha) - np.log1p((count - held) / beta))
+    return table.key_sums((np.log1p(held / alpha) - np.log1p((count - held) / beta))[table.entry_rows])

@@ -1,12 +1,14 @@
 """Bootstrapping, after iSEAL: search again with the best new members until the set is stable."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 
 from analysis.corpus.reader import Corpus
 from analysis.expand.options import ExpandOptions
-from analysis.expand.pipeline import expand
+from analysis.expand.pipeline import SEARCHED_TOGETHER, expand
 from analysis.inputs.records import NO_REVIEW, Review
 from analysis.results import Expansion
+from analysis.terminal import counted
 
 
 def expand_in_rounds(
@@ -16,16 +18,34 @@ def expand_in_rounds(
     review: Review = NO_REVIEW,
     search: Callable[[Sequence[str]], bool] | None = None,
 ) -> Expansion:
-    """`search(names)` crawls for the names, and returns False once the page budget is spent."""
-    with open_corpus() as corpus:
-        result = expand(corpus, seeds, options, review)
-    for number in range(options.rounds - 1):
-        names = [row.name for row in result.results if row.member][2 * number : 2 * number + 2]
-        if not names or not search:
-            break
-        more = search([seeds[0], *names])
+    """`search(names)` crawls for the names, and returns False once the page budget is spent. Offline it is None."""
+    leads: list[list[str]] = []
+
+    def analyse(top: int | None) -> Expansion:
         with open_corpus() as corpus:
-            result = expand(corpus, seeds, options, review)
-        if not more:
+            return expand(corpus, seeds, replace(options, top=top), review, leads)
+
+    if options.rounds == 1:
+        return analyse(options.top)
+    # A short --top must not hide the members that the next round starts from.
+    result = analyse(None)
+    used: set[str] = set()
+    has_budget = True
+    while True:
+        new = [row.name for row in result.results if row.member and row.name not in used]
+        if not new or not has_budget or len(leads) + 1 == options.rounds:
             break
-    return result
+        used.update(new)
+        # Two new members are too few to search with, so a seed joins them.
+        leads.append([*new, *sorted(result.seeds)][: max(len(new), SEARCHED_TOGETHER)])
+        has_budget = search(leads[-1][:SEARCHED_TOGETHER]) if search else True
+        result = analyse(None)
+    if options.top:
+        result = analyse(options.top)
+    if not leads:
+        return result
+    reason = (
+        "the set is stable" if not new else "the set was still growing" if has_budget else "the page budget is spent"
+    )
+    notes = (*result.run.notes, f"Stopped after {counted(len(leads) + 1, 'round')}: {reason}.")
+    return replace(result, run=replace(result.run, notes=notes))

@@ -44,7 +44,7 @@ class ListTable:
         self.sources = np.array([order[seen[0].original.id] for seen in self.sightings], dtype=np.intp)
         ballots = self.entry_keys * len(pages) + self.sources[self.entry_rows]
         by_ballot = np.argsort(ballots, kind="stable")
-        self._ballot_rows = self.entry_rows[by_ballot]
+        self._by_ballot = by_ballot
         self._ballot_starts = np.flatnonzero(np.diff(ballots[by_ballot], prepend=-1))
         self._ballot_keys = self.entry_keys[by_ballot][self._ballot_starts]
 
@@ -57,12 +57,12 @@ class ListTable:
     def row_sums(self, by_key: Numbers) -> Numbers:
         return np.bincount(self.entry_rows, by_key[self.entry_keys], len(self.sizes)).astype(float)
 
-    def key_sums(self, by_row: Numbers) -> Numbers:
-        return np.bincount(self.entry_keys, by_row[self.entry_rows], len(self.keys)).astype(float)
+    def key_sums(self, by_entry: Numbers) -> Numbers:
+        return np.bincount(self.entry_keys, by_entry, len(self.keys)).astype(float)
 
-    def votes(self, by_row: Numbers) -> Numbers:
+    def votes(self, by_entry: Numbers) -> Numbers:
         """Like `key_sums`, but a page votes once for a key, with the best of its lists that hold the key."""
-        best = np.maximum.reduceat(by_row[self._ballot_rows], self._ballot_starts)
+        best = np.maximum.reduceat(by_entry[self._by_ballot], self._ballot_starts)
         return np.bincount(self._ballot_keys, best, len(self.keys)).astype(float)
 
     def shared_within_pages(self, by_row: Numbers) -> Numbers:

@@ -22,9 +22,11 @@ _DECORATIONS = (
         "",
     ),
     (re.compile(r"(?:[*＊※†‡§¶^♦★☆]\d{0,2}|[ ,;:、。，；：|｜・·•»›→]| [-–—#/+.]){1,8}$"), ""),
+    # Japanese with a comma, a full stop or two particles is a sentence.
+    (re.compile(r"^.*?(?:[、。]|[^ぁ-ん][はがをにで][^ぁ-ん].*[^ぁ-ん][はがをにでと]).*"), ""),
 )
 # Most text matches this, and needs none of the rules.
-_PLAIN = re.compile(rf"(?![{_NUMERALS}第初①-⑳])\w(?:[\w .'&-]*\w)?")
+_PLAIN = re.compile(rf"(?![{_NUMERALS}第初①-⑳]|.*[はがをにで])\w(?:[\w .'&-]*\w)?")
 _INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff]")
 _NOT_A_NAME = re.compile(r"[<>{}\x00-\x1f]|&#?\w+;|://")
 _BRACKET_PAIRS = (("(", ")"), ("[", "]"), ("（", "）"), ("「", "」"), ("【", "】"))
