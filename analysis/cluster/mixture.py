@@ -5,14 +5,16 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from analysis.cluster.matrices import membership
-from analysis.cluster.tree import affinities
+from analysis.cluster.matrices import membership, unit_rows
+from analysis.cluster.tree import Merges, affinities, ward_linkage
 
 MOST_GROUPS = 200
 _ROUNDS = 60
 _SHARPNESS = 1.5
 _BACKGROUND = 0.2
 _CONFIRMED_WEIGHT = 5.0
+_GROUPS_A_DIMENSION = 1.5
+_OWN_SHARE = 0.6
 
 
 @dataclass(frozen=True, slots=True)
@@ -23,7 +25,17 @@ class Constraints:
     barred: list[tuple[int, int]]  # a pair, and a group that it may not join
 
 
-def settle(vectors: sparse.csr_array, groups: np.ndarray, constraints: Constraints) -> np.ndarray:
+_FREE = Constraints({}, [])
+
+
+def settled_tree(vectors: sparse.csr_array, points: np.ndarray) -> Merges:
+    """Ward's tree, once each point is drawn towards the small group in which it settles."""
+    groups = settle(vectors, ward_linkage(points).cut(round(_GROUPS_A_DIMENSION * points.shape[1])))
+    centres = unit_rows(membership(groups) @ points)
+    return ward_linkage(unit_rows(np.hstack([_OWN_SHARE * points, centres[groups]])).round(6))
+
+
+def settle(vectors: sparse.csr_array, groups: np.ndarray, constraints: Constraints = _FREE) -> np.ndarray:
     """EM for a mixture of multinomials, from the given groups, which must obey the constraints.
 
     A merge in the tree is never undone, so without this an early mistake would stay.

@@ -13,10 +13,11 @@ from analysis.cluster.counting import Counts
 from analysis.cluster.labels import pair_words, published_labels
 from analysis.cluster.layout import positions
 from analysis.cluster.methods import describe_as_published, describe_by_views
+from analysis.cluster.mixture import settled_tree
 from analysis.cluster.options import ClusterOptions
 from analysis.cluster.passages import Passage, Reached
 from analysis.cluster.rows import Wanted
-from analysis.cluster.tree import Merges, complete_linkage, latent, ward_linkage
+from analysis.cluster.tree import Merges, complete_linkage, latent
 from analysis.corpus.reader import Corpus
 from analysis.results import Snippet
 from analysis.text.snippets import snippet_of
@@ -58,7 +59,7 @@ def study_pairs(corpus: Corpus, wanted: Wanted, options: ClusterOptions) -> Stud
         evidence=_snippets(corpus, list(map(_best_passages, passages, words))),
         vectors=vectors,
         phrases=described.phrases,
-        merges=complete_linkage(vectors) if published else ward_linkage(points),
+        merges=complete_linkage(vectors) if published else settled_tree(vectors, points),
         positions=positions(points),
     )
 

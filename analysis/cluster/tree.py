@@ -9,7 +9,7 @@ from analysis.cluster.matrices import membership, row_blocks, squared_lengths, u
 
 MOST_LEAVES = 2_000
 _EXACT_UP_TO = 500
-_DIMENSIONS = (8, 40)
+_DIMENSIONS = (7, 40)
 _MOST_CHOSEN = 40
 _JUDGED_PAIRS = 4_000
 

@@ -10,17 +10,17 @@ from analysis.cluster.matrices import holders, membership, scaled, unit_rows
 
 # Each view's share of a vector's length. Those that start with "name" describe one name, and are taken for both.
 VIEW_WEIGHTS = {
-    "words": 1.0,
+    "words": 1.1,
     "edges": 0.3,
     "patterns": 0.3,
     "name attached": 0.7,
     "name edges": 0.3,
-    "name form": 0.4,
+    "name form": 0.3,
     "name type": 0.3,
 }
 _DAMPING = 0.6
 _SLACK = 0.1
-_HALF_AT_SUPPORT = 3
+_HALF_AT_SUPPORT = 5
 _LEAST_SUPPORT = 0.005
 _IDF_SMOOTHING = 0.1
 _FEWEST_PAGES_TO_PRUNE = 10

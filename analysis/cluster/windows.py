@@ -16,11 +16,11 @@ class Window(NamedTuple):
 
 
 def window_of(passage: Passage, options: ClusterOptions) -> Window | None:
-    """None where more than `between` words part the names."""
+    """None where more than `between` words part the names. Punctuation marks are not words."""
     text = passage.text
     words = japanese_words(text, options.dictionary) if passage.language == "ja" else english_words(text)
     between = _inside(words, (passage.first[1], passage.second[0]))
-    if len(between) > options.between and not options.whole_page:
+    if not options.whole_page and sum(word.text[0].isalnum() for word in between) > options.between:
         return None
     around = len(words) if options.whole_page else options.around
     before, after = _inside(words, (0, passage.first[0])), _inside(words, (passage.second[1], len(text)))
