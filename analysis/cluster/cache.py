@@ -28,6 +28,7 @@ from analysis.text.words import find_dictionary
 
 FOLDER = "clusters"
 _STUDIES_KEPT = 8
+_FILLED_BY = ("cluster", "corpus", "pairs/entities", "text")
 
 
 def cached_study(corpus: Corpus, wanted: Wanted, options: ClusterOptions) -> Study:
@@ -57,7 +58,7 @@ def _key(corpus: Corpus, wanted: Wanted, options: ClusterOptions) -> str:
 
 @cache
 def _code_version() -> str:
-    sources = (file for folder in ("cluster", "corpus", "text") for file in (files("analysis") / folder).iterdir())
+    sources = (file for folder in _FILLED_BY for file in (files("analysis") / folder).iterdir())
     code = sorted(file.read_bytes() for file in sources if file.name.endswith(".py"))
     return hashlib.sha256(b"".join(code)).hexdigest()
 

@@ -13,8 +13,8 @@ from analysis.terminal import progress
 from analysis.workers import batches
 
 # More passages than these no longer change what `auto` makes of a pair or a name.
-_PASSAGES_A_PAIR = 40
-_PASSAGES_A_NAME = 40
+_PASSAGES_A_PAIR = 32
+_PASSAGES_A_NAME = 24
 _CLOSE_ENOUGH = 0.1
 _FIRST_PAGES = 16
 _BATCH_CHARACTERS = 1_000_000

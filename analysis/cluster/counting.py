@@ -9,18 +9,17 @@ from functools import partial
 import numpy as np
 from scipy import sparse
 
-from analysis.cluster.features import Feature
+from analysis.cluster.features import Feature, Named
 from analysis.cluster.matrices import membership
 from analysis.cluster.options import ClusterOptions
 from analysis.cluster.passages import Passage
 from analysis.cluster.windows import Window, window_of
 from analysis.corpus.reader import Corpus
 from analysis.terminal import progress
-from analysis.text.fold import fold
 from analysis.workers import batches
 
-Describe = Callable[[Passage, Window, Sequence[str]], Iterator[Feature]]
-Subject = tuple[Sequence[str], Sequence[Passage]]  # the folded names of a pair, or one name; and its passages
+Describe = Callable[[Passage, Window, Sequence[Named]], Iterator[Feature]]
+Subject = tuple[Sequence[Named], Sequence[Passage]]  # the names of a pair, or one name; and its passages
 Row = dict[str, dict[str, float]]  # view, feature, sum
 
 _BATCH_CHARACTERS = 100_000
@@ -82,12 +81,12 @@ def views_of(rows: Iterable[Row], count: int) -> dict[str, Counts]:
 def count(
     corpus: Corpus,
     describe: Describe,
-    names: Iterable[Sequence[str]],
+    names: Iterable[Sequence[Named]],
     passages: Sequence[Sequence[Passage]],
     options: ClusterOptions,
 ) -> tuple[dict[str, Counts], list[list[Passage]]]:
     """The views, and for each row the passages whose names proved close enough."""
-    subjects = zip(([fold(name) for name in spelled] for spelled in names), passages, strict=True)
+    subjects = zip(names, passages, strict=True)
     tasks = batches(subjects, lambda subject: sum(len(passage.text) for passage in subject[1]), _BATCH_CHARACTERS)
     used: list[list[Passage]] = []
 

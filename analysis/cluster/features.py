@@ -5,21 +5,28 @@ from typing import NamedTuple
 
 from analysis.cluster.passages import Passage
 from analysis.cluster.windows import Window
+from analysis.pairs.entities.japanese import japanese_entities
 from analysis.text.fold import fold, is_unspaced
-from analysis.text.terms import Kind, Term, nouns_of, term_key
+from analysis.text.terms import Kind, Term, is_english_verb, nouns_of, term_key
 from analysis.text.words import japanese_words
 
 Feature = tuple[str, str, float]  # view, name, strength
 
-_HALF_AT_TERMS = 3
-_OUTSIDE = 0.7
+_HALF_AT_TERMS = 2
+_OUTSIDE = 0.5
 _NEXT_IN_RUN = 0.6
 _LONGEST_RUN = 4
 _LONGEST_PATTERN = 4
 _FEWEST_TERMS = 4
-_POOR_LABEL = 0.6
+_OF_THE_NAME = 0.45
+_VERB = 0.5
 _SKIPPED = (Kind.NAME, Kind.LOOSE)
 _JOINING_WORDS = (["of"], ["of", "the"], ["and"])
+
+
+class Named(NamedTuple):
+    key: str
+    pairs: int  # how many pairs the name is in
 
 
 class Phrase(NamedTuple):
@@ -28,39 +35,57 @@ class Phrase(NamedTuple):
     text: str
 
 
-def published_features(passage: Passage, window: Window, names: Sequence[str]) -> Iterator[Feature]:
+def published_features(passage: Passage, window: Window, names: Sequence[Named]) -> Iterator[Feature]:
     """Every noun and unknown word, once for each time that it occurs."""
     return (("words", noun, 1) for terms in window for noun in nouns_of(terms))
 
 
-def pair_features(passage: Passage, window: Window, names: Sequence[str]) -> Iterator[Feature]:
+def pair_features(passage: Passage, window: Window, names: Sequence[Named]) -> Iterator[Feature]:
     """The words by their nearness to a name; the particle beside each name; and a short gap as a whole."""
     before, between, after = window
     words: dict[str, float] = {}
     labels: dict[str, float] = {}
-    for terms, weight in ((before, _OUTSIDE), (between, 1), (after, _OUTSIDE)):
-        for phrase in _phrases(terms, passage.text):
-            to_left = len(terms) if terms is before else phrase.first
-            to_right = len(terms) if terms is after else len(terms) - 1 - phrase.last
-            strength = weight / (1 + min(to_left, to_right) / _HALF_AT_TERMS)
-            if phrase.last - phrase.first < 2:
-                words[phrase.text] = max(strength, words.get(phrase.text, 0))
-            if fitness := _fitness_as_label(phrase, terms, follows_name=terms is not before):
-                labels[phrase.text] = max(strength * fitness, labels.get(phrase.text, 0))
+    for phrase, strength in _strengths(passage, window, names):
+        labels[phrase.text] = max(strength, labels.get(phrase.text, 0))
+        if phrase.last - phrase.first < 2:
+            key = term_key(phrase.text)
+            words[key] = max(strength, words.get(key, 0))
     for view, found in (("words", words), ("labels", labels)):
         yield from ((view, text, strength * passage.closeness) for text, strength in found.items())
-    for side, left, right in ((int(passage.flipped), before, between), (int(not passage.flipped), between, after)):
-        yield from (("edges", f"{side}{name}", passage.closeness) for name in _edges(left, right))
+    yield from (("passages", key, 1) for key in words)
     if words or sum(term.kind is not Kind.MARK for terms in window for term in terms) >= _FEWEST_TERMS:
         yield "sentences", "", 1
+    for side, left, right in ((passage.flipped, before, between), (not passage.flipped, between, after)):
+        yield from (("edges", f"{side:d}{name}", passage.closeness) for name in _edges(left, right))
     if len(between) <= _LONGEST_PATTERN:
         pattern = " ".join(_plain(term) for term in between if term.kind is not Kind.LOOSE)
         yield "patterns", f"{passage.flipped:d}{pattern}", passage.closeness
 
 
-def name_features(passage: Passage, window: Window, names: Sequence[str]) -> Iterator[Feature]:
+def _strengths(passage: Passage, window: Window, names: Sequence[Named]) -> Iterator[tuple[Phrase, float]]:
+    """Each phrase, with how likely it is to state the relation."""
+    name_ending_at = {passage.first[1]: names[passage.flipped], passage.second[1]: names[not passage.flipped]}
+    for terms in window:
+        for phrase in _phrases(terms, passage.text):
+            to_left = len(terms) if terms is window.before else phrase.first
+            to_right = len(terms) if terms is window.after else len(terms) - 1 - phrase.last
+            strength = (1 if terms is window.between else _OUTSIDE) / (1 + min(to_left, to_right) / _HALF_AT_TERMS)
+            term = terms[phrase.first]
+            joined_to = name_ending_at.get(term.start)
+            if len(term.text) == 1 and (joined_to or (phrase.first and terms[phrase.first - 1].kind is Kind.NAME)):
+                # A lone character after a name is that name's: 兵庫県知事 holds 知事, but no 県知事.
+                if phrase.last > phrase.first:
+                    continue
+                strength *= _OF_THE_NAME
+            if joined_to:
+                # What runs on from a name that is in many pairs is mostly the rest of it: アメリカ合衆国.
+                strength /= joined_to.pairs**0.5
+            yield phrase, strength * (_VERB if _is_verb(phrase, terms) else 1)
+
+
+def name_features(passage: Passage, window: Window, names: Sequence[Named]) -> Iterator[Feature]:
     """What stands beside one name, whether or not its partner is near."""
-    for name, strength in _attached(window.before, window.after, names[0], passage.text):
+    for name, strength in _attached(window.before, window.after, names[0].key, passage.text):
         yield "name attached", name, strength
     yield from (("name edges", name, 1) for name in _edges(window.before, window.after))
 
@@ -75,7 +100,7 @@ def name_form(name: str, dictionary: str | None) -> Iterator[Feature]:
         yield "name form", "script " + ("digits" if name[0].isdigit() else script), 0.5
         if script == "kanji":
             yield "name form", "ending " + last, 1
-        yield "name type", _japanese_type(name, tags, script), 1
+        yield "name type", _japanese_type(name, tags[-1], dictionary), 1
     else:
         words = fold(name).split()
         case = "digits" if name[0].isdigit() else "lower" if name[0].islower() else "capital"
@@ -84,16 +109,14 @@ def name_form(name: str, dictionary: str | None) -> Iterator[Feature]:
         yield "name type", case, 1
 
 
-def _japanese_type(name: str, tags: Sequence[str], script: str) -> str:
-    if name[0].isdigit() and "数" in tags[-1]:
+def _japanese_type(name: str, last_tag: str, dictionary: str | None) -> str:
+    if name[0].isdigit() and "数" in last_tag:
         return "digits"
-    if tags[-1].endswith("地名-国"):
+    if last_tag.endswith("地名-国"):
         return "country"
-    if "人名" in tags[-1] or ("人名" in tags[0] and "普通名詞" not in tags[-1]):
-        return "person"
-    if "地名" in tags[-1] or ("地名" in tags[0] and len(tags) == 2):
-        return "place"
-    return "person" if ("・" in name and script == "katakana") or all("ぁ" <= c <= "ん" for c in name) else "other"
+    # As the subject of a sentence, an unknown word is taken for a person.
+    entities = japanese_entities(name + "は", dictionary)
+    return next((entity.type for entity in entities if entity.end == len(name)), "other")
 
 
 def _phrases(terms: Sequence[Term], text: str) -> Iterator[Phrase]:
@@ -116,13 +139,9 @@ def _phrases(terms: Sequence[Term], text: str) -> Iterator[Phrase]:
             yield from (Phrase(first, last, opening + ending) for ending in (piece.text, *piece.stems))
 
 
-def _fitness_as_label(phrase: Phrase, terms: Sequence[Term], follows_name: bool) -> float:
-    """A lone character after a name is that name's: 兵庫県知事 holds 知事, but no 県知事."""
-    term = terms[phrase.first]
-    after_name = terms[phrase.first - 1].kind is Kind.NAME if phrase.first else follows_name
-    if after_name and len(term.text) == 1:
-        return _POOR_LABEL if phrase.first == phrase.last else 0
-    return _POOR_LABEL if term.kind is Kind.VERB else 1
+def _is_verb(phrase: Phrase, terms: Sequence[Term]) -> bool:
+    first, after = terms[phrase.first], terms[min(phrase.last + 1, len(terms) - 1)]
+    return first.kind is Kind.VERB or is_english_verb(first.text) or after.text in ("し", "する", "さ")
 
 
 def _attached(before: Sequence[Term], after: Sequence[Term], name: str, text: str) -> Iterator[tuple[str, float]]:

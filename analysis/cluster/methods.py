@@ -1,5 +1,6 @@
 """The two methods, as choices of stages from passages to vectors."""
 
+from collections import Counter
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,19 +9,21 @@ from scipy import sparse
 from analysis import limits
 from analysis.cluster.collecting import Collected
 from analysis.cluster.counting import Counts, count, row_of, views_of
-from analysis.cluster.features import name_features, name_form, pair_features, published_features
+from analysis.cluster.features import Named, name_features, name_form, pair_features, published_features
 from analysis.cluster.labels import without_names
 from analysis.cluster.matrices import membership, scaled, unit_rows
 from analysis.cluster.options import ClusterOptions
 from analysis.cluster.passages import Passage
 from analysis.cluster.rows import Wanted
-from analysis.cluster.vectors import VIEW_WEIGHTS, joined_views, published_weights, weighed
+from analysis.cluster.vectors import joined_views, published_weights, steadiness, supported
 from analysis.corpus.reader import Corpus
 from analysis.text.fold import fold
 from analysis.text.terms import term_key
 
 # The words of a pair that has only distant mentions count for less, beside what is known of its names.
 _DOUBT = 0.3
+# A name that is in many pairs, such as 日本, says less about each.
+_SHARED_NAME = 0.25
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,27 +54,39 @@ def describe_by_views(corpus: Corpus, wanted: Wanted, found: Collected, options:
     names = np.array(wanted.pairs)[kept]
     closeness = np.array([sum(passage.closeness for passage in passages[pair]) for pair in kept])
     means = {view: scaled(views[view].matrix[kept], rows=1 / closeness) for view in ("edges", "patterns")}
-    means["words"] = scaled(views["words"].merged(term_key).matrix[kept], rows=1 / (closeness + _DOUBT))
+    # Both views get the same words in the same order, so their columns agree.
+    steady = steadiness(views["passages"].matrix, np.array(list(map(len, passages))))
+    means["words"] = scaled(views["words"].matrix[kept], rows=1 / (closeness + _DOUBT), columns=steady)
     means |= _name_views(corpus, wanted, found, names, options)
     phrases = without_names(views["labels"].merged(term_key), wanted.names)
-    strengths = weighed(scaled(phrases.matrix[kept], rows=1 / closeness), names)
+    strengths = supported(scaled(phrases.matrix[kept], rows=1 / closeness), names)
     return Described(passages, kept, joined_views(means, names), Counts(strengths, phrases.columns))
 
 
-def _pair_names(wanted: Wanted) -> list[tuple[str, str]]:
-    return [(wanted.names[left][0], wanted.names[right][0]) for left, right in wanted.pairs]
+def _names(wanted: Wanted) -> list[Named]:
+    pairs = Counter(name for pair in wanted.pairs for name in pair)
+    return [Named(fold(spellings[0]), pairs[name]) for name, spellings in enumerate(wanted.names)]
+
+
+def _pair_names(wanted: Wanted) -> list[tuple[Named, Named]]:
+    names = _names(wanted)
+    return [(names[left], names[right]) for left, right in wanted.pairs]
 
 
 def _name_views(
     corpus: Corpus, wanted: Wanted, found: Collected, names: np.ndarray, options: ClusterOptions
 ) -> dict[str, sparse.csr_array]:
     """What is known of each pair's two names, side by side."""
-    views, passages = count(corpus, name_features, (name[:1] for name in wanted.names), found.of_names, options)
+    views, passages = count(corpus, name_features, zip(_names(wanted)), found.of_names, options)
     mentions = np.array([max(1, len(used)) for used in passages])
     of_names = {view: scaled(views[view].matrix, rows=1 / mentions) for view in ("name attached", "name edges")}
     forms = views_of((row_of(name_form(name[0], options.dictionary)) for name in wanted.names), len(wanted.names))
     of_names |= {view: counts.matrix for view, counts in forms.items()}
-    sides = {view: [of_names[view][side] for side in names.T] for view in VIEW_WEIGHTS if view in of_names}
+    telling = [np.bincount(side)[side] ** -_SHARED_NAME for side in names.T]
+    sides = {
+        view: [scaled(matrix[side], rows=rows) for side, rows in zip(names.T, telling, strict=True)]
+        for view, matrix in of_names.items()
+    }
     types = of_names["name type"].indices[names]
     sides["name type"].append(membership(np.unique(types, axis=0, return_inverse=True)[1].ravel()).T)
     return {view: sparse.hstack(parts, format="csr") for view, parts in sides.items()}

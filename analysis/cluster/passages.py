@@ -24,7 +24,7 @@ Span = tuple[int, int]
 _MEAN_WORD = {"ja": 1.7, "en": 5.5}
 _LONG_WORD = {"ja": 4, "en": 10}
 _HALF_AT_WORDS = 2
-NEXT_SENTENCE = 0.3
+_NEXT_SENTENCE = 0.5
 _MOST_LINES = 3
 _PASSAGES_A_PAGE = 8
 _TRIES_A_PAGE = 40
@@ -160,7 +160,7 @@ def _passages(
         else:
             margin = len(text) if options.whole_page else (options.around + 1) * _LONG_WORD[language]
             sentences = min(2, len(SENTENCE_END.findall(text, first.end, second.start + 1)))
-            closeness = NEXT_SENTENCE**sentences / (1 + gap / _MEAN_WORD[language] / _HALF_AT_WORDS)
+            closeness = _NEXT_SENTENCE**sentences / (1 + gap / _MEAN_WORD[language] / _HALF_AT_WORDS)
             passage = _cut(document, mentions, one, other, margin, careful)
             yield passage._replace(owner=pair, closeness=closeness, language=language, flipped=flipped)
 

@@ -15,11 +15,15 @@ VIEW_WEIGHTS = {
     "patterns": 0.3,
     "name attached": 0.7,
     "name edges": 0.3,
-    "name form": 0.3,
-    "name type": 0.3,
+    "name form": 0.25,
+    "name type": 0.4,
 }
 _DAMPING = 0.6
 _SLACK = 0.1
+_PRIOR_CHANCES = 4
+_STEADINESS = 0.45
+_VERY_STRONG = 0.5
+_SAME_NAME_SUPPORT = 0.5
 _HALF_AT_SUPPORT = 5
 _LEAST_SUPPORT = 0.005
 _IDF_SMOOTHING = 0.1
@@ -37,20 +41,40 @@ def published_weights(words: Counts, spread: np.ndarray, pages: int) -> sparse.c
 
 def joined_views(views: Mapping[str, sparse.csr_array], names: np.ndarray) -> sparse.csr_array:
     """Each view's mean strengths, damped, weighed and brought to its share. `names` has each pair's two numbers."""
-    blocks = [unit_rows(weighed(views[view], names), _SLACK) * weight for view, weight in VIEW_WEIGHTS.items()]
+    blocks = [
+        unit_rows(_with_idf(supported(views[view], names, view == "words")), _SLACK) * weight
+        for view, weight in VIEW_WEIGHTS.items()
+    ]
     vectors = unit_rows(sparse.hstack(blocks, format="csr"))
     # A feature of one pair has set that pair's length, and can do no more.
     return vectors[:, np.flatnonzero(holders(vectors) > 1)]
 
 
-def weighed(strengths: sparse.csr_array, names: np.ndarray) -> sparse.csr_array:
-    """A relation's words are strong in several pairs that have different names, but not in all pairs."""
+def steadiness(holding: sparse.csr_array, passages: np.ndarray) -> np.ndarray:
+    """A relation's word comes back in the pair's other passages, and the day's topic or a turn of phrase does not."""
+    again = (holding * holding).sum(axis=0) - holding.sum(axis=0)
+    chances = np.maximum(passages - 1, 0) @ holding
+    usual = (again.sum() + 1) / (chances.sum() + 1)
+    return ((again + _PRIOR_CHANCES * usual) / (chances + _PRIOR_CHANCES) / usual) ** _STEADINESS
+
+
+def supported(strengths: sparse.csr_array, names: np.ndarray, in_windows: bool = True) -> sparse.csr_array:
+    """A relation's features are strong in several pairs that have different names.
+
+    Every 首相 may be 日本's, so a word that is very strong in the windows of several pairs counts as well.
+    """
     damped = strengths.power(_DAMPING)
-    apart = np.minimum(_support(damped, names[:, 0]), _support(damped, names[:, 1]))
-    support = apart + _LEAST_SUPPORT
-    share = holders(damped) / (len(names) + 1)
-    idf = np.log((1 + _IDF_SMOOTHING) / (share + _IDF_SMOOTHING)) / np.log(1 / _IDF_SMOOTHING)
-    return scaled(damped, columns=idf * np.sqrt(support / (support + _HALF_AT_SUPPORT)))
+    support = np.minimum(_support(damped, names[:, 0]), _support(damped, names[:, 1])) + _LEAST_SUPPORT
+    if in_windows:
+        excess = damped.copy()
+        excess.data = (excess.data - _VERY_STRONG).clip(0)
+        support += _SAME_NAME_SUPPORT * _support(excess, np.arange(len(names)))
+    return scaled(damped, columns=np.sqrt(support / (support + _HALF_AT_SUPPORT)))
+
+
+def _with_idf(strengths: sparse.csr_array) -> sparse.csr_array:
+    share = holders(strengths) / (strengths.shape[0] + 1)
+    return scaled(strengths, columns=np.log((1 + _IDF_SMOOTHING) / (share + _IDF_SMOOTHING)) / -np.log(_IDF_SMOOTHING))
 
 
 def _support(strengths: sparse.csr_array, names: np.ndarray) -> np.ndarray:

@@ -27,12 +27,13 @@ _LOOSE_AFFIXES = frozenset(
 _INFLECTED = ("動詞-一般", "形容詞-一般", "形状詞-一般")
 _KANA_ENDING = re.compile("(?<=[一-鿿])[ぁ-ん]+$")
 _SHORT_KANA = re.compile("[ぁ-ん]{1,2}")
-_IRREGULAR = dict(
+_IRREGULAR_NOUNS = {"children": "child", "men": "man", "wives": "wife", "women": "woman"}
+_IRREGULAR_VERBS = dict(
     forms.split(":")
-    for forms in """began:begin begun:begin bought:buy built:build children:child drew:draw drawn:draw fought:fight
-    gave:give given:give grew:grow grown:grow held:hold led:lead left:leave lost:lose made:make men:man met:meet
-    ran:run sang:sing sung:sing sold:sell spoke:speak spoken:speak taught:teach took:take taken:take wives:wife
-    women:woman won:win wrote:write written:write""".split()
+    for forms in """began:begin begun:begin bought:buy built:build drew:draw drawn:draw fought:fight
+    gave:give given:give grew:grow grown:grow held:hold led:lead left:leave lost:lose made:make met:meet
+    ran:run sang:sing sung:sing sold:sell spoke:speak spoken:speak taught:teach took:take taken:take heard:hear
+    knew:know known:know won:win wrote:write written:write""".split()
 )
 
 
@@ -110,8 +111,13 @@ def term_key(text: str) -> str:
     return _KANA_ENDING.sub("~", folded) if is_unspaced(folded) else " ".join(map(_stem, folded.split()))
 
 
+def is_english_verb(word: str) -> bool:
+    """Whether a word looks like a verb's past tense or participle."""
+    return word.islower() and (word in _IRREGULAR_VERBS or (len(word) > 5 and word.endswith(("ed", "ing"))))
+
+
 def _stem(word: str) -> str:
-    word = _IRREGULAR.get(word, word)
+    word = _IRREGULAR_VERBS.get(word) or _IRREGULAR_NOUNS.get(word, word)
     if len(word) > 4 and word.endswith(("ies", "ied")):
         return word[:-3] + "y"
     if len(word) > 3 and word.endswith("s") and not word.endswith(("ss", "us", "is")):
