@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from analysis.inputs.options import ReadOptions
 from analysis.inputs.table import Row, Table, quoted
-from analysis.inputs.vocabulary import SIDES, is_certain, is_column_name, is_footer, key_of
+from analysis.inputs.vocabulary import SIDES, is_certain, is_column_name, is_footer, is_title, key_of
 from analysis.text.fold import is_unspaced
 
 HEADER_WITHIN = 30
@@ -56,9 +56,20 @@ def with_header(table: Table, options: ReadOptions) -> Table:
     return replace(table, header=header.cells, rows=[row for row in rows if row.cells != header.cells])
 
 
+def without_title(table: Table) -> Table:
+    """A list's first lines are its title only if they read like one and a blank line sets them apart."""
+    rows = table.rows
+    end = next((n for n in range(1, min(len(rows), _TITLE_ROWS + 1)) if rows[n].line > rows[n - 1].line + 1), 0)
+    if not end or not is_title(rows[0].cells[0]):
+        return table
+    for row in rows[:end]:
+        table.note(f"{table.unit} {row.line} ({quoted(*row.cells)}) is read as a title; --header no keeps it")
+    return replace(table, rows=rows[end:])
+
+
 def without_total(table: Table) -> Table:
     """Total is also a company, so a last row goes only if one of its numbers is the sum of those above."""
-    if len(table.rows) < 3 or not any(map(is_footer, table.rows[-1].cells[:2])):
+    if len(table.rows) < 3 or not any(map(is_footer, is_title, table.rows[-1].cells[:2])):
         return table
     *rows, last = table.rows
     for column, cell in enumerate(last.cells[:SAMPLE]):
@@ -93,11 +104,16 @@ def _heads_aliases(row: Row, below: list[Row], options: ReadOptions) -> bool:
 
 
 def _recurs(row: Row, below: list[Row]) -> bool:
-    """In `Target, company` above `Sony, company`, the familiar word is a value."""
+    """The familiar word is a value in `Target, company` above `Sony, company`, or `Team 1` above `Team 2`."""
     others = [other for other in below if other.cells != row.cells]
     return not any(map(is_certain, row.cells)) and any(
-        cell and other.get(column) == cell for column, cell in enumerate(row.cells[:SAMPLE]) for other in others
+        cell and _shape(cell) in {_shape(other.get(column)) for other in others}
+        for column, cell in enumerate(row.cells[:HEADER_WITHIN])
     )
+
+
+def _shape(cell: str) -> str:
+    return re.sub(r"\d+|(?<![A-Za-z])[A-Z]$", "0", cell[:80])
 
 
 def _under_titles(rows: list[Row], number: int, usual: int) -> bool:

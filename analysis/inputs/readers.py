@@ -19,6 +19,7 @@ from analysis.inputs.columns import (
 )
 from analysis.inputs.delimited import Layout
 from analysis.inputs.entities import aliases_at, name_at, pair_at, pair_key
+from analysis.inputs.headers import without_title
 from analysis.inputs.loading import Source, load_table
 from analysis.inputs.marks import is_ranking, members, own_columns
 from analysis.inputs.options import AS_FOUND, ReadOptions
@@ -143,8 +144,10 @@ def _is_address(cell: str) -> bool:
 
 
 def _list_table(path: Source, layout: Layout, options: ReadOptions) -> Table:
-    """A list that was pasted from a document has a bullet or a number before every name."""
+    """A list that was pasted from a document may have a title, and a bullet or a number before every name."""
     table = load_table(path, layout, options)
+    if not table.header and options.header == "auto" and layout is Layout.NAMES:
+        table = without_title(table)
     if len(table.rows) > 1 and all(_BULLET.match(row.cells[0]) for row in table.rows):
         return replace(table, rows=[Row(n, [_BULLET.sub("", row[0], 1), *row[1:]]) for n, row in table.rows])
     return table

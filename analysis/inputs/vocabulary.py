@@ -31,9 +31,9 @@ ASIDES = frozenset(
 _KINDS = ASIDES | frozenset(
     """e name entity seed query keyword term word item member value text title list column col field first second full
     person people place location organization organisation org company country city state region area prefecture
-    politician capital team product author role position office affiliation source target head tail subject object left right
-    from to 名 名前 名称 氏名 エンティティ シード 固有表現 固有名詞 単語 語 用語 項目 値 列 人 人物 地 地域 場所 組織
-    団体 会社 社 企業 国 都市 都道府県 県 市 市町村 市区町村 自治体 駅 商品 製品 作品 チーム 政治家 著者 役職 所属
+    politician capital team product author role position office affiliation source target head tail subject object
+    left right from to 名 名前 名称 氏名 エンティティ シード 固有表現 固有名詞 単語 語 用語 項目 値 列 人 人物 地 地域 場所
+    組織 団体 会社 社 企業 国 都市 都道府県 県 市 市町村 市区町村 自治体 駅 商品 製品 作品 チーム 政治家 著者 役職 所属
     対象 種類 種別 カテゴリ 左 右""".split()
     + RELATION
     + LINE
@@ -81,3 +81,7 @@ def is_footer(cell: str) -> bool:
         re.match(r"(?:total|sum|end|source|notes?)\b|\(?\d+ (?:rows|records)|合計|総計|計$|以上|出典|※", fold(cell))
         is not None
     )
+
+
+def is_title(cell: str) -> bool:
+    return re.search(r"\b(?:list|exported|updated)\b|一覧|リスト$|名簿|:$", fold(cell)) is not None

@@ -33,8 +33,9 @@ def _provenance(result: Result) -> Json:
 def settings_of(result: Result) -> Json:
     """How a result was made, as one flat list for people to read."""
     run, asked = result.run, {"seeds": list(result.seeds)} if isinstance(result, Expansion) else {}
-    settings = {"version": f"Yukari {__version__}", **asked, "pages": run.pages, "dictionary": run.dictionary}
-    return {key: value for key, value in (settings | dict(run.parameters)).items() if value not in (None, "", (), [])}
+    settings = {"version": f"Yukari {__version__}", **asked, "pages": run.pages, **run.parameters}
+    settings["dictionary"] = run.dictionary or settings.get("dictionary")
+    return {key: value for key, value in settings.items() if value not in (None, "", (), [])}
 
 
 def as_records(result: Result) -> Iterator[Json]:

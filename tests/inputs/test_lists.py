@@ -16,6 +16,7 @@ SAME_AS_CLEAN = {
     "japanese header": "氏名\n" + QUOTED,
     "header of a kind": "都道府県名\n" + LINES,
     "title and header": "My list\n\nName\n" + LINES,
+    "title": "登場する名前の一覧\n\n" + LINES,
     "padded": QUOTED.replace("\n", ",,\n"),
     "ids": "".join(f"{number},{line}\n" for number, line in enumerate(QUOTED.splitlines(), 1)),
     "other columns": "kind;name\n" + "".join(f"thing;{name}\n" for name in NAMES),
@@ -51,6 +52,8 @@ def test_reads_as_the_clean_list(saved, form, file):
         ["1. FC Köln", "Bayern"],
         ["Time", "Life", "People", "Wired"],
         ["People", "Time"],
+        ["Team A", "Team B"],
+        ["Schindler's List", "Jaws"],
         ["E4", "E5", "N700"],
     ],
 )

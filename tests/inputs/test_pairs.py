@@ -103,6 +103,8 @@ def test_garbled_text_names_its_line(saved):
         "Ann,Paris,unknown\nBob,Rome,1950\nCy,Oslo,1960\n",
         "iPhone,Apple\nPixel,Google\nGalaxy,Samsung\nXperia,Sony\n",
         "Shell,Britain,1907\nEni,Italy,1953\nTotal,France,1924\n",
+        "Name 0,Place 0\nName 1,Place 1\nName 2,Place 2\n",
+        "人物A,会社A\n人物B,会社B\n",
         "1984,Orwell\nEmma,Austen\n",
     ],
 )

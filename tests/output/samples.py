@@ -19,7 +19,7 @@ from analysis.results import (
 
 MARKUP = "</script><img src=x onerror=alert(1)>"
 AWKWARD = ["=1+1", "+81", "-196℃", "@home", "'=quoted", "NA", "0012", 'a, "b"; c\\', "# one", "𠮷野家", MARKUP]
-RUN = Run({"method": "auto", "not": ("東京タワー",)}, pages=12, dictionary="unidic-lite 2.1.2")
+RUN = Run({"method": "auto", "not": ("東京タワー",), "dictionary": None}, pages=12, dictionary="unidic-lite 2.1.2")
 PAGE = Listing("https://a.example/県?x=1&y=[2]", "一覧", (("<li>", "</li>"),))
 
 

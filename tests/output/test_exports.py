@@ -42,7 +42,7 @@ def test_json_has_the_promised_keys(exported):
     ]
     assert found["results"][0]["evidence"] == [{"url": PAGE.url, "title": "一覧", "wrappers": [["<li>", "</li>"]]}]
     assert (found["version"], found["dictionary"]) == (__version__, "unidic-lite 2.1.2")
-    assert found["parameters"] == {"method": "auto", "not": ["東京タワー"]}
+    assert found["parameters"] == {"method": "auto", "not": ["東京タワー"], "dictionary": None}
     found = json.loads(exported(clustering(), ".json").read_bytes())
     pair = found["clusters"][1]["pairs"][0]
     assert (found["clusters"][1]["id"], found["clusters"][1]["labels"][0], pair["e1"]) == (2, "知事", "石原")
