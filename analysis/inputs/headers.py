@@ -69,7 +69,7 @@ def without_title(table: Table) -> Table:
 
 def without_total(table: Table) -> Table:
     """Total is also a company, so a last row goes only if one of its numbers is the sum of those above."""
-    if len(table.rows) < 3 or not any(map(is_footer, is_title, table.rows[-1].cells[:2])):
+    if len(table.rows) < 3 or not any(map(is_footer, table.rows[-1].cells[:2])):
         return table
     *rows, last = table.rows
     for column, cell in enumerate(last.cells[:SAMPLE]):

@@ -34,13 +34,13 @@ def load_table(path: Source, layout: Layout, options: ReadOptions, quiet: bool =
     elif is_json(text := _text(body, source, options.encoding), source):
         table = json_table(text, source)
     else:
-        rows = islice(rows_of_text(text, source, layout, options), limits.PAIRS + HEADER_WITHIN + 1)
+        rows = islice(rows_of_text(text, source, layout, options), limits.ROWS + HEADER_WITHIN + 1)
         table = Table(source, [], list(rows), quiet=quiet)
-    cut_short = len(table.rows) > limits.PAIRS + HEADER_WITHIN
+    cut_short = len(table.rows) > limits.ROWS + HEADER_WITHIN
     if not table.header and not cut_short:
         table = with_header(table, options)
-    if len(table.rows) > limits.PAIRS:
-        raise YukariError(f"{source} has more rows than the limit of {limits.PAIRS:,}")
+    if len(table.rows) > limits.ROWS:
+        raise YukariError(f"{source} has more rows than the limit of {limits.ROWS:,}")
     if not table.rows and not table.header:
         raise YukariError(f"{source} is empty")
     limits.require_within(width := table.width, limits.TABLE_COLUMNS, f"columns in {source}")

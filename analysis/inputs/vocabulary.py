@@ -29,12 +29,13 @@ ASIDES = frozenset(
 )
 # Kinds of thing. Any of these could also be a name, so one alone in a row of several is not enough.
 _KINDS = ASIDES | frozenset(
-    """e name entity seed query keyword term word item member value text title list column col field first second full
-    person people place location organization organisation org company country city state region area prefecture
-    politician capital team product author role position office affiliation source target head tail subject object
-    left right from to 名 名前 名称 氏名 エンティティ シード 固有表現 固有名詞 単語 語 用語 項目 値 列 人 人物 地 地域 場所
-    組織 団体 会社 社 企業 国 都市 都道府県 県 市 市町村 市区町村 自治体 駅 商品 製品 作品 チーム 政治家 著者 役職 所属
-    対象 種類 種別 カテゴリ 左 右""".split()
+    """e name entity seed query keyword term word item member value text title list column col field first second
+    full person people place location organization organisation org company country city state region area
+    prefecture politician capital team product author role position office affiliation source target head tail
+    subject object left right from to
+    名 名前 名称 氏名 エンティティ シード 固有表現 固有名詞 単語 語 用語 項目 値 列 人 人物 地 地域
+    場所 組織 団体 会社 社 企業 国 都市 都道府県 県 市 市町村 市区町村 自治体 駅 商品 製品 作品 チーム
+    政治家 著者 役職 所属 対象 種類 種別 カテゴリ 左 右""".split()
     + RELATION
     + LINE
 )

@@ -72,7 +72,7 @@ def test_each_way_of_writing_a_cell_is_undone():
     ("limit", "text"),
     [
         ("TABLE_BYTES", "a" * 9 + "\nb"),
-        ("PAIRS", "\n".join("abcdefghijk")),
+        ("ROWS", "\n".join("abcdefghijk")),
         ("TABLE_COLUMNS", "\t".join("abcdefghijk")),
     ],
 )
@@ -86,7 +86,7 @@ def test_input_at_a_limit_is_read_and_past_it_refused(saved, monkeypatch, limit,
 
 def test_padding_and_blank_lines_count_towards_no_table_limit(saved, monkeypatch):
     text = '"a",b' + "," * 16_000 + "\nc,d" + "," * 16_000 + "\n" * 20
-    monkeypatch.setattr(limits, "PAIRS", 2)
+    monkeypatch.setattr(limits, "ROWS", 2)
     assert [pair.e2 for pair in readers.read_pairs(saved(text))] == ["b", "d"]
     monkeypatch.setattr(limits, "TABLE_LINES", 20)
     with pytest.raises(YukariError, match="21 lines .* limit of 20"):
