@@ -32,6 +32,10 @@ def aliases_at(table: Table, row: Row, columns: list[int]) -> tuple[str, ...]:
     return tuple(_checked(table, row, alias) for column in columns for alias in cells.split(row.get(column)))
 
 
+def one_line(cell: str) -> str:
+    return _ODD_SPACE.sub(" ", _CONTROL.sub("", cell))
+
+
 def pair_key(pair: Pair) -> Pair:
     return fold(pair[0]), fold(pair[1])
 
@@ -51,4 +55,4 @@ def _name_in(cell: str) -> str:
         raise YukariError(
             f"{quoted(cell)} runs over several lines; look for a stray quote, and keep to one name a cell"
         )
-    return checked_name(_ODD_SPACE.sub(" ", _CONTROL.sub("", cell)))
+    return checked_name(one_line(cell))

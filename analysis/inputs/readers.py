@@ -18,7 +18,7 @@ from analysis.inputs.columns import (
     titled_sides,
 )
 from analysis.inputs.delimited import Layout
-from analysis.inputs.entities import aliases_at, name_at, pair_at, pair_key
+from analysis.inputs.entities import aliases_at, name_at, one_line, pair_at, pair_key
 from analysis.inputs.headers import without_title
 from analysis.inputs.loading import Source, load_table
 from analysis.inputs.marks import is_ranking, members, own_columns
@@ -85,8 +85,8 @@ def read_lines(path: Source, options: ReadOptions = AS_FOUND) -> list[str]:
     else:
         columns = addresses
     columns = columns if options.columns else first_of(table, columns, 1)
-    lines = (row.get(column).replace("\n", " ") for column in columns for row in _holding(table, column))
-    return _something(list(dict.fromkeys(lines)), table, "queries or addresses")
+    lines = (one_line(row.get(column)) for column in columns for row in _holding(table, column))
+    return _something(list(dict.fromkeys(filter(None, lines))), table, "queries or addresses")
 
 
 def read_seed_draws(path: Source, options: ReadOptions = AS_FOUND) -> list[tuple[str, ...]]:
@@ -134,7 +134,7 @@ def read_gold_pairs(path: Source, options: ReadOptions = AS_FOUND) -> dict[Pair,
 
 def _something(items: list[T], table: Table, what: str) -> list[T]:
     if not items:
-        why = ": none of its rows lies above the cut" if is_ranking(table) and table.rows else ""
+        why = ": none of its rows lies above the cut" if table.rows and not members(table) else ""
         raise YukariError(f"{table.source} holds no {what}{why}")
     return items
 
@@ -159,6 +159,8 @@ def _list_columns(table: Table, options: ReadOptions, titles: list[str]) -> list
     column = titled(table, titles)
     if options.columns and not (column is not None and is_ranking(table)):
         return asked_for(table, options, every=False)
+    if column is None and own_columns(table) and not titled_sides(table):
+        raise YukariError(f"{table.source} has lost its column 'name'; --columns chooses another")
     if column is None and own_columns(table):
         raise YukariError(f"{table.source} holds pairs, not a list; choose a side with --columns e1 or --columns e2")
     return holding_text(table, 1) if column is None else [column]

@@ -110,3 +110,7 @@ def test_queries_and_addresses_stay_whole(saved, lines):
 )
 def test_the_column_of_addresses_is_found(saved, text):
     assert read_lines(saved(text)) == ["https://a.example/", "https://b.example/"]
+
+
+def test_a_query_has_plain_spaces(saved):
+    assert read_lines(saved('query\n東京都\xa0大阪府\n"Togo\nSudan"\n')) == ["東京都 大阪府", "Togo Sudan"]
