@@ -9,9 +9,11 @@ from scipy import sparse
 
 from analysis.cluster.matrices import membership, unit_rows
 from analysis.cluster.mixture import Constraints
-from analysis.cluster.rows import pair_key
+from analysis.inputs.entities import pair_key
 from analysis.inputs.records import ReviewedCluster
 from analysis.results import Pair
+
+_VOTES_OF_A_MARK = 3
 
 
 @dataclass(slots=True)
@@ -23,8 +25,12 @@ class _Verdicts:
     right: set[int] = field(default_factory=set)
     wrong: set[int] = field(default_factory=set)
 
-    def core(self) -> set[int]:
-        return self.right or self.members - self.wrong or self.members
+    def votes(self, groups: np.ndarray, moved: set[int]) -> Counter[int]:
+        """Where the cluster is now. A pair that the user moved into it says nothing of that."""
+        votes: Counter[int] = Counter()
+        for pair in sorted(self.members - self.wrong or self.members):
+            votes[int(groups[pair])] += 0 if pair in moved else _VOTES_OF_A_MARK if pair in self.right else 1
+        return votes
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,14 +53,16 @@ def apply_review(
     """
     cut, groups, count = groups, groups.copy(), int(groups.max()) + 1
     claims: dict[int, list[_Verdicts]] = {}
-    for verdicts in sorted(_verdicts(reviewed, numbers), key=lambda v: (-len(v.core()), min(v.core()), v.name)):
-        held = Counter(cut[sorted(verdicts.core())].tolist()).most_common()
+    decided = _verdicts(reviewed, numbers)
+    moved = {pair for verdicts in decided for pair in verdicts.wrong}
+    for verdicts in sorted(decided, key=lambda v: (-v.votes(cut, moved).total(), min(v.members), v.name)):
+        held = verdicts.votes(cut, moved).most_common()
         home = next((group for group, size in held if group not in claims and 2 * size >= held[0][1]), held[0][0])
         rivals = claims.get(home, [])
         clash = any(verdicts.right & rival.wrong or verdicts.wrong & rival.right for rival in rivals)
         if clash or (rivals and not fixed_count and (verdicts.right or verdicts.name)):
             home, count = count, count + 1
-            groups[sorted(verdicts.core())] = home
+            groups[sorted(verdicts.members - verdicts.wrong)] = home
         claims.setdefault(home, []).append(verdicts)
 
     confirmed = {pair: home for home, claim in claims.items() for verdicts in claim for pair in sorted(verdicts.right)}

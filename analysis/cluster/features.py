@@ -7,7 +7,7 @@ from analysis.cluster.passages import Passage
 from analysis.cluster.windows import Window
 from analysis.pairs.entities.japanese import japanese_entities
 from analysis.text.fold import fold, is_unspaced
-from analysis.text.terms import Kind, Term, is_english_verb, nouns_of, term_key
+from analysis.text.terms import Kind, Term, nouns_of, term_key
 from analysis.text.words import japanese_words
 
 Feature = tuple[str, str, float]  # view, name, strength
@@ -141,7 +141,7 @@ def _phrases(terms: Sequence[Term], text: str) -> Iterator[Phrase]:
 
 def _is_verb(phrase: Phrase, terms: Sequence[Term]) -> bool:
     first, after = terms[phrase.first], terms[min(phrase.last + 1, len(terms) - 1)]
-    return first.kind is Kind.VERB or is_english_verb(first.text) or after.text in ("し", "する", "さ")
+    return first.kind is Kind.VERB or after.text in ("し", "する", "さ")
 
 
 def _attached(before: Sequence[Term], after: Sequence[Term], name: str, text: str) -> Iterator[tuple[str, float]]:

@@ -25,15 +25,15 @@ class Grouping:
 
 def group(study: Study, options: ClusterOptions, review: Review, numbers: Mapping[Pair, int]) -> Grouping:
     published = options.method == "mori"
-    if options.clusters is not None:
-        groups = study.merges.cut(options.clusters)
-    elif options.distance is not None:
-        groups = study.merges.cut(study.merges.count_at(options.distance))
-    else:
-        groups = study.merges.cut(best_count(study.vectors, study.merges))
-        groups = groups if published else _one_group_a_label(study, groups)
+    groups = study.merges.cut(options.clusters or _count(study, options.distance))
+    if not published:
+        groups = settle(study.vectors, groups)
+        if options.clusters is None and options.distance is None:
+            groups = _one_group_a_label(study, groups)
     corrected = apply_review(study.vectors, groups, review.clusters, numbers, options.clusters is not None)
-    groups = corrected.groups if published else settle(study.vectors, corrected.groups, corrected.constraints)
+    groups = corrected.groups
+    if not published and (corrected.constraints.confirmed or corrected.constraints.barred):
+        groups = settle(study.vectors, groups, corrected.constraints)
 
     found = (published_labels if published else distinctive_labels)(study.phrases, groups)
     labels = [tuple(dict.fromkeys((*corrected.names.get(number, ()), *best))) for number, best in enumerate(found)]
@@ -41,6 +41,10 @@ def group(study: Study, options: ClusterOptions, review: Review, numbers: Mappin
     confidence = (1 - other / np.maximum(own, 1e-9)).clip(0, 1) * (own > 1e-6)
     confidence[list(corrected.constraints.confirmed)] = 1
     return Grouping(groups, labels, confidence, runner_up)
+
+
+def _count(study: Study, distance: float | None) -> int:
+    return best_count(study.vectors, study.merges) if distance is None else study.merges.count_at(distance)
 
 
 def _one_group_a_label(study: Study, groups: np.ndarray) -> np.ndarray:

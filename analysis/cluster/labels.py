@@ -27,12 +27,16 @@ def published_labels(weights: Counts, groups: np.ndarray) -> list[tuple[str, ...
 
 def distinctive_labels(strengths: Counts, groups: np.ndarray) -> list[tuple[str, ...]]:
     """Phrases by their mean strength in the cluster, times the cluster's share of that strength over all clusters."""
-    members = membership(groups)
-    means = scaled(members, rows=1 / np.bincount(groups)) @ strengths.matrix
+    members, sizes = membership(groups), np.bincount(groups)
+    means = scaled(members, rows=1 / sizes) @ strengths.matrix
+    trust = members @ strengths.matrix.sign()
+    size = np.repeat(sizes, np.diff(trust.indptr))
     # One pair's words do not name a cluster of several.
-    shared = members @ strengths.matrix.sign()
-    shared.data = np.minimum(shared.data / np.repeat(np.minimum(np.bincount(groups), 3), np.diff(shared.indptr)), 1)
-    scores = scaled(means * means * shared, columns=1 / np.maximum(means.sum(axis=0), 1e-12))
+    trust.data = np.minimum(trust.data / np.minimum(size, 3), 1)
+    shares = scaled(means, columns=1 / np.maximum(means.sum(axis=0), 1e-12))
+    # A lone character, such as 県, says little unless this cluster alone has it.
+    shares.data **= np.where([len(strengths.columns[column]) == 1 for column in shares.indices], 2, 1)
+    scores = means * shares * trust
     return _best_phrases(scores, means, strengths, _LABELS)
 
 
@@ -41,10 +45,8 @@ def pair_words(strengths: Counts) -> list[tuple[str, ...]]:
 
 
 def without_names(strengths: Counts, names: Sequence[Sequence[str]]) -> Counts:
-    """Drop each phrase that is a name in play, or a word of one that is never written in lower case."""
-    spellings = [fold(spelling) for name in names for spelling in name]
-    whole = set(spellings)
-    usable = np.array([fold(column) not in whole for column in strengths.columns], bool)
+    spellings = {fold(spelling) for name in names for spelling in name}
+    usable = np.array([fold(column) not in spellings for column in strengths.columns], bool)
     return Counts(scaled(strengths.matrix, columns=usable), strengths.columns)
 
 

@@ -12,7 +12,8 @@ MOST_GROUPS = 200
 _ROUNDS = 60
 _SHARPNESS = 1.5
 _BACKGROUND = 0.2
-_CONFIRMED_WEIGHT = 5.0
+_CONFIRMED_WEIGHT = 2.0
+_INERTIA = 1.0
 _GROUPS_A_DIMENSION = 1.5
 _OWN_SHARE = 0.6
 
@@ -52,7 +53,12 @@ def settle(vectors: sparse.csr_array, groups: np.ndarray, constraints: Constrain
     penalties[held] = -np.inf
     penalties[held, groups[held]] = 0
     weights = np.ones((len(groups), 1), np.float32)
-    weights[list(constraints.confirmed)] = _CONFIRMED_WEIGHT
+    if constraints.confirmed or constraints.barred:
+        # The user has seen these groups, so a pair leaves its own only for a clearly better one.
+        penalties[np.arange(len(groups)), groups] += _INERTIA
+        # A pair that was only turned out of a group may fit none, and must not reshape the one that it lands in.
+        weights[[pair for pair, _ in constraints.barred]] = 0
+        weights[list(constraints.confirmed)] = _CONFIRMED_WEIGHT
 
     background = (_BACKGROUND * vectors.sum(axis=0) / count + 1e-9).astype(np.float32)[:, None]
     shares, by_feature = membership(groups).T.toarray(), vectors.T.tocsr()

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from analysis.errors import YukariError
 from analysis.options import option
 
-_WIDEST_WINDOW = 1_000
+WIDEST_WINDOW = 1_000
 
 
 @dataclass(frozen=True)
@@ -15,8 +15,8 @@ class ClusterOptions:
         None, "how many clusters to make (default: chosen from the data)", minimum=1, metavar="K"
     )
     distance: float | None = option(None, "or cut the tree at this height, from 0 to 1", minimum=0, maximum=1)
-    between: int = option(30, "most words between the two names", minimum=0, maximum=_WIDEST_WINDOW)
-    around: int = option(10, "words to read on each side of them", minimum=0, maximum=_WIDEST_WINDOW)
+    between: int = option(30, "most words between the two names", minimum=0, maximum=WIDEST_WINDOW)
+    around: int = option(10, "words to read on each side of them", minimum=0, maximum=WIDEST_WINDOW)
     whole_page: bool = option(False, "with --method mori, read the whole of each page that names both")
     min_hits: int | None = option(
         None, "skip a pair whose search counted fewer hits (default: 1 for mori, 0 for auto)", minimum=0

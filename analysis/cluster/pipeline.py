@@ -1,6 +1,6 @@
 """Relation clustering: rows -> passages -> vectors -> tree -> groups -> labels."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict
 
 import numpy as np
@@ -8,11 +8,12 @@ import numpy as np
 from analysis.cluster.cache import cached_study
 from analysis.cluster.grouping import Grouping, group
 from analysis.cluster.options import ClusterOptions
-from analysis.cluster.rows import crawled_pairs, distinct_rows, hit_counts, pair_key, wanted_by
+from analysis.cluster.rows import crawled_pairs, distinct_rows, hit_counts, wanted_by
 from analysis.cluster.study import Study
 from analysis.cluster.tree import Merges
 from analysis.corpus.reader import Corpus
 from analysis.errors import YukariError
+from analysis.inputs.entities import pair_key
 from analysis.inputs.records import NO_REVIEW, PairRow, Review
 from analysis.results import Cluster, ClusteredPair, Clustering, Pair, Run, Skipped, Tree
 from analysis.terminal import counted
@@ -32,29 +33,26 @@ def cluster(
     if not rows and pairs is None:
         raise YukariError("no pairs were crawled into this corpus; name a file of pairs, two names a row")
     reasons = _refusals(rows, hit_counts(searches), options, review)
-    studied = [row for row in rows if _key(row) not in reasons]
-    study = cached_study(corpus, wanted_by(studied), options)
-    reasons |= {_key(row): reason for row, reason in zip(studied, study.reasons, strict=True) if reason}
-    skipped = tuple(Skipped(row.e1, row.e2, reasons[_key(row)], row.extra) for row in rows if _key(row) in reasons)
-    kept = [row for row in rows if _key(row) not in reasons]
-    numbers = {_key(row): number for number, row in enumerate(kept)}
+    studied = [key for key in rows if key not in reasons]
+    study = cached_study(corpus, wanted_by(rows[key] for key in studied), options)
+    reasons |= {key: reason for key, reason in zip(studied, study.reasons, strict=True) if reason}
+    skipped = tuple(Skipped(row.e1, row.e2, reasons[key], row.extra) for key, row in rows.items() if key in reasons)
+    numbers = {key: number for number, key in enumerate(key for key in studied if key not in reasons)}
+    kept = [rows[key] for key in numbers]
     clusters = _clusters(kept, study, group(study, options, review, numbers)) if kept else ()
-    run = Run(asdict(options), study.pages, dictionary, _notes(clusters, skipped, options), review)
+    parameters = {name: value for name, value in asdict(options).items() if value is not None}
+    run = Run(parameters, study.pages, dictionary, _notes(clusters, skipped, options), review)
     return Clustering(clusters, skipped, run, _tree(kept, study.merges) if kept else Tree())
 
 
-def _key(row: PairRow) -> Pair:
-    return pair_key((row.e1, row.e2))
-
-
 def _refusals(
-    rows: Sequence[PairRow], hits: dict[Pair, int | None], options: ClusterOptions, review: Review
+    keys: Iterable[Pair], hits: dict[Pair, int | None], options: ClusterOptions, review: Review
 ) -> dict[Pair, str]:
     """The pairs that are skipped before any page is read, with the reason."""
     least = _PUBLISHED_MIN_HITS * (options.method == "mori") if options.min_hits is None else options.min_hits
     wrong = set(map(pair_key, review.wrong_pairs))
     reasons = {}
-    for key in map(_key, rows):
+    for key in keys:
         if key[0] == key[1]:
             reasons[key] = "the two names are the same"
         elif key in wrong:

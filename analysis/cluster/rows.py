@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from analysis import limits
 from analysis.corpus.records import Search
+from analysis.inputs.entities import pair_key
 from analysis.inputs.records import PairRow
 from analysis.results import Pair
 from analysis.text.fold import fold
@@ -20,34 +21,19 @@ class Wanted:
     pairs: list[tuple[int, int]]  # as numbers of names
 
 
-def pair_key(pair: Pair) -> Pair:
-    return fold(pair[0]), fold(pair[1])
-
-
 def crawled_pairs(searches: Iterable[Search]) -> list[PairRow]:
     return [PairRow(*search.pair) for search in searches if search.pair]
 
 
-def distinct_rows(rows: Sequence[PairRow]) -> list[PairRow]:
+def distinct_rows(rows: Sequence[PairRow]) -> dict[Pair, PairRow]:
     limits.require_within(len(rows), limits.PAIRS, "pairs")
     repeats = defaultdict(list)
     for row in rows:
         repeats[pair_key((checked_name(row.e1), checked_name(row.e2)))].append(row)
-    return [_merged(repeats[key]) for key in sorted(repeats)]
+    return {key: same[0] if len(same) == 1 else min(same, key=repr) for key, same in sorted(repeats.items())}
 
 
-def _merged(repeats: list[PairRow]) -> PairRow:
-    if len(repeats) == 1:
-        return repeats[0]
-    repeats.sort(key=lambda row: (row.e1, row.e2, list(row.extra)))
-    columns = dict.fromkeys(column for row in repeats for column in row.extra)
-    extra = {c: "; ".join(sorted({row.extra.get(c, "") for row in repeats} - {""})) for c in columns}
-    left = tuple(alias for row in repeats for alias in row.e1_aliases)
-    right = tuple(alias for row in repeats for alias in row.e2_aliases)
-    return PairRow(repeats[0].e1, repeats[0].e2, left, right, extra)
-
-
-def wanted_by(rows: Sequence[PairRow]) -> Wanted:
+def wanted_by(rows: Iterable[PairRow]) -> Wanted:
     """An alias that one row gives holds for every row with that name."""
     numbers: dict[str, int] = {}
     spellings: list[tuple[str, set[str]]] = []

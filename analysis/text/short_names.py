@@ -6,14 +6,12 @@ from collections.abc import Iterable
 
 from analysis.text.fold import Folded, fold, is_unspaced
 from analysis.text.names import Mention, NameFinder
-from analysis.text.terms import STOP_WORDS
+from analysis.text.terms import STOP_WORDS, is_title
 from analysis.text.words import japanese_words
 
 _PLACE_OPENERS = frozenset("north south east west central new united saint st. san santa los las el the".split())
 _WORD_BEFORE = re.compile(r"([\w'’-]+)\.? $")
 _CAPITAL_AFTER = re.compile(r" [A-Z][a-z]")
-# English titles end as given names seldom do: Governor, President, Minister, Secretary, Chairman.
-_TITLE_ENDING = re.compile(r"\w{3}or$|\w{4}(?:ent|er|ary|man|al|ain)$")
 _CONTEXT = 8
 
 
@@ -87,4 +85,4 @@ def _stands_alone(text: str, start: int, end: int) -> bool:
     if word.lower() == "the":
         return False
     ends_sentence = len(word) > 1 and text[start - 2] == "."
-    return not word.istitle() or ends_sentence or word.lower() in STOP_WORDS or bool(_TITLE_ENDING.search(word))
+    return not word.istitle() or ends_sentence or word.lower() in STOP_WORDS or is_title(word)

@@ -13,7 +13,7 @@ STOP_WORDS = frozenset(
     """a about above according across after again against all along also although am among an and another any are
     around as at be became because become becomes been before behind being below beside between both but by can could
     did do does down dr during each either every few for former from had has have having he her here hers herself him
-    himself his how however i if in into is it its itself just last later many may me might more most mr mrs ms much
+    himself his how however i if in into is it its itself just came come comes get gets go goes gone got went known last later many may me might more most mr mrs ms much
     must my near neither no nor not now of off on once one only onto or other our out over own s said same say says
     several shall she should since so some still such tells than that the their them themselves then there these they
     this those though through to today told too toward towards under until up upon us very via was we were what when
@@ -26,19 +26,19 @@ _LOOSE_AFFIXES = frozenset(
 )
 _INFLECTED = ("動詞-一般", "形容詞-一般", "形状詞-一般")
 _KANA_ENDING = re.compile("(?<=[一-鿿])[ぁ-ん]+$")
+_TITLE_ENDING = re.compile(r"\w{3}or$|\w{4}(?:ent|er|ary|man|al|ain)$")
 _SHORT_KANA = re.compile("[ぁ-ん]{1,2}")
 _IRREGULAR_NOUNS = {"children": "child", "men": "man", "wives": "wife", "women": "woman"}
 _IRREGULAR_VERBS = dict(
     forms.split(":")
     for forms in """began:begin begun:begin bought:buy built:build drew:draw drawn:draw fought:fight
     gave:give given:give grew:grow grown:grow held:hold led:lead left:leave lost:lose made:make met:meet
-    ran:run sang:sing sung:sing sold:sell spoke:speak spoken:speak taught:teach took:take taken:take heard:hear
-    knew:know known:know won:win wrote:write written:write""".split()
+    ran:run sang:sing sung:sing sold:sell spoke:speak spoken:speak taught:teach took:take taken:take heard:hear won:win wrote:write written:write""".split()
 )
 
 
 class Kind(Enum):
-    NOUN = "noun"  # in English, which has no tags here, any word that is not a stop word
+    NOUN = "noun"  # in English, which has no tags here, any word but a stop word or a participle
     VERB = "verb"  # or adjective
     NAME = "name"
     NUMBER = "number"
@@ -57,7 +57,7 @@ class Term(NamedTuple):
 
 
 def terms_of(words: Sequence[Word]) -> list[Term]:
-    """The words, with each prefix and suffix joined to its noun: 副大統領, 市長, 衆議院."""
+    """The words, with each prefix and suffix joined to its noun (副大統領, 衆議院) and each verb whole (選ばれた)."""
     terms: list[Term] = []
     for text, start, tag, known in words:
         kind, end = _kind(text, tag, known), start + len(text)
@@ -70,8 +70,17 @@ def terms_of(words: Sequence[Word]) -> list[Term]:
                 stems = (*last.stems, last.text) if suffix and len(last.text) > 1 else ()
                 terms[-1] = Term(last.text + text, last.start, end, Kind.NOUN, stems)
                 continue
+        if tag and terms and terms[-1].kind is Kind.VERB and terms[-1].end == start and _is_inflection(text, tag):
+            terms[-1] = terms[-1]._replace(text=terms[-1].text + text, end=end)
+            continue
         terms.append(Term(text, start, end, kind))
     return terms
+
+
+def _is_inflection(text: str, tag: str) -> bool:
+    if tag.startswith("動詞-非自立可能"):
+        return text < "ァ"
+    return tag.startswith("助動詞") or (tag.startswith("助詞-接続助詞") and text in ("て", "で"))
 
 
 @lru_cache(maxsize=65536)
@@ -81,7 +90,10 @@ def _kind(text: str, tag: str, known: bool) -> Kind:
     if text[0].isdigit() or tag.startswith("名詞-数詞"):
         return Kind.NUMBER
     if not is_unspaced(fold(text)):
-        return Kind.FUNCTION if fold(text) in STOP_WORDS else Kind.NOUN
+        if fold(text) in STOP_WORDS:
+            return Kind.FUNCTION
+        past = text in _IRREGULAR_VERBS or (len(text) > 5 and text.islower() and text.endswith(("ed", "ing")))
+        return Kind.VERB if past else Kind.NOUN
     if text in _LOOSE_AFFIXES:
         return Kind.LOOSE
     if tag == "接頭辞":
@@ -111,9 +123,9 @@ def term_key(text: str) -> str:
     return _KANA_ENDING.sub("~", folded) if is_unspaced(folded) else " ".join(map(_stem, folded.split()))
 
 
-def is_english_verb(word: str) -> bool:
-    """Whether a word looks like a verb's past tense or participle."""
-    return word.islower() and (word in _IRREGULAR_VERBS or (len(word) > 5 and word.endswith(("ed", "ing"))))
+def is_title(word: str) -> bool:
+    """Whether a capitalised word ends as titles do, and given names seldom: Governor, President, Secretary."""
+    return word.istitle() and _TITLE_ENDING.search(word) is not None
 
 
 def _stem(word: str) -> str:
