@@ -42,9 +42,9 @@ def test_from_seeds_to_reviewed_clusters(command, tmp_path):
     (tmp_path / "places.txt").write_text("\n".join(PLACES))
     pairs = command("pairs", "--left", "people.xlsx", "--right", "places.txt", "--format", "csv").stdout
     command("cluster", "-", "--clusters", 2, "-o", "first.csv", input=pairs)
-    edit_sheet(tmp_path / "first.csv", **{"Ann Abel": {"rename": "runs the city"}})
+    edit_sheet(tmp_path / "first.csv", **{"Ann Abel": {"rename": "runs the city"}, "Cy Cole": {"label": "coach"}})
     command("cluster", "first.csv", "--clusters", 2, "--review", "first.csv", "-o", "second.csv")
 
     last = command("cluster", "second.csv", "--clusters", 2, "--review", "second.csv", "--format", "json")
     clusters = {c["labels"][0]: {pair["e1"] for pair in c["pairs"]} for c in json.loads(last.stdout)["clusters"]}
-    assert clusters == {"runs the city": set(MAYORS), "coach": {"Di Dunn", "Ed East"}}
+    assert clusters == {"runs the city": {"Ann Abel", "Bob Birch"}, "coach": {"Cy Cole", "Di Dunn", "Ed East"}}
