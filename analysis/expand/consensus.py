@@ -9,9 +9,8 @@ from analysis.expand.table import ListTable, Numbers
 
 # As log odds that a list is the category.
 _MISSED_SEED = -7.0
-_CONFIRMED = 4.0  # times the root of how many confirmed names it holds
-_UNWANTED = -4.0
-_UNWANTED_SHARE = -20.0
+_CONFIRMED = 3.0  # times the root of how many confirmed names it holds
+_RIVAL = 2.0
 _TOO_SHORT = -20.0  # divided by the list's length: three seeds and one more name are an example, not a category
 
 _STRETCH = 0.1  # the odds that a category is a stretch of a list, before the seeds' places are seen
@@ -39,12 +38,12 @@ def consensus(
     """
     is_seed, is_unwanted, is_right = table.marks(seeds), table.marks(unwanted), table.marks(right)
     held, barred, confirmed = table.row_sums(is_seed), table.row_sums(is_unwanted), table.row_sums(is_right)
-    steering = _UNWANTED * (barred > 0) + _UNWANTED_SHARE * barred / table.sizes + _CONFIRMED * np.sqrt(confirmed)
+    steering = _CONFIRMED * np.sqrt(confirmed) + _odds_for_rivals(table, held, barred)
     nearness = _nearness(table, is_seed, held)
     drawn = table.key_sums(
         _chance_of_being_the_category(table, held, is_seed.sum(), steering)[table.entry_rows] * nearness
     )
-    overlap = table.row_sums(np.maximum(drawn * (1 - is_unwanted), is_seed + is_right))
+    overlap = table.row_sums(np.maximum(drawn, is_seed + is_right))
     purity = (overlap / table.sizes) ** _PRECISION_POWER * (1 + np.log(table.copies))
     weights = purity * overlap
     votes = table.votes(weights[table.entry_rows] * nearness)
@@ -63,6 +62,17 @@ def _chance_of_being_the_category(table: ListTable, held: Numbers, seeds: float,
     return chances / chances.sum()
 
 
+def _odds_for_rivals(table: ListTable, held: Numbers, barred: Numbers) -> Numbers:
+    """An unwanted name may show the wrong sense, or be a stray in the right list.
+
+    So a list that holds one gives way only to a list with all the seeds, and more readily to a plain one.
+    """
+    is_best = held == held.max()
+    if not barred[is_best].any():
+        return np.zeros(len(held))
+    return _RIVAL * (is_best & (barred == 0)) * (1 + (table.trust >= _PLAIN_LIST))
+
+
 def _nearness(table: ListTable, is_seed: Numbers, held: Numbers) -> Numbers:
     """By entry: less than 1 far from the seeds, since the category may be one stretch of a list.
 
@@ -75,7 +85,8 @@ def _nearness(table: ListTable, is_seed: Numbers, held: Numbers) -> Numbers:
     np.maximum.at(last, table.entry_rows[seeded], seeded)
     span = np.minimum(table.sizes, np.maximum(last - first, 0) + _SHORTEST_STRETCH)
     odds = _STRETCH * (table.sizes / span) ** np.clip(held - 2, 0, 10)
-    chance = (odds / (odds + 1) * (held > 0))[table.entry_rows]
+    # Never enough to cut a name off, since people also give the first few names of a list as seeds.
+    chance = (np.minimum(odds / (odds + 1), 0.5) * (held > 0))[table.entry_rows]
     beyond = np.maximum(0, np.maximum(first[table.entry_rows] - places, places - last[table.entry_rows]))
     inside = (1 + beyond / span[table.entry_rows]) ** -2
     return 1 - chance * (1 - inside)

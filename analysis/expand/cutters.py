@@ -14,8 +14,9 @@ from analysis.text.outline import BREAK, INLINE, INLINE_END, LINK, LINK_END, unm
 
 _SEPARATORS = frozenset("、，,;；|｜/／•·・")
 _LINK = f"{LINK}([^\n{LINK}{LINK_END}]+){LINK_END}"
+_LATER_LINES = re.compile(f"\n{BREAK}[^\n]*")
 _NUMBERED = re.compile(r"\n\d+ ([^\n]+)")
-_HEAD = re.compile("\n([^\n]+?)(?:[,:：、]| [-–—] |(?=\n))")
+_TAIL = re.compile("(?:[,:：、]| [-–—] )[^\n]*")
 
 
 class Cutter(NamedTuple):
@@ -26,14 +27,14 @@ class Cutter(NamedTuple):
 
 
 CUTTERS = (
-    Cutter("\n", "\n", lambda text: text[1:-1].split("\n"), whole=True),
-    Cutter("\n", BREAK, re.compile(f"\n([^\n{BREAK}]+)").findall, whole=True),
+    Cutter("\n", "\n", lambda text: unmarked(text)[1:-1].split("\n"), whole=True),
+    Cutter("\n", BREAK, lambda text: unmarked(_LATER_LINES.sub("", text))[1:-1].split("\n"), whole=True),
     Cutter(LINK, LINK_END, re.compile(_LINK).findall),
     Cutter("\n" + LINK, LINK_END, re.compile(f"\n[^\\w\n{LINK}{BREAK}]*{_LINK}").findall),
     Cutter(LINK, LINK_END + "\n", re.compile(f"{_LINK}[^\\w\n{LINK}]*(?=\n)").findall),
     Cutter(INLINE, INLINE_END, re.compile(f"{INLINE}([^\n{INLINE}{INLINE_END}]+){INLINE_END}").findall),
     Cutter("\n1 ", "\n", lambda text: _NUMBERED.findall(unmarked(text))),
-    Cutter("\n", " - ", lambda text: _HEAD.findall(unmarked(text))),
+    Cutter("\n", " - ", lambda text: _TAIL.sub("", unmarked(text))[1:-1].split("\n")),
 )
 
 
@@ -41,6 +42,8 @@ def splitters_beside(name: str, line: str) -> list[Cutter]:
     """A cutter for each separator that stands next to the name in a line without markup."""
     before, _, after = line.partition(name)
     separators = {before.rstrip(" ")[-1:], after.lstrip(" ")[:1]} & _SEPARATORS
+    if line.endswith((".\n", "。\n")):
+        return []  # a sentence, whose first and last pieces are more than names
     if not separators and " " in line and is_unspaced(name):
         separators = {" "}
     return [_splitter(separator) for separator in sorted(separators)]

@@ -1,7 +1,7 @@
 """What the pages say about one entity: how they spell it, and where they list it."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 
 from analysis.expand.entities import Entity
 from analysis.expand.records import PageLists
@@ -11,49 +11,53 @@ from analysis.results import Candidate, Listing
 _PAGES_SHOWN = 10
 _WRAPPERS_SHOWN = 3
 _LISTS_CONSULTED = 30
+_COPIES_CONSULTED = 3
 
 
 class Witness:
     """Writes result rows from the lists behind them."""
 
-    def __init__(self, table: ListTable, weights: Numbers, pages: Sequence[PageLists]) -> None:
+    def __init__(
+        self,
+        table: ListTable,
+        weights: Numbers,
+        pages: Sequence[PageLists],
+        is_like_a_seed: Callable[[str], bool] = bool,
+    ) -> None:
+        self._is_like_a_seed = is_like_a_seed
         # A list without a wrapper was put together by us, and is no evidence.
         self._sightings = [[sighting for sighting in seen if sighting.found.wrapper] for seen in table.sightings]
         self._sites = [{sighting.original.site for sighting in seen} for seen in self._sightings]
         self._weights = weights.tolist()
         self._readings: Mapping[str, str] = {k: r for page in reversed(pages) for k, r in page.readings.items()}
 
-    def candidate(self, entity: Entity, score: float, member: bool, typed: str | None = None) -> Candidate:
+    def candidate(self, entity: Entity, score: float, member: bool, typed: str = "") -> Candidate:
         """`typed` is the user's own spelling, where there is one."""
-        spellings = self._spellings(entity)
-        name = typed or spellings[0]
-        aliases = tuple(spelling for spelling in spellings if not _is_same_but_for_case(spelling, name))
+        by_case: dict[str, str] = {}
+        for spelling in [typed] * bool(typed) + self._spellings(entity):
+            by_case.setdefault(spelling.casefold(), spelling)
+        name, *aliases = by_case.values()
         sites = len(set().union(*[self._sites[row] for row in entity.rows]))
         reading = next((self._readings[key] for key in entity.keys if key in self._readings), "")
-        return Candidate(name, score, member, self._listings(entity), sites, aliases, reading)
+        return Candidate(name, score, member, self._listings(entity), sites, tuple(aliases), reading)
 
     def _spellings(self, entity: Entity) -> list[str]:
-        """Those of the best key first, and among them the one that the best lists use."""
+        """Those that look like a seed first; then those of the best key, as the best lists write it."""
         weights: dict[tuple[int, str], float] = defaultdict(float)
         for number, key in enumerate(entity.keys):
-            rows = [row for row in entity.rows if self._sightings[row]]
-            rows = [row for row in rows if key in self._sightings[row][0].found.names] if number else rows
-            for row in rows[:_LISTS_CONSULTED]:
-                for sighting in self._sightings[row][:3]:
+            for row in entity.rows[: _LISTS_CONSULTED if len(entity.keys) == 1 else None]:
+                for sighting in self._sightings[row][:_COPIES_CONSULTED]:
                     if name := sighting.found.names.get(key):
                         weights[number, name] += self._weights[row]
-        best_first = sorted(weights, key=lambda spelling: (spelling[0], -weights[spelling]))
-        return list({name.casefold(): name for _, name in reversed(best_first)}.values())[::-1]
+        ranked = sorted(weights, key=lambda spelling: (spelling[0], -weights[spelling]))
+        names = [name for _, name in ranked]
+        return sorted(names, key=self._is_like_a_seed, reverse=True) if len(names) > 1 else names
 
     def _listings(self, entity: Entity) -> tuple[Listing, ...]:
-        """Originals before their copies."""
+        """The pages of the best lists, without their copies."""
         originals: dict[tuple[str, str], dict[tuple[str, ...], None]] = defaultdict(dict)
         for row in entity.rows[:_LISTS_CONSULTED]:
             for page, found, original in self._sightings[row]:
                 if page is original and (len(originals) < _PAGES_SHOWN or (page.url, page.title) in originals):
                     originals[page.url, page.title][found.wrapper] = None
         return tuple(Listing(*page, tuple(wrappers)[:_WRAPPERS_SHOWN]) for page, wrappers in originals.items())
-
-
-def _is_same_but_for_case(first: str, second: str) -> bool:
-    return first.casefold() == second.casefold()

@@ -1,6 +1,5 @@
 """Choosing the pages to read, and reading their lists wherever the corpus does its work."""
 
-import html
 import re
 from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
@@ -24,9 +23,9 @@ _PUBLISHED_PAGES = 200
 _PUBLISHED_WRAPPERS = 500
 # These bound a query's work, whatever the size of the corpus.
 _PAGES = 120
-_PAGES_WITH_ONE_NAME = 40
+_PAGES_WITH_ONE_NAME = 20
 _ITEMS = 40_000
-_BATCH_CHARACTERS = 400_000
+_BATCH_CHARACTERS = 200_000
 _SPELLINGS_TRIED = 20
 
 
@@ -111,6 +110,8 @@ def _read_outlines(tasks: list[_Task], seeds: tuple[str, ...], needed: int) -> l
 
 
 def _read_sources(tasks: list[tuple[Document, Fetch]], seeds: tuple[str, ...]) -> list[PageLists]:
+    import html
+
     from analysis.corpus.entries import source_of
 
     pages = []

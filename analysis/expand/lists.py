@@ -2,8 +2,8 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping
 from math import log
 from typing import NamedTuple
 from zlib import crc32
@@ -17,8 +17,9 @@ from analysis.text.fold import is_unspaced
 from analysis.text.outline import LINK, Outline, as_markup, unmarked
 
 _SHORTEST_LIST = 3
-# A few occurrences in a run show how it is written; more would only cost time.
-_OCCURRENCES_PER_RUN = 6
+# Within a run, a few occurrences between the same two characters show how it is written; more only cost time.
+_OCCURRENCES_PER_CONTEXT = 5
+_CONTEXTS_PER_RUN = 12
 _LONGEST_CELL = 300
 _CONTEXT = 12
 _MOST_WRAPPERS = 12
@@ -144,9 +145,15 @@ class _Reader:
                 ]
                 yield from self._kept(scope, wrapper, texts, form + _LEARNT)
 
-    def _kept(self, scope: Scope, wrapper: tuple[str, str], texts: Iterable[str], trust: float) -> list[FoundList]:
+    def _kept(self, scope: Scope, wrapper: tuple[str, str], texts: list[str], trust: float) -> list[FoundList]:
         """The texts as a list, if they make one."""
         names = dict(map(self.tidy.__getitem__, texts))
+        lines = scope.text.count("\n") - 1
+        if len(texts) > lines >= _SHORTEST_LIST and len(texts) - len(names) >= lines / 2:
+            # What nearly every line repeats beside its name, such as a link to "details", is furniture.
+            commonest, count = Counter(texts).most_common(1)[0]
+            if count > 0.8 * lines and self.tidy[commonest][0] not in self.keys:
+                del names[self.tidy[commonest][0]]
         names.pop("", None)
         if len(names) < _SHORTEST_LIST or len(names.keys() & self.keys) < self.needed:
             return []
@@ -163,15 +170,24 @@ def _plainest_first(cutter: Cutter) -> tuple[int, str]:
 
 
 def _occurrences_by_run(outline: Outline, spellings: Mapping[str, str]) -> dict[int, list[Occurrence]]:
+    text = outline.text
     hits = defaultdict(list)
     for spelling, key in spellings.items():
-        place, last_run, count = outline.text.find(spelling), -1, 0
+        place = text.find(spelling)
         while place >= 0:
-            run, end = outline.number_at(place), place + len(spelling)
-            count, last_run = count + 1 if run == last_run else 1, run
-            if not _is_inside_word(outline.text, place, end):
-                hits[run].append(Occurrence(key, place, end))
-            place = outline.text.find(spelling, end if count < _OCCURRENCES_PER_RUN else outline.starts[run + 1])
+            run = outline.number_at(place)
+            run_end = outline.starts[run + 1]
+            alike: Counter[str] = Counter()
+            while 0 <= place < run_end and len(alike) < _CONTEXTS_PER_RUN:
+                end = place + len(spelling)
+                if not _is_inside_word(text, place, end):
+                    context = text[place - 1 : end + 1]
+                    alike[context] += 1
+                    if alike[context] <= _OCCURRENCES_PER_CONTEXT:
+                        hits[run].append(Occurrence(key, place, end))
+                place = text.find(spelling, end)
+            if 0 <= place < run_end:
+                place = text.find(spelling, run_end)
     return dict(sorted(hits.items()))
 
 

@@ -13,11 +13,12 @@ from analysis.expand.consensus import Ranking, consensus, cut, grown
 from analysis.expand.entities import Entity, merged
 from analysis.expand.evidence import Witness
 from analysis.expand.gathering import gather, gather_from_source
+from analysis.expand.notes import notes_on
 from analysis.expand.options import ExpandOptions
 from analysis.expand.published import bayesian_sets, seal, synonome
 from analysis.expand.records import PageLists
 from analysis.expand.table import ListTable
-from analysis.expand.tidy import key_of
+from analysis.expand.tidy import Tidier, key_of
 from analysis.inputs.records import NO_REVIEW, Review
 from analysis.results import Candidate, Expansion, Run
 from analysis.text.names import checked_name, distinct_names
@@ -27,7 +28,6 @@ _ON_RAW_SOURCE = ("synonome", "seal")
 SEARCHED_TOGETHER = 3
 _BELOW_THE_CUT = 50
 _MOST_LOOKED_FOR = 50
-_MOST_SUGGESTIONS = 10
 _DIGITS = 4
 
 
@@ -63,7 +63,7 @@ def expand(
         results, below = _results(table, pages, _ranking(table, pages, query, options, len(leads)), query, options.top)
     else:
         results, below = [Candidate(name, 1.0, True, ()) for name in query.right.values()][: options.top], 0
-    notes = _notes(corpus, query, absent, pages, options.method, bool(results))
+    notes = notes_on(corpus, seeds, absent, table, results, published=options.method in _ON_RAW_SOURCE)
     parameters = {name: value for name, value in asdict(options).items() if value not in (None, ())}
     run = Run(parameters, sum(bool(page.lists) for page in pages), notes=notes, review=review)
     return Expansion(tuple(seeds), tuple(results), run, below=below)
@@ -82,7 +82,7 @@ def checked_seeds(seeds: Sequence[str], options: ExpandOptions) -> list[str]:
 
 def _query(seeds: list[str], options: ExpandOptions, review: Review) -> Query:
     def by_key(names: Sequence[str]) -> dict[str, str]:
-        return {key_of(name): name for name in sorted(map(checked_name, names), reverse=True)[::-1]}
+        return {key_of(name): name for name in sorted(map(checked_name, names))}
 
     given, refused = by_key(seeds), by_key(options.unwanted)
     if both := sorted(given.keys() & refused.keys()):
@@ -147,24 +147,9 @@ def _results(
     ]
     scored.sort(key=lambda entry: -entry[0])
     members = cut(np.concatenate([[score for score, _ in scored], scores[order[len(considered) :]]]))
-    witness = Witness(table, ranking.weights, pages)
+    witness = Witness(table, ranking.weights, pages, Tidier(tuple(query.wanted.values())).is_like_a_seed)
     results = [witness.candidate(entities.get(k, Entity([k], [])), 1.0, True, name) for k, name in query.right.items()]
     shown = max(0, top - len(results)) if top else members + _BELOW_THE_CUT
     for rank, (score, entity) in enumerate(scored[:shown]):
         results.append(witness.candidate(entity, float(f"{score:.{_DIGITS}g}"), rank < members))
     return results[:top], len(scored) + len(order) - len(considered) - members
-
-
-def _notes(
-    corpus: Corpus, query: Query, absent: list[str], pages: list[PageLists], method: str, found: bool
-) -> tuple[str, ...]:
-    from analysis.expand.spelling import nearest_spelling
-
-    notes = []
-    for number, seed in enumerate(absent):
-        listed = (name for page in pages for found in page.lists for name in found.names.values())
-        nearest = nearest_spelling(corpus, seed, listed) if number < _MOST_SUGGESTIONS else None
-        notes.append(f"No page holds {seed}" + (f"; the nearest spelling is {nearest}." if nearest else "."))
-    if not found:
-        notes.append("No page lists these seeds. Try other seeds or spellings, or crawl more pages.")
-    return tuple(notes)

@@ -6,8 +6,10 @@ from analysis.expand.tidy import BRACKETED
 from analysis.text.fold import is_unspaced
 
 _REACH = 4000
-_SEPARATOR = re.compile(r" ?[、，,;；] ?(?:and |or |& )?|及び|および|並びに|ならびに|又は|または|若しくは|以及")
-_LAST_SEPARATOR = re.compile(r" (?:and|or|&) |(?<=[^ぁ-ん])[とや](?=[^ぁ-ん])|(?<=..)[和及](?=..)")
+_SEPARATOR = re.compile(
+    r" ?[、，,;；] ?(?:and |or |& )?|及び|および|並びに|ならびに|又は|または|若しくは|以及|(?<=[^ぁ-ん])[とや](?=[^ぁ-ん、])"
+)
+_LAST_SEPARATOR = re.compile(r" (?:and|or|&) |(?<=..)[和及](?=..)")
 _CAPITALISED = r"(?:[A-Z]\.|St\.|[A-Z0-9À-ÞĀ-ſ][\w'’&+#/-]*(?:\.\w+)*)"
 _PROPER = rf"{_CAPITALISED}(?: ?(?:(?:of|the|and|de|del|da|la|van|von|der) )*(?:d['’])?{_CAPITALISED}){{0,6}}"
 # Where an item starts and ends, for three kinds of name: the whole of a piece, its start, and its end.
@@ -48,18 +50,23 @@ def _around(pieces: list[str], middle: int, name: str, kind: str) -> list[str]:
     opens = not item(pieces[middle]) and pieces[middle].endswith(name)
     closes = not item(pieces[middle]) and not opens
     first, last = middle - (not opens), middle + (not closes)
-    while not opens and first >= 0 and item(pieces[first]):
+    while not opens and first > 0 and item(pieces[first]):
         first -= 1
     while last < len(pieces) - 1 and item(pieces[last]):
         last += 1
     names = [item(piece) for piece in pieces[first + 1 : last]]
     if opens:
         names.insert(0, name)
-    elif first >= 0 and (match := trailing.search(pieces[first][-_EDGE:])):
-        names.insert(0, match[1])
+    elif first >= 0:
+        match = trailing.search(pieces[first][-_EDGE:])
+        names.insert(0, match[1] if match else item(pieces[first]))
     for piece in _LAST_SEPARATOR.split(pieces[last], maxsplit=1) if last < len(pieces) else ():
         match = whole.fullmatch(piece) or leading.match(piece)
         names.append(name if piece.startswith(name) else match and match[1])
         if not match or match.end() < len(piece):
             break
-    return [found for found in names if found]
+    listed = [found for found in names if found]
+    if listed and listed[-1] != name and listed[-1] == item(pieces[last - 1]):
+        # The list ended with the piece before, so an "and" in that one joins its last two names.
+        listed[-1:] = _LAST_SEPARATOR.split(listed[-1], maxsplit=1)
+    return listed

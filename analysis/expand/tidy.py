@@ -10,30 +10,25 @@ from analysis.text.outline import unmarked
 
 BRACKETED = re.compile(r" ?[(（\[［【〔][^()（）\[\]［］【】〔〕\n]*[)）\]］】〕]")
 _NUMERALS = r"\d〇一二三四五六七八九十百"
-# Each rule is a pattern and its replacement.
+# Each is removed, or replaced by its group where it has one.
 _DECORATIONS = (
-    (re.compile(r"^[(（\[［【〔「『\"“]([^()（）\[\]［］【】〔〕「」『』\"“”]+)[)）\]］】〕」』\"”]$"), r"\1"),
-    (BRACKETED, ""),
-    (re.compile(r"^(?:[-–—*＊#@>»›|｜・·•※†‡■□◆◇●○◎▲△▼▽★☆▶►→└├] ?)+"), ""),
-    (
-        re.compile(
-            rf"^(?:\d{{1,4}}[.)．）:：、](?!\d)|[①-⑳]|第?[{_NUMERALS}]+[代位]? (?=[^ -~]{{2}})|第\d+[代位]|初代) ?"
-        ),
-        "",
-    ),
-    (re.compile(r"(?:[*＊※†‡§¶^♦★☆]\d{0,2}|[ ,;:、。，；：|｜・·•»›→]| [-–—#/+.]){1,8}$"), ""),
+    r"^(?:[-–—*＊#@>»›|｜・·•※†‡■□◆◇●○◎▲△▼▽★☆▶►→└├] ?)+",
+    rf"^(?:\d{{1,4}}[.)．）:：、](?!\d)|[①-⑳]|第?[{_NUMERALS}]+[代位]? (?=[^ -~]{{2}})|第\d+[代位]|初代) ?",
+    r"^[(（\[［【〔]([^()（）\[\]［］【】〔〕]+)[)）\]］】〕]$",
+    BRACKETED.pattern,
+    r"(?:[*＊※†‡§¶^♦★☆]\d{0,2}|[ ,;:、。，；：|｜・·•»›→]| [-–—#/+.]){1,8}$",
+    r"^[「『\"“]([^「」『』\"“”]+)[」』\"”]$",
     # Japanese with a comma, a full stop or two particles is a sentence.
-    (re.compile(r"^.*?(?:[、。]|[^ぁ-ん][はがをにで][^ぁ-ん].*[^ぁ-ん][はがをにでと]).*"), ""),
+    r"^.*?(?:[、。]|[^ぁ-ん][はがをにで][^ぁ-ん].*[^ぁ-ん][はがをにでと]).*",
 )
 # Most text matches this, and needs none of the rules.
-_PLAIN = re.compile(rf"(?![{_NUMERALS}第初①-⑳]|.*[はがをにで])\w(?:[\w .'&-]*\w)?")
+_PLAIN = re.compile(rf"(?![{_NUMERALS}第初①-⑳]|.*[はがをにで])[^\W_]\w*(?:(?:\. |[ .'&-])\w+)*")
 _INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff]")
-_NOT_A_NAME = re.compile(r"[<>{}\x00-\x1f]|&#?\w+;|://")
-_BRACKET_PAIRS = (("(", ")"), ("[", "]"), ("（", "）"), ("「", "」"), ("【", "】"))
+_NOT_A_NAME = re.compile(r"[<>{}()（）\[\]【】\x00-\x1f]|&#?\w+;|://")
 _LETTER = re.compile(r"[^\W\d_]")
 _NOT_TELLING = re.compile(r"^the |(?<!\d)[.,]|[.,](?!\d)|[\s'\"・=_\u0300-\u036f-]")
 _SHAPE = re.compile(r"([ぁ-んー]+$)|([ァ-ヺー・]+$)|[\u3000-\U0003ffff]")
-_SENTENCE_MARK = re.compile(r"[\d,:;、。!?\"]")
+_SENTENCE_MARK = re.compile(r"[\d,:;、。!?\"]|\.$")
 
 
 def key_of(name: str) -> str:
@@ -41,7 +36,9 @@ def key_of(name: str) -> str:
     folded = fold(name)
     if not folded.isascii() and not is_unspaced(folded):
         folded = unicodedata.normalize("NFD", folded)
-    return folded if folded.isalnum() else _NOT_TELLING.sub("", folded.replace(" & ", " and ")) or folded
+    if folded.replace(" ", "").isalnum() and not folded.startswith("the "):
+        return folded.replace(" ", "")
+    return _NOT_TELLING.sub("", folded.replace(" & ", " and ")) or folded
 
 
 def _shape(name: str) -> tuple[object, ...]:
@@ -62,34 +59,33 @@ class Tidier(dict[str, tuple[str, str]]):
         self.unlike: set[str] = set()  # the names so far that have the shape of no seed
         self._seeds = frozenset(seeds)
         self._shapes = set(map(_shape, seeds))
-        self._rules = [rule for rule in _DECORATIONS if not any(map(rule[0].search, seeds))]
+        self._rules = [rule for rule in map(re.compile, _DECORATIONS) if not any(map(rule.search, seeds))]
         self._needs_letter = all(map(_LETTER.search, seeds))
         self._longest = max([LONGEST_NAME, *(2 * len(seed) for seed in seeds)])
 
     def __missing__(self, text: str) -> tuple[str, str]:
-        bare = " ".join((text if text.isprintable() else _INVISIBLE.sub("", unmarked(text))).split())
-        if bare != text:
-            answer = self[bare]
-        elif name := self._tidied(text):
-            answer = key_of(name), name
-            if _shape(name) not in self._shapes:
-                self.unlike.add(name)
-        else:
-            answer = "", ""
-        self[text] = answer
+        name = text if _PLAIN.fullmatch(text) else self._tidied(text)
+        answer = self[text] = (key_of(name), name) if 0 < len(name) <= self._longest else ("", "")
+        if answer[0] and not self.is_like_a_seed(name):
+            self.unlike.add(name)
         return answer
 
-    def _tidied(self, name: str) -> str:
-        if len(name) > 3 * self._longest:
+    def is_like_a_seed(self, name: str) -> bool:
+        return _shape(name) in self._shapes
+
+    def _tidied(self, text: str) -> str:
+        if len(text) > 4 * self._longest or (self._needs_letter and not _LETTER.search(text)):
             return ""
-        if not _PLAIN.fullmatch(name) and name not in self._seeds:
-            for pattern, replacement in self._rules:
-                name = pattern.sub(replacement, name).strip()
-            if _NOT_A_NAME.search(name) or any(name.count(left) != name.count(right) for left, right in _BRACKET_PAIRS):
-                return ""
-            if self._needs_letter and not _LETTER.search(name):
-                return ""
-        return name if len(name) <= self._longest else ""
+        name = " ".join((text if text.isprintable() else _INVISIBLE.sub("", unmarked(text))).split())
+        for rule in self._rules:
+            if _PLAIN.fullmatch(name):
+                return name
+            name = rule.sub(r"\1" if rule.groups else "", name).strip()
+        if name in self._seeds:
+            return name
+        if _NOT_A_NAME.search(BRACKETED.sub("", name)) or (self._needs_letter and not _LETTER.search(name)):
+            return ""
+        return name
 
 
 @lru_cache(maxsize=1)

@@ -11,6 +11,7 @@ from typing import NamedTuple
 # SEAL's own cap. It keeps the work linear in the number of occurrences.
 CONTEXT = 100
 LONGEST_NAME = 64
+_MANY = 4
 
 
 class Occurrence(NamedTuple):
@@ -64,7 +65,12 @@ def _longest_shared(contexts: list[tuple[str, Occurrence]], needed: int) -> Iter
 def bracketed(text: str, wrapper: Wrapper) -> Iterator[str]:
     """What stands between each left string and the nearest right string after it."""
     left, right = wrapper
-    for place in _places(text, left):
+    places: Iterable[int] = _places(text, left)
+    if text.count(left) > _MANY * text.count(right):
+        # Many wrappers may share one common left string, so only the places near a right string are tried.
+        windows = ((max(0, end - LONGEST_NAME - len(left)), end) for end in _places(text, right))
+        places = sorted({start + place for start, end in windows for place in _places(text[start:end], left)})
+    for place in places:
         start = place + len(left)
         end = text.find(right, start, start + LONGEST_NAME + len(right))
         if end > start:

@@ -135,4 +135,6 @@ def fold(name: str) -> str:
     name = " ".join(name.split())
     if name.isascii() and name.isprintable():
         return name.lower().replace("`", "'")
+    if " " not in name and not _IRREGULAR.search(name):
+        return name.lower()
     return _drop_spare_spaces(_fold_characters(name)[0])[0].strip()

@@ -1,0 +1,142 @@
+"""Each way that pages write a list, and each thing that they hang on a name."""
+
+import pytest
+
+from analysis.corpus.reader import Corpus
+from analysis.expand.prose import enumeration
+from analysis.expand.tidy import Tidier, key_of
+from analysis.text.outline import Outline
+from analysis.text.visible import visible_html
+from tests.expand.pages import PLANETS, TOHOKU, expanded, listing, members, row_of
+from tests.support import fetch_of, store_fetches
+
+TABLE = "<table><tr><th>No.<th>Name<th>Note</tr>{}</table>"
+LAYOUTS = {
+    "items": listing(PLANETS),
+    "links with notes": listing(PLANETS, "<li><a href=/{0}>{0}</a> is number {number} from <a href=/>the Sun</a></li>"),
+    "column": listing(PLANETS, "<tr><td>{number}<td>{0}<td>note {number}</tr>", TABLE),
+    "first line of a cell": listing(PLANETS, "<tr><td>{number}<td>{0}<br>kind {number}<td>x</tr>", TABLE),
+    "options": listing(PLANETS, "<option>{}</option>", "<select><option value=''>Choose One</option>{}</select>"),
+    "line breaks": listing(PLANETS, "{}<br>", "<p>{}</p>"),
+    "cards": listing(PLANETS, "<div><div class=name>{0}</div><div class=size>Size {number}</div></div>", "{}"),
+    "bold in text": listing(PLANETS, "<p>Next comes <b>{0}</b> at {number}.</p>", "{}"),
+    "numbered": listing(PLANETS, "{number} {0}", "<pre>{}</pre>"),
+    "described": listing(PLANETS, "<li>{0} - planet {number}</li>"),
+    "learnt": listing(PLANETS, "<li>Mission {number} to {0} ends</li>"),
+    "bar": "<p>" + " | ".join(PLANETS) + "</p>",
+    "grid": "<table>" + "".join(f"<tr><td>{a}<td>{b}" for a, b in zip(PLANETS[::2], PLANETS[1::2], strict=True)),
+    "two boxes": listing(PLANETS[:4], heading="Inner") + listing(PLANETS[4:], heading="Outer"),
+    "sentence": f"<p>We know of {', '.join(PLANETS[:-1])} and Neptune, which is the last.</p>",
+}
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_layouts(corpus_of, layout):
+    menu = "<nav>" + listing(["Home", "About", "Contact"]) + "</nav>"
+    seeds = ["Venus", "Jupiter", "Saturn"]
+    assert members(expanded(corpus_of([menu + LAYOUTS[layout]]), seeds)) == set(PLANETS) - set(seeds)
+
+
+def test_plain_documents(tmp_path):
+    text = "青森県は北にある。\n" * 20 + f"東北地方は{'、'.join(TOHOKU[:-1])}及び福島県からなる。"
+    store_fetches(tmp_path, fetch_of("https://a.example/", text, content_type="text/plain"))
+    with Corpus(tmp_path) as corpus:
+        assert members(expanded(corpus, ["青森県", "秋田県"])) == {"岩手県", "宮城県", "山形県", "福島県"}
+
+
+@pytest.mark.parametrize(
+    "line, name, expected",
+    [
+        ("It went to Chad, Mali, and Togo in 1990.", "Mali", "Chad|Mali|Togo"),
+        (
+            "In May, we saw New York, the Isle of Man, Peru and El Salvador.",
+            "Peru",
+            "New York|Isle of Man|Peru|El Salvador",
+        ),
+        ("Cuba, Trinidad and Tobago, Haiti (in part) or Peru", "Cuba", "Cuba|Trinidad and Tobago|Haiti|Peru"),
+        ("We sell apples, pears, plums and figs every day", "pears", "apples|pears|plums|figs"),
+        ("開催地は、札幌、函館（夏）、さいたま及び小倉とする。", "函館", "札幌|函館|さいたま|小倉"),
+        ("今年はリンゴ、ミカン、ナシなどが安い。", "ナシ", "リンゴ|ミカン|ナシ"),
+        ("県内の青森や弘前や八戸を回った。", "弘前", "青森|弘前|八戸"),
+    ],
+)
+def test_lists_in_running_text(line, name, expected):
+    assert enumeration(line, name) == expected.split("|")
+
+
+@pytest.mark.parametrize(
+    "text, name",
+    [
+        ("伊藤博文（初代）", "伊藤博文"),
+        ("第2代 黒田清隆", "黒田清隆"),
+        ("一二 ベルギー", "ベルギー"),
+        ("三 重", "三 重"),
+        ("①札幌※1", "札幌"),
+        ("・【函館】", "函館"),
+        ("12. John Adams[3][note 1]†", "John Adams"),
+        ("• “Hamlet” (1603)", "Hamlet"),
+        ("Martin Luther King Jr.", "Martin Luther King Jr."),
+        ("Hol\u00admium *", "Holmium"),
+        ("C#", "C#"),
+        ("3M", "3M"),
+        ("1,234", ""),
+        ("a <b> c", ""),
+        ("half (open", ""),
+        ("駅は北にあり、川が近い", ""),
+    ],
+)
+def test_clean_names(text, name):
+    assert Tidier(("Ohio", "東京"))[text][1] == name
+
+
+def test_the_seeds_show_what_a_name_may_hold():
+    assert Tidier(("中央線(快速)",))["常磐線(各駅停車)"][1] == "常磐線(各駅停車)"
+    assert Tidier(("1996", "2000"))["2004"][1] == "2004"
+
+
+def test_keys():
+    assert key_of("St. Kilda") == key_of("ST KILDA")
+    assert key_of("São Tomé & Príncipe") == key_of("Sao Tome and Principe")
+    assert len({key_of(name) for name in ("C", "C++", "C#", "1.5", "15", "バリ", "パリ")}) == 7
+
+
+def test_footnotes_go_and_readings_stay(corpus_of):
+    names = [
+        "青森県",
+        "<ruby>岩<rt>いわ</rt>手<rt>て</rt></ruby><ruby>県<rp>(</rp><rt>けん</rt></ruby>",
+        "宮城県<sup>a</sup>",
+    ]
+    result = expanded(
+        corpus_of([listing([*names, "<ruby>秋田<rt>あきた</rt></ruby>県", "山形県"])]), ["青森県", "山形県"]
+    )
+    assert {row.name: row.reading for row in result.results} == {"岩手県": "いわてけん", "宮城県": "", "秋田県": ""}
+
+
+def test_spellings_that_link_to_one_address_are_one_row(corpus_of):
+    def linked(*names):
+        return listing([f"<a href='/{name.split()[-1]}'>{name}</a>" for name in names])
+
+    others = ["Adams", "Polk", "Grant", "Hayes"]
+    pages = [linked(*others, "Richard Nixon"), linked("Richard Nixon", *others), linked(*others, "R. M. Nixon")]
+    result = expanded(corpus_of({f"https://a.example/{n}": page for n, page in enumerate(pages)}), ["Adams", "Polk"])
+    assert sorted(row.name for row in result.results) == ["Grant", "Hayes", "Richard Nixon"]
+    assert row_of(result, "Richard Nixon").aliases == ("R. M. Nixon",)
+
+
+def test_items_of_one_list_never_merge(corpus_of):
+    result = expanded(corpus_of([listing(PLANETS, "<li><a href='#'>{}</a></li>")]), ["Mars", "Venus"])
+    assert len(members(result)) == 6
+
+
+def test_an_outline_keeps_headings_column_titles_and_rows():
+    html = "<h2>North</h2><table><tr><th>Area<th>City<tr><td rowspan=2>A<td>B<tr><td>C<tr><td colspan=2>D</table>"
+    outline = Outline.unpacked(visible_html(html).outline.packed())
+    areas, cities = (outline.number_at(outline.text.index(f"\n{cell}\n") + 1) for cell in "AB")
+    assert (outline.run(cities).heading, outline.run(cities).label) == ("North", "City")
+    assert [line for _, line in outline.cells(cities)] == ["B", "C"]
+    assert [dict(outline.cells(cities)).get(row) for row, _ in outline.cells(areas)] == ["B", None]
+
+
+def test_a_huge_list_with_thousands_of_seed_occurrences(corpus_of):
+    names = [f"Item{number}" if number % 10 else PLANETS[number % 3] for number in range(50_000)]
+    assert len(members(expanded(corpus_of([listing(names)]), PLANETS[:3]))) == 45_000
