@@ -16,10 +16,21 @@ _PROGRAM = "python -m analysis.expand"
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("seeds", nargs="*", metavar="SEED", help="two or three names of one category")
+    parser.add_argument("--seeds", dest="seeds_file", metavar="FILE", help="a file with more seeds, one a row")
     add_options(parser, ExpandOptions, "expansion")
     add_input_arguments(parser)
     add_corpus_arguments(parser)
     add_output_arguments(parser)
+
+
+def seeds_of(arguments: argparse.Namespace) -> list[str]:
+    """Those typed, and those in the file."""
+    if arguments.seeds_file is None:
+        return arguments.seeds
+    from analysis.inputs.readers import read_names
+
+    listed = read_names(arguments.seeds_file, options_from(ReadOptions, arguments))
+    return [*arguments.seeds, *(row.name for row in listed)]
 
 
 def main(argv: Sequence[str] | None = None) -> None:
@@ -39,4 +50,4 @@ def main(argv: Sequence[str] | None = None) -> None:
 
         review = read_review(arguments.review, options_from(ReadOptions, arguments))
     open_corpus = partial(Corpus, arguments.corpus, arguments.scheduler)
-    emit(expand_in_rounds(open_corpus, arguments.seeds, options, review), arguments)
+    emit(expand_in_rounds(open_corpus, seeds_of(arguments), options, review), arguments)

@@ -2,10 +2,10 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import partial
 from itertools import islice
-from typing import NamedTuple
+from typing import NamedTuple, Protocol, TypeVar
 from zlib import crc32
 
 from analysis.corpus.reader import Corpus
@@ -29,24 +29,33 @@ _BATCH_CHARACTERS = 200_000
 _SPELLINGS_TRIED = 20
 
 
+class _HasOutline(Protocol):
+    @property
+    def outline(self) -> Outline: ...
+
+
+Task = TypeVar("Task", bound=_HasOutline)
+
+
 class _Task(NamedTuple):
     document: Document
     outline: Outline
     names: list[str]  # those that the index found in this page
 
 
-def gather(
-    corpus: Corpus, seeds: Sequence[str], names: Sequence[str], needed: int = 1, skip: Collection[int] = ()
-) -> list[PageLists]:
+def gather(corpus: Corpus, seeds: Sequence[str], names: Sequence[str], needed: int = 1) -> list[PageLists]:
     """The lists that hold `needed` of the names, from the pages that hold most of them."""
     held = defaultdict(list)
     for name in sorted(names):
         for page_id in corpus.candidates(name):
             held[page_id].append(name)
-    counts = {page_id: len(found) for page_id, found in held.items() if len(found) >= needed and page_id not in skip}
-    wanted = min(_PAGES, max(_PAGES_WITH_ONE_NAME, sum(count > 1 for count in counts.values())))
-    tasks = (_Task(corpus.document(i), corpus.outline(i), held[i]) for i in _best_pages(corpus, counts, wanted))
-    read = partial(_read_outlines, seeds=tuple(sorted(seeds)), needed=needed)
+    counts = {page_id: len(found) for page_id, found in held.items() if len(found) >= needed}
+    tasks = (_Task(corpus.document(i), corpus.outline(i), held[i]) for i in best_pages(corpus, counts))
+    return read_pages(corpus, partial(_read_outlines, seeds=tuple(sorted(seeds)), needed=needed), tasks)
+
+
+def read_pages(corpus: Corpus, read: Callable[[list[Task]], list[PageLists]], tasks: Iterable[Task]) -> list[PageLists]:
+    """Read the pages in batches, until they have given enough items."""
     pages: list[PageLists] = []
     items = 0
     for batch in corpus.map(read, batches(tasks, lambda task: len(task.outline.text), _BATCH_CHARACTERS)):
@@ -59,15 +68,16 @@ def gather(
 
 def gather_from_source(corpus: Corpus, seeds: Sequence[str]) -> list[PageLists]:
     """As published: in each page's raw characters, the wrappers that bracket every seed."""
-    chosen = _best_pages(corpus, dict.fromkeys(corpus.candidates(*seeds), 1), _PUBLISHED_PAGES)
+    chosen = best_pages(corpus, dict.fromkeys(corpus.candidates(*seeds), 1), _PUBLISHED_PAGES)
     tasks = ((corpus.document(page_id), corpus.fetch(page_id)) for page_id in chosen)
     read = partial(_read_sources, seeds=tuple(sorted(seeds)))
     work = batches(tasks, lambda task: len(task[0].text), _BATCH_CHARACTERS)
     return [page for batch in corpus.map(read, work) for page in batch]
 
 
-def _best_pages(corpus: Corpus, counts: dict[int, int], wanted: int) -> list[int]:
-    """Highest count first. A checksum of the address breaks ties, so that the choice repeats and favours no site."""
+def best_pages(corpus: Corpus, counts: dict[int, int], wanted: int | None = None) -> list[int]:
+    """Those that hold most names. A checksum of the address breaks ties, so the choice repeats and favours no site."""
+    wanted = wanted or min(_PAGES, max(_PAGES_WITH_ONE_NAME, sum(count > 1 for count in counts.values())))
     least = min(sorted(counts.values(), reverse=True)[:wanted], default=0)
     urls = corpus.urls(page_id for page_id, count in counts.items() if count >= least)
     return sorted(urls, key=lambda page_id: (-counts[page_id], crc32(urls[page_id].encode()), urls[page_id]))[:wanted]

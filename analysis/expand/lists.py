@@ -48,7 +48,7 @@ class _Reader:
     def __init__(self, outline: Outline, spellings: Mapping[str, str], tidy: Tidier, needed: int) -> None:
         self.outline, self.tidy, self.needed = outline, tidy, needed
         self.keys = set(spellings.values())
-        self.hits = _occurrences_by_run(outline, spellings)
+        self.hits = occurrences_by_run(outline, spellings)
         self.paths, self.columns, self.boxes, self.outer_boxes = outline.places()
 
     def lists(self) -> Iterator[FoundList]:
@@ -56,7 +56,7 @@ class _Reader:
         in_cells: dict[int, list[Occurrence]] = {}
         for run, occurrences in self.hits.items():
             fits[run], in_cells[run] = defaultdict(set), []
-            for line, inside in _by_line(self.outline.text, occurrences).items():
+            for line, inside in by_line(self.outline.text, occurrences).items():
                 yield from self._read_line(Scope((run,), line), inside, fits[run])
                 if len(line) <= _LONGEST_CELL:
                     in_cells[run] += inside
@@ -169,7 +169,7 @@ def _plainest_first(cutter: Cutter) -> tuple[int, str]:
     return CUTTERS.index(cutter) if cutter in CUTTERS else len(CUTTERS), cutter.left
 
 
-def _occurrences_by_run(outline: Outline, spellings: Mapping[str, str]) -> dict[int, list[Occurrence]]:
+def occurrences_by_run(outline: Outline, spellings: Mapping[str, str]) -> dict[int, list[Occurrence]]:
     text = outline.text
     hits = defaultdict(list)
     for spelling, key in spellings.items():
@@ -195,7 +195,7 @@ def _is_inside_word(text: str, start: int, end: int) -> bool:
     return any(pair.isalpha() and pair.isascii() for pair in (text[start - 1 : start + 1], text[end - 1 : end + 1]))
 
 
-def _by_line(text: str, occurrences: list[Occurrence]) -> dict[str, list[Occurrence]]:
+def by_line(text: str, occurrences: list[Occurrence]) -> dict[str, list[Occurrence]]:
     lines = defaultdict(list)
     for occurrence in occurrences:
         lines[text[text.rfind("\n", 0, occurrence.start) : text.find("\n", occurrence.end) + 1]].append(occurrence)

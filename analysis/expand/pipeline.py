@@ -1,7 +1,7 @@
 """Seeds to a ranked category: pages, lists, ranking, entities, cut and evidence."""
 
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 
 import numpy as np
 
@@ -9,6 +9,7 @@ from analysis import limits
 from analysis.corpus.reader import Corpus
 from analysis.errors import YukariError
 from analysis.expand.affixes import affix_list
+from analysis.expand.category.naming import suggested_name
 from analysis.expand.consensus import Ranking, consensus, cut, grown
 from analysis.expand.entities import Entity, merged
 from analysis.expand.evidence import Witness
@@ -38,6 +39,7 @@ class Query:
     seeds: dict[str, str]
     right: dict[str, str]  # marked right in a review: they steer as seeds do, but they are results
     unwanted: dict[str, str]
+    proposed: frozenset[str] = frozenset()  # the seeds that a category's name gave, which are results too
 
     @property
     def wanted(self) -> dict[str, str]:
@@ -54,28 +56,38 @@ def expand(
     """`leads` are members from earlier rounds. They lead to more lists, but only the seeds say what the set is."""
     seeds = checked_seeds(seeds, options)
     query = _query(seeds, options, review)
+    named: list[PageLists] = []
+    hints: tuple[str, ...] = ()
+    if options.category is not None:
+        from analysis.expand.category.proposing import propose
+
+        proposed, named, hints = propose(corpus, options, query.wanted, query.unwanted)
+        query = replace(query, seeds=query.seeds | proposed, proposed=frozenset(proposed))
     absent = [seed for seed in seeds if not corpus.candidates(seed)]
-    pages = _pages(corpus, query, absent, options.method, leads)
+    pages = _pages(corpus, query, absent, options.method, leads) + named
     table = ListTable(
-        pages + affix_list([seed for seed in seeds if seed not in absent], pages) * (options.method == "auto")
+        pages
+        + affix_list([seed for seed in query.seeds.values() if seed not in absent], pages) * (options.method == "auto")
     )
     if table.marks(query.wanted).any():
-        results, below = _results(table, pages, _ranking(table, pages, query, options, len(leads)), query, options.top)
+        results, below = ranked_results(
+            table, pages, _ranking(table, pages, query, options, len(leads)), query, options.top
+        )
     else:
         results, below = [Candidate(name, 1.0, True, ()) for name in query.right.values()][: options.top], 0
-    notes = notes_on(corpus, seeds, absent, table, results, published=options.method in _ON_RAW_SOURCE)
+    published = options.method in _ON_RAW_SOURCE
+    notes = hints + (notes_on(corpus, seeds, absent, table, results, published) if seeds else ())
     parameters = {name: value for name, value in asdict(options).items() if value not in (None, ())}
     run = Run(parameters, sum(bool(page.lists) for page in pages), notes=notes, review=review)
-    return Expansion(tuple(seeds), tuple(results), run, below=below)
+    category = options.category or suggested_name(corpus, table, [*seeds, *(r.name for r in results if r.member)])
+    return Expansion(tuple(seeds), tuple(results), run, category, below)
 
 
 def checked_seeds(seeds: Sequence[str], options: ExpandOptions) -> list[str]:
     if isinstance(seeds, str):
         raise YukariError(f"give the seeds as a list of names, not as the one string {seeds!r}")
-    if options.category:
-        raise YukariError("expanding from a category's name is not available; give two or three of its members")
-    if not seeds:
-        raise YukariError("give two or three names of one category as seeds")
+    if not seeds and options.category is None:
+        raise YukariError("give two or three names of one category as seeds, or its name with --category")
     limits.require_within(len(seeds), limits.SEEDS, "seeds")
     return distinct_names(seeds)
 
@@ -127,11 +139,11 @@ def _ranking(table: ListTable, pages: list[PageLists], query: Query, options: Ex
     return Ranking(np.minimum(1, scores / (best or 1)), 1 / table.sizes)
 
 
-def _results(
+def ranked_results(
     table: ListTable, pages: list[PageLists], ranking: Ranking, query: Query, top: int | None
 ) -> tuple[list[Candidate], int]:
     """The rows to show, and how many names lie below the cut."""
-    given = query.wanted | query.unwanted
+    given = {key: name for key, name in (query.wanted | query.unwanted).items() if key not in query.proposed}
     # Rounded, so that a tie is not broken by the order of a sum.
     scores = (ranking.scores * (1 - table.marks(given))).round(12)
     order = np.argsort(-scores, kind="stable")[: np.count_nonzero(scores)]

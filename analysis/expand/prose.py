@@ -7,7 +7,8 @@ from analysis.text.fold import is_unspaced
 
 _REACH = 4000
 _SEPARATOR = re.compile(
-    r" ?[、，,;；] ?(?:and |or |& )?|及び|および|並びに|ならびに|又は|または|若しくは|以及|(?<=[^ぁ-ん])[とや](?=[^ぁ-ん、])"
+    r" ?[、，,;；] ?(?:and |or |& )?|及び|および|並びに|ならびに|又は|または|若しくは|以及"
+    r"|(?<=[^ぁ-ん])[とや](?=[^ぁ-ん、])"
 )
 _LAST_SEPARATOR = re.compile(r" (?:and|or|&) |(?<=..)[和及](?=..)")
 _CAPITALISED = r"(?:[A-Z]\.|St\.|[A-Z0-9À-ÞĀ-ſ][\w'’&+#/-]*(?:\.\w+)*)"

@@ -63,6 +63,7 @@ class Blocks:
     def __init__(self, html: str) -> None:
         self.found: list[tuple[str, Place]] = []
         self.links: list[tuple[str, str]] = []
+        self.spans: list[int] = []  # the row, column and height of each cell that fills several rows
         self.published = self.canonical = ""
         self._parts: list[str] = []
         self.data = self._parts.append
@@ -134,6 +135,8 @@ class Blocks:
         if tag == "td" or tag == "th":
             column = _place_cell(box, attributes) if attributes or box.spanned else box.column
             box.column += 1
+            if box.spanned.get(column, 1) > 1:
+                self.spans += (row, column, box.spanned[column])
             if row != box.first_row:
                 step = "td"
         elif tag == "tr":

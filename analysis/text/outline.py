@@ -51,7 +51,9 @@ class Outline:
     starts: "array[int]"  # where the line break before each run stands, and then the last one
     fields: "array[int]"  # a Run's seven fields for each run, its strings as places in `strings`
     strings: tuple[str, ...]
-    rows: "array[int]"  # for each line, a number that the cells of one table row share; 0 outside tables
+    order: "array[int]"  # for each line of `text`, how many come before it in the page
+    rows: "array[int]"  # for each line in the page's order, a number that the cells of a table row share, or 0
+    spans: "array[int]"  # the row, column and height of each cell that fills several rows
     link_names: str
     link_targets: "array[int]"  # a checksum of each link's address
     ruby: str  # the blocks that have ruby, with their readings in place
@@ -60,10 +62,12 @@ class Outline:
     def of(
         cls,
         runs: Sequence[tuple[Run, list[str], list[int]]],
+        rows: Iterable[int] = (),
+        spans: Iterable[int] = (),
         links: Iterable[tuple[str, str]] = (),
         ruby: Iterable[str] = (),
     ) -> Self:
-        """From each run with its lines and their rows, and from each link's text and address."""
+        """From each run with its lines and their order, and from each link's text and address."""
         runs = sorted(runs, key=lambda entry: entry[0][:2])
         texts = ["\n".join(lines) for _, lines, _ in runs]
         strings: dict[str, int] = {}
@@ -77,7 +81,9 @@ class Outline:
             array("I", accumulate([len(text) + 1 for text in texts], initial=0)),
             fields,
             tuple(strings),
-            array("I", chain.from_iterable(rows for _, _, rows in runs)),
+            array("I", chain.from_iterable(order for _, _, order in runs)),
+            array("I", rows),
+            array("I", spans),
             "\n".join(targets),
             array("I", map(crc32, map(str.encode, targets.values()))),
             "\n".join(ruby),
@@ -106,12 +112,6 @@ class Outline:
     def lines(self, number: int) -> str:
         """A run's text, with a line break at each end."""
         return self.text[self.starts[number] : self.starts[number + 1] + 1]
-
-    def cells(self, number: int) -> list[tuple[int, str]]:
-        """A run's lines, each with its table row."""
-        first = self.text.count("\n", 0, self.starts[number])
-        lines = self.lines(number)[1:-1].split("\n")
-        return list(zip(self.rows[first : first + len(lines)], lines, strict=True))
 
     def links(self) -> dict[str, int]:
         """Each link's text, with a number that links to one address share."""

@@ -41,7 +41,7 @@ def visible_html(html: str) -> Visible:
         position = end + 1
     title = next((line for line, _, place in lines if place[1] == "title"), "")
     links = ((" ".join(unmarked(name).split()), address) for name, address in page.links)
-    outline = Outline.of(_runs(lines), links, ruby)
+    outline = Outline.of(_runs(lines), [line[2][5] for line in lines], page.spans, links, ruby)
     return Visible("\n".join([line[0] for line in lines]), title, page.published, page.canonical, tuple(menus), outline)
 
 
@@ -76,7 +76,7 @@ def _runs(lines: list[tuple[str, str, Place]]) -> list[tuple[Run, list[str], lis
     heading = row_title = ""
     titled_row = 0
     previous = None
-    for line, marked, place in lines:
+    for order, (line, marked, place) in enumerate(lines):
         path, tag, kind, box, column, row, _ = place
         if tag in _HEADINGS:
             heading = ""
@@ -93,7 +93,7 @@ def _runs(lines: list[tuple[str, str, Place]]) -> list[tuple[Run, list[str], lis
             run = runs[key] = (about, [], [])
         run[1].append(BREAK + marked if place is previous else marked)
         previous = place
-        run[2].append(row)
+        run[2].append(order)
         if tag in _HEADINGS:
             heading = line[:_LONGEST_HEADING]
     return list(runs.values())
@@ -105,5 +105,6 @@ def visible_plain(text: str, title: str = "") -> Visible:
     title = " ".join(title.split())
     lines = list(filter(None, (" ".join(line.split()) for line in (title, *unwrapped.split("\n")))))
     body = lines[bool(title) :]
-    outline = Outline.of([(Run(0, 0, 0, 0, "", title, ""), body, [0] * len(body))] if body else [])
+    runs = [(Run(0, 0, 0, 0, "", title, ""), body, list(range(len(body))))] if body else []
+    outline = Outline.of(runs, [0] * len(body))
     return Visible("\n".join(lines), title, outline=outline)

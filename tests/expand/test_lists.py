@@ -133,8 +133,10 @@ def test_an_outline_keeps_headings_column_titles_and_rows():
     outline = Outline.unpacked(visible_html(html).outline.packed())
     areas, cities = (outline.number_at(outline.text.index(f"\n{cell}\n") + 1) for cell in "AB")
     assert (outline.run(cities).heading, outline.run(cities).label) == ("North", "City")
-    assert [line for _, line in outline.cells(cities)] == ["B", "C"]
-    assert [dict(outline.cells(cities)).get(row) for row, _ in outline.cells(areas)] == ["B", None]
+    assert (outline.lines(areas), outline.lines(cities)) == ("\nA\nD\n", "\nB\nC\n")
+    row = {line: outline.rows[order] for line, order in zip(outline.text.split(), outline.order, strict=True)}
+    assert row["A"] == row["B"] < row["C"] < row["D"]
+    assert list(outline.spans) == [row["A"], 1, 2]
 
 
 def test_a_huge_list_with_thousands_of_seed_occurrences(corpus_of):

@@ -201,3 +201,10 @@ def test_an_empty_result_says_why(tmp_path):
     )
     assert (done.returncode, done.stdout.strip()) == (0, "")
     assert "Try other seeds" in done.stderr
+
+
+def test_seeds_from_a_file_that_excel_saved(tmp_path):
+    (tmp_path / "seeds.csv").write_bytes("名前\r\n青森県\r\n秋田県\r\n".encode("cp932"))
+    store_pages(tmp_path / "corpus", [listing(TOHOKU)])
+    done = run_module("analysis.expand", "山形県", "--seeds", "seeds.csv", "--format", "json", cwd=tmp_path)
+    assert json.loads(done.stdout)["seeds"] == ["山形県", "青森県", "秋田県"]
