@@ -70,19 +70,22 @@ class Collection:
             return cluster(corpus, rows, clustering, decisions)
 
     def pairs(
-        self, left: Names | None = None, right: Names | None = None, *, review: Paths = (), **options: Any
+        self,
+        left: Names | None = None,
+        right: Names | None = None,
+        *,
+        like: Pairs = (),
+        review: Paths = (),
+        **options: Any,
     ) -> Pairing:
-        """Which names go together: from one or two lists, or from the text, with `types="person,place"`."""
-        from analysis.pairs.pipeline import pairs_between, pairs_of_types
+        """Which names go together: from one or two lists, `like=[("Peru", "Lima"), ...]` or `types="person,place"`."""
+        from analysis.pairs.pipeline import find_pairs
 
         pairing, reading = share_options(options, PairsOptions, ReadOptions)
         lists = [names_given(side, reading) for side in (left, right) if side is not None]
+        examples = [(row.e1, row.e2) for row in pairs_given(like, reading)]
         with self._open() as corpus:
-            if lists:
-                return pairs_between(
-                    corpus, lists[0], lists[1] if len(lists) > 1 else None, pairing, read_review(review, reading)
-                )
-            return pairs_of_types(corpus, pairing, read_review(review, reading))
+            return find_pairs(corpus, lists, examples, pairing, read_review(review, reading))
 
     def _open(self) -> Corpus:
         return Corpus(self.folders, self.scheduler)

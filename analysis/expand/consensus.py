@@ -20,7 +20,7 @@ _COLUMN_TITLE = 0.45  # a table's first cell may be a title: it stays a member o
 _PLAIN_LIST = 1.0  # the trust of a list of whole lines; with columns and running text the set drifts
 _WHOLE_SET = 0.7  # the Jaccard index of a list that shows the whole set
 _CHANCE_POWER = 1.5
-_LEAST_MEMBER, _SURE_MEMBER = 0.15, 0.4
+_LEAST_MEMBER, SURE_MEMBER = 0.15, 0.4
 
 
 class Ranking(NamedTuple):
@@ -102,7 +102,7 @@ def grown(table: ListTable, scores: Numbers, unwanted: Collection[str], steps: i
     is_unwanted = table.marks(unwanted)
     is_usable = (table.trust >= _PLAIN_LIST) & (table.row_sums(is_unwanted) == 0)
     for _ in range(steps):
-        is_member = (scores >= _SURE_MEMBER).astype(float)
+        is_member = (scores >= SURE_MEMBER).astype(float)
         members = table.row_sums(is_member)
         likeness = members / (table.sizes + is_member.sum() - members)
         whole = likeness >= _WHOLE_SET
@@ -113,7 +113,7 @@ def grown(table: ListTable, scores: Numbers, unwanted: Collection[str], steps: i
         vouched = np.zeros(len(scores))
         np.maximum.at(vouched, table.entry_keys, vouching[table.entry_rows])
         # Just above the cut, so that they rank below what the seeds found.
-        scores = np.maximum(scores, (_SURE_MEMBER + vouched / 10) * (vouched > 0) * (1 - is_member))
+        scores = np.maximum(scores, (SURE_MEMBER + vouched / 10) * (vouched > 0) * (1 - is_member))
     return scores
 
 
@@ -126,4 +126,4 @@ def cut(scores: Numbers) -> int:
         return 0
     expected = np.cumsum(scores**_CHANCE_POWER)
     best = np.argmax(expected / (np.arange(1, len(scores) + 1) + expected[-1]))
-    return int(np.count_nonzero(scores >= np.clip(scores[best], _LEAST_MEMBER, _SURE_MEMBER)))
+    return int(np.count_nonzero(scores >= np.clip(scores[best], _LEAST_MEMBER, SURE_MEMBER)))

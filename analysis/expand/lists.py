@@ -48,7 +48,7 @@ class _Reader:
     def __init__(self, outline: Outline, spellings: Mapping[str, str], tidy: Tidier, needed: int) -> None:
         self.outline, self.tidy, self.needed = outline, tidy, needed
         self.keys = set(spellings.values())
-        self.hits = occurrences_by_run(outline, spellings)
+        self.hits = _occurrences_by_run(outline, spellings)
         self.paths, self.columns, self.boxes, self.outer_boxes = outline.places()
 
     def lists(self) -> Iterator[FoundList]:
@@ -56,7 +56,7 @@ class _Reader:
         in_cells: dict[int, list[Occurrence]] = {}
         for run, occurrences in self.hits.items():
             fits[run], in_cells[run] = defaultdict(set), []
-            for line, inside in by_line(self.outline.text, occurrences).items():
+            for line, inside in _by_line(self.outline.text, occurrences).items():
                 yield from self._read_line(Scope((run,), line), inside, fits[run])
                 if len(line) <= _LONGEST_CELL:
                     in_cells[run] += inside
@@ -139,7 +139,7 @@ class _Reader:
                 seen.append(texts)
                 yield from self._kept(scope, cutter[:2], texts, form + _WHOLE_LINES * cutter.whole)
         if len(present) >= 2 and not any(present <= fits[cutter] for cutter in cutters):
-            for wrapper in _learnt_wrappers(self.outline.text, occurrences, len(present)):
+            for wrapper in learnt_wrappers(self.outline.text, occurrences, len(present)):
                 texts = [
                     text for text in bracketed(scope.text, wrapper) if "\n" not in text and wrapper.left not in text
                 ]
@@ -158,18 +158,23 @@ class _Reader:
         if len(names) < _SHORTEST_LIST or len(names.keys() & self.keys) < self.needed:
             return []
         run = self.outline.run(scope.runs[0])
-        trust += _UNLIKE_NAMES * log(1 - len(self.tidy.unlike.intersection(names.values())) / (len(names) + 0.5))
+        trust += trust_in_shapes(len(self.tidy.unlike.intersection(names.values())), len(names))
         labels = {self.outline.run(number).label for number in scope.runs} if run.tags.endswith("<td>") else ()
         headers = frozenset(self.tidy[label][0] for label in labels)
         signature = crc32(f"{run.tags}{run.heading}{unmarked(scope.text)}".encode())
         return [FoundList(names, as_markup(run.tags, *wrapper), signature, trust, run.heading, run.label, headers)]
 
 
+def trust_in_shapes(unlike: int, size: int) -> float:
+    """For a list in which `unlike` items have the shape of no seed."""
+    return _UNLIKE_NAMES * log(1 - unlike / (size + 0.5))
+
+
 def _plainest_first(cutter: Cutter) -> tuple[int, str]:
     return CUTTERS.index(cutter) if cutter in CUTTERS else len(CUTTERS), cutter.left
 
 
-def occurrences_by_run(outline: Outline, spellings: Mapping[str, str]) -> dict[int, list[Occurrence]]:
+def _occurrences_by_run(outline: Outline, spellings: Mapping[str, str]) -> dict[int, list[Occurrence]]:
     text = outline.text
     hits = defaultdict(list)
     for spelling, key in spellings.items():
@@ -180,7 +185,7 @@ def occurrences_by_run(outline: Outline, spellings: Mapping[str, str]) -> dict[i
             alike: Counter[str] = Counter()
             while 0 <= place < run_end and len(alike) < _CONTEXTS_PER_RUN:
                 end = place + len(spelling)
-                if not _is_inside_word(text, place, end):
+                if not is_inside_word(text, place, end):
                     context = text[place - 1 : end + 1]
                     alike[context] += 1
                     if alike[context] <= _OCCURRENCES_PER_CONTEXT:
@@ -191,18 +196,18 @@ def occurrences_by_run(outline: Outline, spellings: Mapping[str, str]) -> dict[i
     return dict(sorted(hits.items()))
 
 
-def _is_inside_word(text: str, start: int, end: int) -> bool:
+def is_inside_word(text: str, start: int, end: int) -> bool:
     return any(pair.isalpha() and pair.isascii() for pair in (text[start - 1 : start + 1], text[end - 1 : end + 1]))
 
 
-def by_line(text: str, occurrences: list[Occurrence]) -> dict[str, list[Occurrence]]:
+def _by_line(text: str, occurrences: list[Occurrence]) -> dict[str, list[Occurrence]]:
     lines = defaultdict(list)
     for occurrence in occurrences:
         lines[text[text.rfind("\n", 0, occurrence.start) : text.find("\n", occurrence.end) + 1]].append(occurrence)
     return lines
 
 
-def _learnt_wrappers(text: str, occurrences: list[Occurrence], seeds: int) -> list[Wrapper]:
+def learnt_wrappers(text: str, occurrences: list[Occurrence], seeds: int) -> list[Wrapper]:
     """Wrappers for all the seeds at hand, and for any two, that stay within a line."""
     found = (wrapper for needed in (seeds, 2) for wrapper in find_wrappers(text, occurrences, needed, _CONTEXT))
     within = (Wrapper(left[max(0, left.rfind("\n")) :], right[: right.find("\n") + 1 or None]) for left, right in found)

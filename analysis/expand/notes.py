@@ -23,10 +23,7 @@ def notes_on(
     published: bool,
 ) -> tuple[str, ...]:
     """`absent` are the seeds that no page holds; `published` says that the method needs all the others on one page."""
-    notes = []
-    for number, seed in enumerate(absent):
-        nearest = nearest_spelling(corpus, seed, [row.name for row in results]) if number < _MOST_SUGGESTIONS else None
-        notes.append(f"No page holds {seed}" + (f"; the nearest spelling is {nearest}." if nearest else "."))
+    notes = notes_on_absent(corpus, absent, [row.name for row in results])
     present = [seed for seed in seeds if seed not in absent]
     unlisted = [seed for seed in present if key_of(seed) not in table.numbers]
     if not present:
@@ -42,6 +39,14 @@ def notes_on(
     if len(present) - len(unlisted) > 1 and table.row_sums(table.marks(map(key_of, present))).max() < 2:
         notes.append("No list holds two of the seeds, so this is a guess. Check that they are of one category.")
     return tuple(notes)
+
+
+def notes_on_absent(corpus: Corpus, absent: Sequence[str], found: Sequence[str]) -> list[str]:
+    notes = []
+    for number, name in enumerate(absent):
+        nearest = nearest_spelling(corpus, name, found) if number < _MOST_SUGGESTIONS else None
+        notes.append(f"No page holds {name}" + (f"; the nearest spelling is {nearest}." if nearest else "."))
+    return notes
 
 
 def nearest_spelling(corpus: Corpus, name: str, found: Sequence[str]) -> str | None:

@@ -30,7 +30,7 @@ def enumeration(line: str, name: str) -> list[str]:
     """The names that a line lists together with this one, which stands in it."""
     place = line.find(name)
     pieces = _SEPARATOR.split(BRACKETED.sub("", line[max(0, place - _REACH) : place + _REACH]))
-    kind = "unspaced" if is_unspaced(name) or "、" in line else "common" if name[0].islower() else "proper"
+    kind = _kind(name, line)
     best: list[str] = []
     for number, piece in enumerate(pieces):
         if name in piece and piece not in best:
@@ -38,6 +38,19 @@ def enumeration(line: str, name: str) -> list[str]:
             if len(found) > len(best) and name in found:
                 best = found
     return best
+
+
+def name_beside(piece: str, model: str, at_start: bool) -> str:
+    """The name that starts or ends a piece of a sentence, where it is of the model's kind."""
+    whole, leading, trailing = _SHAPES[_kind(model, "")]
+    match = re.fullmatch(whole, piece) or (
+        re.match(leading, piece) if at_start else re.search(trailing, piece[-_EDGE:])
+    )
+    return match[1] if match else ""
+
+
+def _kind(name: str, line: str) -> str:
+    return "unspaced" if is_unspaced(name) or "、" in line else "common" if name[0].islower() else "proper"
 
 
 def _around(pieces: list[str], middle: int, name: str, kind: str) -> list[str]:

@@ -2,14 +2,18 @@
 
 import argparse
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from analysis.command import Parser, add_corpus_arguments
-from analysis.errors import YukariError
 from analysis.inputs.command import add_input_arguments
 from analysis.inputs.options import ReadOptions
 from analysis.options import add_options, options_from
 from analysis.output.command import add_output_arguments, emit
-from analysis.pairs.options import PairsOptions
+from analysis.pairs.options import PairsOptions, check_one_source
+
+if TYPE_CHECKING:
+    from analysis.inputs.records import Name
+    from analysis.results import Pair
 
 _PROGRAM = "python -m analysis.pairs"
 
@@ -18,37 +22,47 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     lists = parser.add_argument_group("lists of names")
     lists.add_argument("--left", metavar="FILE", help="one name a row, or the output of expand")
     lists.add_argument("--right", metavar="FILE", help="their possible partners (default: the left names themselves)")
+    parser.add_argument_group("examples").add_argument(
+        "--like",
+        nargs=2,
+        action="append",
+        default=[],
+        metavar=("E1", "E2"),
+        help="a pair of the relation to find; give two or three",
+    )
     add_options(parser, PairsOptions, "finding pairs")
     add_input_arguments(parser)
     add_corpus_arguments(parser)
     add_output_arguments(parser)
 
 
-def list_files(arguments: argparse.Namespace) -> list[str]:
-    """The one or two lists that were named; none where the names are to come from the text."""
+def sources_of(arguments: argparse.Namespace) -> "tuple[list[list[Name]], list[Pair]]":
+    """The lists of names and the examples, as `find_pairs` takes them. A mixture is refused before a file is read."""
+    from analysis.inputs.readers import read_names
+    from analysis.pairs.examples.given import checked_examples
+
     files = [file for file in (arguments.left, arguments.right) if file is not None]
-    if bool(files) == (arguments.types is not None):
-        raise YukariError("give either lists of names, with --left and --right, or --types, such as person,place")
-    return files
+    check_one_source(files, arguments.like, options_from(PairsOptions, arguments))
+    return [read_names(file, options_from(ReadOptions, arguments)) for file in files], checked_examples(arguments.like)
 
 
 def main(argv: Sequence[str] | None = None) -> None:
-    example = f"{_PROGRAM} --left people.txt --right places.txt -o pairs.csv\n{_PROGRAM} --types person,place"
-    parser = Parser(_PROGRAM, "Find which names go together, ranked by the strength of their association.", example)
+    uses = (
+        "--left people.txt --right places.txt -o pairs.csv",
+        "--types person,place",
+        "--like 青森県 青森市 --like 岩手県 盛岡市 --like 宮城県 仙台市",
+    )
+    about = "Find which names go together: from lists of names, from the text alone, or from example pairs."
+    parser = Parser(_PROGRAM, about, "\n".join(f"{_PROGRAM} {use}" for use in uses))
     add_arguments(parser)
     arguments = parser.parse_args(argv)
-    options, reading = options_from(PairsOptions, arguments), options_from(ReadOptions, arguments)
-    files = list_files(arguments)
+    lists, like = sources_of(arguments)
 
     from analysis.corpus.reader import Corpus
-    from analysis.inputs.readers import read_names, read_review
-    from analysis.pairs.pipeline import pairs_between, pairs_of_types
+    from analysis.inputs.readers import read_review
+    from analysis.pairs.pipeline import find_pairs
 
-    lists = [read_names(file, reading) for file in files]
-    review = read_review(arguments.review, reading)
+    review = read_review(arguments.review, options_from(ReadOptions, arguments))
     with Corpus(arguments.corpus, arguments.scheduler) as corpus:
-        if lists:
-            result = pairs_between(corpus, lists[0], lists[1] if len(lists) > 1 else None, options, review)
-        else:
-            result = pairs_of_types(corpus, options, review)
+        result = find_pairs(corpus, lists, like, options_from(PairsOptions, arguments), review)
     emit(result, arguments)

@@ -1,5 +1,6 @@
 """The options of pair finding."""
 
+from collections.abc import Sized
 from dataclasses import dataclass
 
 from analysis import limits
@@ -35,6 +36,18 @@ class PairsOptions:
                 raise YukariError(NEEDS_SPACY)
         elif self.spacy is not None:
             raise YukariError("spacy needs types, such as person,place")
+
+
+def check_one_source(lists: Sized, like: Sized, options: PairsOptions) -> None:
+    sources = {"lists of names": len(lists), "--types": options.types is not None, "--like": len(like)}
+    given = [source for source, is_given in sources.items() if is_given]
+    if not given:
+        raise YukariError(
+            "give either lists of names (--left, --right), or --types, such as person,place, "
+            "or examples, such as --like Peru Lima --like Kenya Nairobi"
+        )
+    if len(given) > 1:
+        raise YukariError(f"give either {' or '.join(given)}, not {'both' if len(given) == 2 else 'all three'}")
 
 
 def two_types(types: str | None) -> tuple[str, str]:

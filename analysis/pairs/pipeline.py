@@ -15,7 +15,7 @@ from analysis.pairs.entities.spacy_pipeline import load_pipeline
 from analysis.pairs.entities.spotter import TypeSpotter
 from analysis.pairs.lists import list_spotter, owners_of_spellings
 from analysis.pairs.meetings import Meeting, Spotter, read_pages
-from analysis.pairs.options import NEEDS_SPACY, PairsOptions, two_types
+from analysis.pairs.options import NEEDS_SPACY, PairsOptions, check_one_source, two_types
 from analysis.pairs.ranking import Ranking, rank
 from analysis.pairs.tally import Tally
 from analysis.results import Pair, Pairing, Run, ScoredPair, Snippet
@@ -41,6 +41,24 @@ class _Source:
     doubt: float  # in close meetings; a recogniser's mistakes are mostly names that it sees once
     most: int  # pairs, unless the user says how many
     hint: str  # what to try if no names meet
+
+
+def find_pairs(
+    corpus: Corpus,
+    lists: Sequence[Sequence[Name]],
+    like: Sequence[Pair],
+    options: PairsOptions = _DEFAULTS,
+    review: Review = NO_REVIEW,
+) -> Pairing:
+    """The pairs from one source: one or two lists of names, examples, or `options.types`."""
+    check_one_source(lists, like, options)
+    if like:
+        from analysis.pairs.examples.pipeline import pairs_like
+
+        return pairs_like(corpus, like, options.top, review)
+    if lists:
+        return pairs_between(corpus, lists[0], lists[1] if len(lists) > 1 else None, options, review)
+    return pairs_of_types(corpus, options, review)
 
 
 def pairs_between(
@@ -92,7 +110,7 @@ def _spellings(names: Sequence[Name]) -> dict[str, str]:
     """Each name's key, and how the user wrote it."""
     if not names:
         raise YukariError("a list holds no names")
-    limits.require_within(len(names), limits.PAIRS, "names in a list")
+    limits.require_within(len(names), limits.ROWS, "names in a list")
     return {fold(name): name for name in distinct_names(name.name for name in names)}
 
 

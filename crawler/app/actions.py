@@ -8,7 +8,7 @@ from analysis.cluster.options import ClusterOptions
 from analysis.corpus.reader import corpus_folders
 from analysis.expand.options import ExpandOptions
 from analysis.inputs.options import ReadOptions
-from analysis.inputs.readers import read_names, read_pairs, read_review
+from analysis.inputs.readers import read_pairs, read_review
 from analysis.options import options_from
 from analysis.output.command import emit
 from analysis.pairs.options import PairsOptions
@@ -53,18 +53,17 @@ def _cluster(arguments: Namespace) -> None:
 
 
 def _pairs(arguments: Namespace) -> None:
-    from analysis.pairs.command import list_files
-    from analysis.pairs.pipeline import pairs_between, pairs_of_types
+    from analysis.pairs.command import sources_of
+    from analysis.pairs.examples.given import searches_for
+    from analysis.pairs.pipeline import find_pairs
 
-    options, reading = options_from(PairsOptions, arguments), options_from(ReadOptions, arguments)
-    lists = [read_names(file, reading) for file in list_files(arguments)]
-    workspace, review = _workspace(arguments), read_review(arguments.review, reading)
+    lists, like = sources_of(arguments)
+    workspace, review = _workspace(arguments), read_review(arguments.review, options_from(ReadOptions, arguments))
     workflows.search_for_names(workspace, lists)
+    if like:
+        workspace.fetch(seeds=searches_for(like))
     with workspace.open() as corpus:
-        if lists:
-            emit(pairs_between(corpus, lists[0], lists[1] if len(lists) > 1 else None, options, review), arguments)
-        else:
-            emit(pairs_of_types(corpus, options, review), arguments)
+        emit(find_pairs(corpus, lists, like, options_from(PairsOptions, arguments), review), arguments)
 
 
 def _network(arguments: Namespace) -> None:

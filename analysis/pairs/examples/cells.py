@@ -1,0 +1,103 @@
+"""Records of two cells to pairs: each side's name is cut out of its cell as the examples' names are."""
+
+from collections.abc import Iterable, Sequence
+from functools import partial
+from itertools import islice, product
+from typing import NamedTuple
+
+from analysis.expand.cutters import CUTTERS, Cutter, splitters_beside
+from analysis.expand.lists import learnt_wrappers
+from analysis.expand.wrappers import Wrapper, bracketed, occurrences_of
+from analysis.pairs.examples.page import Sheet
+from analysis.results import Pair
+from analysis.text.outline import as_markup, unmarked
+
+Record = tuple[str, str]  # the cells of the left and the right name, each with a line break around every line
+
+_MOST_WRAPPERS = 4
+_LONGEST_CELL = 2000
+_MOST_IN_A_RECORD = 200
+_WHOLE_CELL = 1.1  # a few odd names, such as Washington, D.C., are no reason to cut every cell
+_FIRST, _ALL = slice(0, 1), slice(None)
+_PICKS = (_FIRST, slice(-1, None), slice(1, 2), slice(2, 3), _ALL)
+
+
+class Field(NamedTuple):
+    cutter: Cutter
+    pick: slice  # which of the cell's items
+
+    def read(self, cell: str) -> list[str]:
+        return [text for text in self.cutter.cut(cell) if text.strip()][self.pick] if len(cell) < _LONGEST_CELL else []
+
+
+class Fields(NamedTuple):
+    left: Field
+    right: Field
+
+    def pairs(self, sheet: Sheet, records: Iterable[Record]) -> dict[Pair, Pair]:
+        cut = ((self.left.read(left), self.right.read(right)) for left, right in records)
+        return sheet.tidied(pair for sides in cut for pair in islice(product(*sides), _MOST_IN_A_RECORD))
+
+    def wrapper(self, swapped: bool, first_tags: str, between: str, second_tags: str) -> tuple[str, str, str]:
+        """As markup, in the order of the page."""
+        first, second = (field.cutter for field in (self[::-1] if swapped else self))
+        before, closing = as_markup(first_tags, first.left, first.right)
+        opening, after = as_markup(second_tags, second.left, second.right)
+        return before, closing + between + opening, after
+
+
+def cell_of(lines: Sequence[str]) -> str:
+    return "\n".join(["", *lines, ""])
+
+
+def fields_of(sheet: Sheet, records: Sequence[Record]) -> Fields | None:
+    """None if the examples' names cannot be cut out of their cells."""
+    plain = [(unmarked(left), unmarked(right)) for left, right in records]
+    known = [
+        (example, record)
+        for example in sheet.examples
+        for left, right in product(*map(sheet.spellings_of, example))
+        for record, cells in zip(records, plain, strict=True)
+        if left in cells[0] and right in cells[1]
+    ]
+    left_field = _best_field(sheet, 0, known, records)
+    right_field = left_field and _best_field(sheet, 1, known, records)
+    return Fields(left_field, right_field) if left_field and right_field else None
+
+
+def _best_field(sheet: Sheet, side: int, known: list[tuple[Pair, Record]], records: Sequence[Record]) -> Field | None:
+    """The one that frees the most examples, and then the one that finds a likely name in the most cells."""
+    tidy = sheet.tidiers[side]
+    cells = list(dict.fromkeys((example[side], record[side]) for example, record in known))
+    freed = {}
+    for cutter in _cutters(sheet, cells):
+        for number, pick in enumerate(_PICKS):
+            field = Field(cutter, pick)
+            freed[cutter, number] = len({key for key, cell in cells if key in (tidy[t][0] for t in field.read(cell))})
+    most = max(freed.values())
+    # Of one cutter's picks, the plainest that will do.
+    picks = {cutter: number for (cutter, number), count in reversed(freed.items()) if count == most}
+    fields = [Field(cutter, _PICKS[picks[cutter]]) for cutter in reversed(picks)]
+
+    def likely_names(field: Field) -> float:
+        names = (tidy[text][1] for record in records for text in field.read(record[side])[:1])
+        return sum(sheet.is_likely(side, name) for name in names) * (_WHOLE_CELL if field.cutter.whole else 1)
+
+    return max(fields, key=lambda field: (field.pick == _FIRST, likely_names(field))) if most else None
+
+
+def _cutters(sheet: Sheet, cells: list[tuple[str, str]]) -> list[Cutter]:
+    """The expander's usual ones, and wrappers learnt from the examples' cells."""
+    cutters = list(CUTTERS)
+    text = unmarked("".join(cell for _, cell in cells))
+    spellings = sorted({(name, key) for key, _ in cells for name in sheet.spellings_of(key)})
+    for (name, _), line in product(spellings, text.split("\n")):
+        cutters += splitters_beside(name, f"{line} ") if name in line else ()
+    if len({key for key, _ in cells}) > 1:
+        wrappers = learnt_wrappers(text, occurrences_of(text, spellings), len({key for key, _ in cells}))
+        cutters += [Cutter(*wrapper, partial(_cut_by, wrapper)) for wrapper in wrappers[:_MOST_WRAPPERS]]
+    return list(dict.fromkeys(cutters))
+
+
+def _cut_by(wrapper: Wrapper, cell: str) -> list[str]:
+    return [text for text in bracketed(unmarked(cell), wrapper) if "\n" not in text]

@@ -1,0 +1,85 @@
+"""What pairs add to the expander's ranking: a name with two partners is a sign that no list of names can give."""
+
+from collections.abc import Collection
+
+import numpy as np
+from numpy.typing import NDArray
+
+from analysis.expand.consensus import SURE_MEMBER, Ranking, consensus
+from analysis.expand.table import ListTable, Numbers
+from analysis.pairs.examples.gathering import JOINT
+
+Indexes = NDArray[np.intp]
+
+_CONTRADICTED = -4.0  # as log odds, for an example whose name the list gives only other partners
+_ONE_PARTNER = 0.8  # the share of names with a single partner that makes it the relation's rule
+_DISPUTE = 2.0  # how many agreements one disagreement outweighs
+_VOUCHES = 0.6  # the agreement from which a list vouches for its other pairs
+_WHOLE_RELATION = 0.7  # the share of the members in a list that shows the whole relation
+
+
+def ranked_pairs(
+    table: ListTable, examples: Collection[str], unwanted: Collection[str], right: Collection[str]
+) -> Ranking:
+    sides = [np.unique([key.split(JOINT)[side] for key in table.keys], return_inverse=True)[1] for side in (0, 1)]
+    partners = [_partners(table, names) for names in sides]
+    table.trust = table.trust + _fit(table, table.marks(examples), sides, partners)
+    scores, weights = consensus(table, examples, unwanted, right)
+    by_entry = weights[table.entry_rows]
+    single = [n for n, p in zip(sides, partners, strict=True) if np.average(p == 1, weights=by_entry) >= _ONE_PARTNER]
+    if single:
+        scores = _settled(table, scores, single, table.marks(unwanted))
+    return Ranking(scores, weights)
+
+
+def _partners(table: ListTable, names: Indexes) -> Indexes:
+    """By entry: how many partners that list gives its name on one side."""
+    _, groups, counts = np.unique(
+        table.entry_rows * len(table.keys) + names[table.entry_keys], return_inverse=True, return_counts=True
+    )
+    return counts[groups]
+
+
+def _fit(table: ListTable, is_example: Numbers, sides: list[Indexes], partners: list[Indexes]) -> Numbers:
+    """By row, as log odds: the chance that the list gives the examples' names just these partners.
+
+    It replaces the expander's liking for short lists. Part of a category is another category, but part of a relation
+    is the same relation; the wider one is the list that gives a prefecture all its cities.
+    """
+    fit, in_example = is_example.sum() * np.log(table.sizes), is_example[table.entry_keys]
+    for names, counts in zip(sides, partners, strict=True):
+        # Over all of a name's entries in a list this adds up to 1, and to 0 once its example is among them.
+        contradicted = _best_by_name(names, is_example)[table.entry_keys] / counts - in_example
+        fit += np.bincount(table.entry_rows, _CONTRADICTED * contradicted - in_example * np.log(counts))
+    return fit
+
+
+def _best_by_name(names: Indexes, scores: Numbers) -> Numbers:
+    """By key: the best score of any pair with its name on one side."""
+    best = np.zeros(len(names))
+    np.maximum.at(best, names, scores)
+    return best[names]
+
+
+def _settled(table: ListTable, scores: Numbers, single: list[Indexes], is_unwanted: Numbers) -> Numbers:
+    """Where a name has one partner, a list that agrees with the members vouches for the names that they lack.
+
+    A pair whose name has a better partner then loses in proportion.
+    """
+
+    def rival(scores: Numbers) -> Numbers:
+        return np.max([_best_by_name(names, scores) for names in single], axis=0)
+
+    is_member = (scores >= SURE_MEMBER).astype(float)
+    is_taken = np.maximum(rival(is_member), is_unwanted)
+    agreed, disputed = table.row_sums(is_member), table.row_sums(is_taken - is_member)
+    agreement = agreed / (agreed + _DISPUTE * disputed + 1)
+    vouched = np.zeros(len(scores))
+    np.maximum.at(vouched, table.entry_keys, (agreement * (agreement >= _VOUCHES))[table.entry_rows])
+    is_new = (vouched > 0) * (1 - is_taken) * (1 - table.titles)
+    is_new *= scores >= rival(scores * is_new)
+    if len(set(table.sources[agreed >= _WHOLE_RELATION * is_member.sum()])) > 1:
+        # Pages agree on the whole relation, so one list's extra row is more likely a footnote than a find.
+        is_new *= table.votes(np.ones(len(table.entry_rows))) > 1
+    scores = np.where(is_new, SURE_MEMBER + (vouched + scores) / 10, scores)
+    return scores * (scores / np.maximum(rival(scores), 1e-12)) ** 2

@@ -1,0 +1,169 @@
+"""Pairs within a line, by wrappers of a left, a middle and a right string."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import islice, product
+from typing import NamedTuple
+
+from analysis.expand.prose import name_beside
+from analysis.expand.wrappers import LONGEST_NAME, Occurrence, find_wrappers
+from analysis.pairs.examples.page import Reading, Sheet
+from analysis.results import Pair
+from analysis.text.fold import is_unspaced
+from analysis.text.outline import BREAK, INLINE, INLINE_END, LINK, LINK_END, Run, as_markup, unmarked
+from analysis.text.snippets import SENTENCE_END
+
+_LONGEST_MIDDLE = 60
+_CONTEXT = 16
+_MOST_MEETINGS = 20
+_MOST_MIDDLES = 6
+_MOST_ENDS = 4
+_RUNNING_TEXT = 0.3  # the share of texts that are more than a name
+_ANY = "\x0b"  # in a middle string: text that differs from one record to the next
+_MARKS = BREAK + LINK + LINK_END + INLINE + INLINE_END
+_STOPS = '、，,;；:：|｜/／()（）[]［］「」『』【】"“”→⇒=＝…•–—'
+_WORDS = re.compile(r"(\w+(?:[ .,'-]\w+)*)")
+_VARYING = re.compile(r"\d+(?:[,.]\d+)*|(?<=[(（\[])[^()（）\[\]]+(?=[)）\]])")
+_FULL_STOP = re.compile(rf"{SENTENCE_END.pattern}|(?<!\.[A-Z])\.\n")
+
+
+class Middle(NamedTuple):
+    text: str
+    swapped: bool  # the right name comes first
+
+
+def line_readings(sheet: Sheet) -> Iterator[Reading]:
+    scopes: dict[tuple[int, int], list[Run]] = defaultdict(list)
+    for left, right in sheet.examples:
+        for number in sorted(sheet.places[left].keys() & sheet.places[right].keys()):
+            run = sheet.lines[number].run
+            scopes[run.path, run.column].append(run)
+    for (path, column), runs in scopes.items():
+        # Lines elsewhere in the page belong to the list if the examples do, or if they are in a list of their own.
+        is_spread = len(set(runs)) > 1 or bool(runs[0].box and not column)
+        lines = [
+            text
+            for text, run, _ in sheet.lines
+            if run is runs[0] or (is_spread and (run.path, run.column) == (path, column))
+        ]
+        marked = "\n".join(["", *lines, ""])
+        plain = _FULL_STOP.sub("\n", unmarked(marked))
+        readings = [found for text in dict.fromkeys((plain, marked)) for found in _readings(sheet, text, runs[0])]
+        # The best reading, and then the best for examples that it leaves unexplained.
+        explained: set[Pair] = set()
+        for reading in sorted(readings, key=lambda reading: sheet.merit(reading.pairs), reverse=True):
+            if (held := reading.pairs.keys() & sheet.examples) - explained:
+                explained |= held
+                yield reading
+
+
+def _readings(sheet: Sheet, text: str, run: Run) -> Iterator[Reading]:
+    middles = _middles(sheet, text)
+    spellings = [[name for pair in sheet.examples for name in sheet.spellings_of(pair[side])] for side in (0, 1)]
+    for middle in sorted(middles, key=lambda middle: (-_examples_in(middles[middle]), len(middle.text)))[
+        :_MOST_MIDDLES
+    ]:
+        examples = _examples_in(middles[middle])
+        first, second = spellings[::-1] if middle.swapped else spellings
+        stops = _stops(first), _stops(second)
+        for left, right in _ends(text, middles[middle], stops):
+            texts = list(_wrapped(text, (left, middle.text, right), stops))
+            for pairs in _with_and_without_sentences(sheet, texts, (first[0], second[0]), middle.swapped):
+                # A space or a comma stands between any two words, so it takes two examples to mean anything.
+                if sheet.held(pairs) >= min(2, examples) and (examples > 1 or middle.text.strip(" ,、" + _MARKS)):
+                    wrapper = _shown(text, run, middles[middle][0], (left, middle.text, right))
+                    yield Reading(pairs, wrapper, middle.swapped, run)
+
+
+def _with_and_without_sentences(sheet: Sheet, texts: list[Pair], models: Pair, swapped: bool) -> list[dict[Pair, Pair]]:
+    """The texts as they stand, and cut back to the names beside the middle; only the latter in running text."""
+    names = [(name_beside(a, models[0], at_start=False), name_beside(b, models[1], at_start=True)) for a, b in texts]
+    whole, cut = (sheet.tidied(pair[::-1] if swapped else pair for pair in pairs) for pairs in (texts, names))
+    is_running_text = len(whole.keys() - cut.keys()) > _RUNNING_TEXT * len(whole)
+    return [cut] if is_running_text and sheet.held(cut) >= sheet.held(whole) else [whole, cut]
+
+
+def _examples_in(meetings: list[Occurrence]) -> int:
+    return len({meeting.seed for meeting in meetings})
+
+
+def _middles(sheet: Sheet, text: str) -> dict[Middle, list[Occurrence]]:
+    """Each middle string, with the stretches of text where it joins the two names of an example."""
+    middles = defaultdict(list)
+    alike: dict[tuple[bool, tuple[str, ...]], list[tuple[list[str], Occurrence]]] = defaultdict(list)
+    for example, swapped in product(sheet.examples, (False, True)):
+        names = [sheet.spellings_of(key) for key in (example[::-1] if swapped else example)]
+        first, second = ("|".join(map(re.escape, spellings)) for spellings in names)
+        pattern = f"(?:{first})((?:(?!{first})[^\n]){{1,{_LONGEST_MIDDLE}}}?)(?:{second})"
+        for match in islice(re.finditer(pattern, text), _MOST_MEETINGS) if all(names) else ():
+            meeting, between = Occurrence("\t".join(example), *match.span()), _VARYING.sub(_ANY, match[1])
+            middles[Middle(between, swapped)].append(meeting)
+            parts = _WORDS.split(between)
+            if parts[0] and parts[-1]:
+                alike[swapped, tuple(parts[::2])].append((parts, meeting))
+    # Middles with the same punctuation around different words hold another field of the record.
+    for (swapped, _), group in alike.items():
+        between = "".join(p[0] if len(set(p)) == 1 else _ANY for p in zip(*(parts for parts, _ in group), strict=True))
+        middles[Middle(between, swapped)] = [meeting for _, meeting in group]
+    return middles
+
+
+def _stops(names: list[str]) -> str:
+    """The characters that end a name on this side. The examples show which ones a name may hold."""
+    written = "".join(names)
+    space = " " * (all(map(is_unspaced, names)))
+    return "".join(stop for stop in "\n" + _MARKS + _STOPS + space if stop not in written)
+
+
+def _ends(text: str, meetings: list[Occurrence], stops: tuple[str, str]) -> list[Pair]:
+    """Left and right strings: none but punctuation, and the words that the examples share up to punctuation."""
+    windows = [
+        (
+            "\n" + _last_piece(text[max(0, start - _CONTEXT) : start], stops[0]),
+            _first_piece(text[end : end + _CONTEXT], stops[1]) + "\n",
+        )
+        for _, start, end in meetings
+    ]
+    bare, places = "", []
+    for meeting, (before, after) in zip(meetings, windows, strict=True):
+        places.append(Occurrence(meeting.seed, len(bare + before), len(bare + before)))
+        bare += before + after
+    learnt = find_wrappers(bare, places, min(2, _examples_in(meetings)), _CONTEXT)
+    ends = [(left.rpartition("\n")[2].lstrip(), right.partition("\n")[0].rstrip()) for left, right in learnt]
+    return list(dict.fromkeys([("", ""), *ends]))[:_MOST_ENDS]
+
+
+def _first_piece(text: str, stops: str) -> str:
+    return re.split(f"[{re.escape(stops)}]", text, maxsplit=1)[0]
+
+
+def _last_piece(text: str, stops: str) -> str:
+    return _first_piece(text[::-1], stops)[::-1]
+
+
+def _wrapped(text: str, wrapper: tuple[str, str, str], stops: tuple[str, str]) -> Iterator[Pair]:
+    """Around each middle string, the text back to the left string and on to the right one, or to punctuation."""
+    left, middle, right = wrapper
+    anything = f"[^\n{_MARKS}]{{1,{_LONGEST_MIDDLE}}}?"
+    done = 0
+    for match in re.finditer(anything.join(map(re.escape, middle.split(_ANY))), text):
+        start, end = match.span()
+        if start < done:
+            continue
+        before = _last_piece(text[max(0, start - 2 * LONGEST_NAME) : start], stops[0])
+        after = _first_piece(text[end : end + 2 * LONGEST_NAME], stops[1])
+        if left in before and right in after and before.strip() and after.strip():
+            first, second = (
+                before.rpartition(left)[2] if left else before,
+                after.partition(right)[0] if right else after,
+            )
+            # A name is in one record only, or "A, a, B, b" would give a and B too.
+            done = end + len(second) + 1
+            yield first.strip(), second.strip()
+
+
+def _shown(text: str, run: Run, meeting: Occurrence, wrapper: tuple[str, str, str]) -> tuple[str, ...]:
+    """Where punctuation ends a name, the wrapper shows what stands beside one example."""
+    left, middle, right = wrapper
+    return as_markup(run.tags, left or text[meeting.start - 1], middle.replace(_ANY, "…"), right or text[meeting.end])
