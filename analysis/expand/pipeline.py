@@ -28,6 +28,7 @@ _DEFAULTS = ExpandOptions()
 _ON_RAW_SOURCE = ("synonome", "seal")
 SEARCHED_TOGETHER = 3
 _BELOW_THE_CUT = 50
+_LEAST_CONSIDERED = 300  # so that --top does not move the cut
 _MOST_LOOKED_FOR = 50
 _DIGITS = 4
 
@@ -148,7 +149,7 @@ def ranked_results(
     scores = (ranking.scores * (1 - table.marks(given))).round(12)
     order = np.argsort(-scores, kind="stable")[: np.count_nonzero(scores)]
     # Spellings merge only among the names that may be shown, with a margin for those that merging removes.
-    considered = order[: 2 * max(cut(scores[order]) + _BELOW_THE_CUT, top or 0)].tolist()
+    considered = order[: 2 * max(cut(scores[order]) + _BELOW_THE_CUT, top or 0, _LEAST_CONSIDERED)].tolist()
     numbers = [table.numbers[key] for key in given if key in table.numbers] + considered
     rows = dict(zip((table.keys[number] for number in numbers), table.rows_of(numbers, ranking.weights), strict=True))
     entities = {entity.keys[0]: entity for entity in merged(rows, pages, apart=given)}
