@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 from unittest.mock import patch
 
 from analysis.corpus.reader import Corpus
+from analysis.evaluate.sets import average_precision
 from analysis.expand.options import ExpandOptions
 from analysis.expand.rounds import expand_in_rounds
 from benchmarks.harness import cached_corpus, data_parser, print_table
@@ -29,6 +30,7 @@ ABLATIONS: dict[str, dict[str, Any]] = {
     },
     "the doubt of short lists": {"consensus._TOO_SHORT": 0},
     "the seeds' places": {"consensus._STRETCH": 0},
+    "the doubt of odd shapes and column titles": {"consensus._ODD_SHAPE": 1, "consensus._COLUMN_TITLE": 1},
     "shared affixes": {"pipeline.affix_list": lambda *_: []},
     "merging by link": {"entities._usual_targets": lambda *_: {}},
 }
@@ -62,16 +64,14 @@ def scored(case: Case, ranked: Sequence[str], members: int = 0) -> Scores:
     entity_of = {plain(name): number for number, names in enumerate(case.gold) for name in names}
     seen = {entity_of[plain(seed)] for seed in case.seeds}
     wanted = len(case.gold) - len(seen)
-    verdicts, chosen = [], []
+    entities, chosen = [], []
     for rank, name in enumerate(ranked[:TOP]):
         entity = entity_of.get(plain(name))
         if entity not in seen:
-            seen.update({entity} - {None})  # type: ignore[arg-type]
-            verdicts.append(entity is not None)
-            chosen += verdicts[-1:] * (rank < members)
-    hits = [rank for rank, verdict in enumerate(verdicts, 1) if verdict]
-    precision = sum(count / rank for count, rank in enumerate(hits, 1)) / wanted
-    return Scores(precision, 2 * sum(chosen) / (len(chosen) + wanted))
+            seen |= {entity} - {None}
+            entities.append(entity)
+            chosen += [entity is not None] * (rank < members)
+    return Scores(average_precision(entities, wanted), 2 * sum(chosen) / (len(chosen) + wanted))
 
 
 def measure(folder: Path, data: Path, seeds: int = 3, **options: Any) -> dict[str, Scores]:

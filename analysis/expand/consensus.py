@@ -15,8 +15,9 @@ _TOO_SHORT = -20.0  # divided by the list's length: three seeds and one more nam
 
 _STRETCH = 0.1  # the odds that a category is a stretch of a list, before the seeds' places are seen
 _SHORTEST_STRETCH = 8
-_PRECISION_POWER = 4
+_PRECISION_POWER = 3
 _COLUMN_TITLE = 0.45  # a table's first cell may be a title: it stays a member only if the lists all agree
+_ODD_SHAPE = 0.7
 _PLAIN_LIST = 1.0  # the trust of a list of whole lines; with columns and running text the set drifts
 _WHOLE_SET = 0.7  # the Jaccard index of a list that shows the whole set
 _CHANCE_POWER = 1.5
@@ -29,7 +30,11 @@ class Ranking(NamedTuple):
 
 
 def consensus(
-    table: ListTable, seeds: Collection[str], unwanted: Collection[str] = (), right: Collection[str] = ()
+    table: ListTable,
+    seeds: Collection[str],
+    unwanted: Collection[str] = (),
+    right: Collection[str] = (),
+    firmly: bool = False,
 ) -> Ranking:
     """Half of a score is the chance that a key is in the list that the seeds were drawn from.
 
@@ -38,7 +43,7 @@ def consensus(
     """
     is_seed, is_unwanted, is_right = table.marks(seeds), table.marks(unwanted), table.marks(right)
     held, barred, confirmed = table.row_sums(is_seed), table.row_sums(is_unwanted), table.row_sums(is_right)
-    steering = _CONFIRMED * np.sqrt(confirmed) + _odds_for_rivals(table, held, barred)
+    steering = _CONFIRMED * np.sqrt(confirmed) + _odds_for_rivals(table, held, barred, firmly)
     nearness = _nearness(table, is_seed, held)
     drawn = table.key_sums(
         _chance_of_being_the_category(table, held, is_seed.sum(), steering)[table.entry_rows] * nearness
@@ -50,7 +55,9 @@ def consensus(
     scores = (drawn + np.minimum(1, votes / np.average(votes, weights=is_seed))) / 2
     if barred.any():
         scores *= (1 - is_unwanted) * (1 - _share_against(table, purity, (barred > 0) & (held + confirmed == 0)))
-    return Ranking(np.maximum(scores * _COLUMN_TITLE**table.titles, is_seed + is_right), weights)
+    return Ranking(
+        np.maximum(scores * _COLUMN_TITLE**table.titles * _ODD_SHAPE**table.odd, is_seed + is_right), weights
+    )
 
 
 def _chance_of_being_the_category(table: ListTable, held: Numbers, seeds: float, steering: Numbers) -> Numbers:
@@ -62,15 +69,16 @@ def _chance_of_being_the_category(table: ListTable, held: Numbers, seeds: float,
     return chances / chances.sum()
 
 
-def _odds_for_rivals(table: ListTable, held: Numbers, barred: Numbers) -> Numbers:
+def _odds_for_rivals(table: ListTable, held: Numbers, barred: Numbers, firmly: bool) -> Numbers:
     """An unwanted name may show the wrong sense, or be a stray in the right list.
 
-    So a list that holds one gives way only to a list with all the seeds, and more readily to a plain one.
+    So a list that holds one gives way only to a list with all the seeds, more readily to a plain one.
+    `firmly` says that the name was given in order to steer, and not marked wrong among the results.
     """
     is_best = held == held.max()
     if not barred[is_best].any():
         return np.zeros(len(held))
-    return _RIVAL * (is_best & (barred == 0)) * (1 + (table.trust >= _PLAIN_LIST))
+    return _RIVAL * (is_best & (barred == 0)) * (1 + (firmly | (table.trust >= _PLAIN_LIST)))
 
 
 def _nearness(table: ListTable, is_seed: Numbers, held: Numbers) -> Numbers:

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 
+from analysis.corpus.records import Page
 from analysis.expand.entities import Entity
 from analysis.expand.records import PageLists
 from analysis.expand.table import ListTable, Numbers
@@ -55,9 +56,12 @@ class Witness:
 
     def _listings(self, entity: Entity) -> tuple[Listing, ...]:
         """The pages of the best lists, without their copies."""
-        originals: dict[tuple[str, str], dict[tuple[str, ...], None]] = defaultdict(dict)
+        shown: dict[int, tuple[Page, list[tuple[str, ...]]]] = {}
         for row in entity.rows[:_LISTS_CONSULTED]:
             for page, found, original in self._sightings[row]:
-                if page is original and (len(originals) < _PAGES_SHOWN or (page.url, page.title) in originals):
-                    originals[page.url, page.title][found.wrapper] = None
-        return tuple(Listing(*page, tuple(wrappers)[:_WRAPPERS_SHOWN]) for page, wrappers in originals.items())
+                if original.id in shown or len(shown) < _PAGES_SHOWN:
+                    first, wrappers = shown.setdefault(original.id, (page, []))
+                    if first.id == page.id and len(wrappers) < _WRAPPERS_SHOWN and found.wrapper not in wrappers:
+                        wrappers.append(found.wrapper)
+        by_url = {page.url: Listing(page.url, page.title, tuple(wrappers)) for page, wrappers in shown.values()}
+        return tuple(by_url.values())

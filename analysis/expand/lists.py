@@ -22,6 +22,7 @@ _OCCURRENCES_PER_CONTEXT = 5
 _CONTEXTS_PER_RUN = 12
 _LONGEST_CELL = 300
 _CONTEXT = 12
+_NEARLY_ALL = 0.8
 _MOST_WRAPPERS = 12
 _COMMAS = re.compile("[、，,;；]| and | or |及び|[とや]")
 
@@ -131,7 +132,9 @@ class _Reader:
         if not cutters and len(present) < 2:
             return
         scope = Scope(runs, "".join([self.outline.lines(run)[:-1] for run in runs]) + "\n")
-        form = -log(len(runs)) + _TABLE_COLUMN * self.outline.run(runs[0]).tags.endswith("<td>")
+        # Runs under one title are one list that flows over columns. Under many titles they may be many lists.
+        titles = {(run.heading, run.label) for run in map(self.outline.run, runs)}
+        form = -log(len(titles)) + _TABLE_COLUMN * self.outline.run(runs[0]).tags.endswith("<td>")
         seen = []
         for cutter in cutters:
             texts = cutter.cut(scope.text)
@@ -148,21 +151,26 @@ class _Reader:
     def _kept(self, scope: Scope, wrapper: tuple[str, str], texts: list[str], trust: float) -> list[FoundList]:
         """The texts as a list, if they make one."""
         names = dict(map(self.tidy.__getitem__, texts))
-        lines = scope.text.count("\n") - 1
-        if len(texts) > lines >= _SHORTEST_LIST and len(texts) - len(names) >= lines / 2:
-            # What nearly every line repeats beside its name, such as a link to "details", is furniture.
-            commonest, count = Counter(texts).most_common(1)[0]
-            if count > 0.8 * lines and self.tidy[commonest][0] not in self.keys:
-                del names[self.tidy[commonest][0]]
+        if len(texts) > len(names) and (furniture := self._furniture(scope, texts)) not in self.keys:
+            names.pop(furniture, None)
         names.pop("", None)
         if len(names) < _SHORTEST_LIST or len(names.keys() & self.keys) < self.needed:
             return []
         run = self.outline.run(scope.runs[0])
-        trust += trust_in_shapes(len(self.tidy.unlike.intersection(names.values())), len(names))
+        odd = frozenset(filter(None, map(self.tidy.unlike.get, names.values())))
+        trust += trust_in_shapes(len(odd), len(names))
         labels = {self.outline.run(number).label for number in scope.runs} if run.tags.endswith("<td>") else ()
         headers = frozenset(self.tidy[label][0] for label in labels)
         signature = crc32(f"{run.tags}{run.heading}{unmarked(scope.text)}".encode())
-        return [FoundList(names, as_markup(run.tags, *wrapper), signature, trust, run.heading, run.label, headers)]
+        return [FoundList(names, as_markup(run.tags, *wrapper), signature, trust, run.heading, run.label, headers, odd)]
+
+    def _furniture(self, scope: Scope, texts: list[str]) -> str:
+        """The key of what nearly every line repeats beside its name, such as a link to "details"."""
+        lines = scope.text.count("\n") - 1
+        if not len(texts) > lines >= _SHORTEST_LIST:
+            return ""
+        commonest, count = Counter(texts).most_common(1)[0]
+        return self.tidy[commonest][0] if count > _NEARLY_ALL * lines else ""
 
 
 def trust_in_shapes(unlike: int, size: int) -> float:

@@ -13,4 +13,5 @@ class ExpandOptions:
         (), "a name that does not belong, which pushes away its like; may be repeated", name="not", metavar="NAME"
     )
     category: str | None = option(None, "the category's name, in place of seeds", metavar="NAME")
+    lang: str | None = option(None, "the language to search in; lists are read alike in every language", metavar="CODE")
     rounds: int = option(1, "search again with the best new members, up to this many rounds", minimum=1, maximum=20)

@@ -65,15 +65,12 @@ def expand(
         proposed, named, hints = propose(corpus, options, query.wanted, query.unwanted)
         query = replace(query, seeds=query.seeds | proposed, proposed=frozenset(proposed))
     absent = [seed for seed in seeds if not corpus.candidates(seed)]
-    pages = _pages(corpus, query, absent, options.method, leads) + named
-    table = ListTable(
-        pages
-        + affix_list([seed for seed in query.seeds.values() if seed not in absent], pages) * (options.method == "auto")
-    )
+    present = [seed for seed in query.seeds.values() if seed not in absent]
+    pages = _pages(corpus, query, present, options.method, leads) + named
+    table = ListTable(pages + affix_list(present, pages) if options.method == "auto" else pages)
     if table.marks(query.wanted).any():
-        results, below = ranked_results(
-            table, pages, _ranking(table, pages, query, options, len(leads)), query, options.top
-        )
+        ranking = _ranking(table, pages, query, options, len(leads))
+        results, below = ranked_results(table, pages, ranking, query, options.top)
     else:
         results, below = [Candidate(name, 1.0, True, ()) for name in query.right.values()][: options.top], 0
     published = options.method in _ON_RAW_SOURCE
@@ -106,9 +103,8 @@ def _query(seeds: list[str], options: ExpandOptions, review: Review) -> Query:
 
 
 def _pages(
-    corpus: Corpus, query: Query, absent: list[str], method: str, leads: Sequence[Sequence[str]]
+    corpus: Corpus, query: Query, seeds: list[str], method: str, leads: Sequence[Sequence[str]]
 ) -> list[PageLists]:
-    seeds = [seed for seed in query.seeds.values() if seed not in absent]
     if method in _ON_RAW_SOURCE:
         pages: list[PageLists] = []
         for names in (seeds, *(names[:SEARCHED_TOGETHER] for names in leads)):
@@ -127,7 +123,7 @@ def _pages(
 def _ranking(table: ListTable, pages: list[PageLists], query: Query, options: ExpandOptions, steps: int) -> Ranking:
     if options.method == "auto":
         seeds, right = (query.seeds, query.right) if table.marks(query.seeds).any() else (query.right, {})
-        ranking = consensus(table, seeds, query.unwanted, right)
+        ranking = consensus(table, seeds, query.unwanted, right, firmly=bool(options.unwanted))
         return ranking._replace(scores=grown(table, ranking.scores, query.unwanted, steps))
     if options.method == "bayes":
         scores = np.maximum(bayesian_sets(table, query.wanted), 0)

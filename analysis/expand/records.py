@@ -17,6 +17,7 @@ class FoundList:
     heading: str = ""
     label: str = ""  # the title of its column or row
     headers: frozenset[str] = frozenset()  # keys from a table's first row, which may be titles and not items
+    odd: frozenset[str] = frozenset()  # keys whose spelling here has the shape of no seed
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,7 +1,8 @@
 """Which list holds which key, as a sparse table. From here on an item is only a key: a name, or a pair."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import chain, count
+from operator import attrgetter
 from typing import NamedTuple
 
 import numpy as np
@@ -39,7 +40,9 @@ class ListTable:
         self.entry_rows = np.repeat(np.arange(len(listed)), self.sizes)
         self.trust = np.array([max(sighting.found.trust for sighting in seen) for seen in self.sightings])
         self.copies = np.array([len({sighting.original.id for sighting in seen}) for seen in self.sightings])
-        self.titles = self.marks(_column_titles(pages))
+        lists = [found for page in pages for found in page.lists]
+        self.titles = self.marks(_always(attrgetter("headers"), lists))
+        self.odd = self.marks(_always(attrgetter("odd"), lists))
         order = {page.page.id: number for number, page in enumerate(pages)}
         self.sources = np.array([order[seen[0].original.id] for seen in self.sightings], dtype=np.intp)
         ballots = self.entry_keys * len(pages) + self.sources[self.entry_rows]
@@ -81,10 +84,9 @@ class ListTable:
         return [rows[start:end] for start, end in bounds]
 
 
-def _column_titles(pages: Sequence[PageLists]) -> set[str]:
-    """Keys that stand in a table's first row, and in no other place of any list."""
-    lists = [found for page in pages for found in page.lists]
-    titles: set[str] = set().union(*(found.headers for found in lists))
+def _always(doubted: Callable[[FoundList], frozenset[str]], lists: Sequence[FoundList]) -> set[str]:
+    """The keys that every list which holds them has this doubt about."""
+    keys: set[str] = set().union(*map(doubted, lists))
     for found in lists:
-        titles -= (found.names.keys() & titles) - found.headers
-    return titles
+        keys -= (found.names.keys() & keys) - doubted(found)
+    return keys

@@ -56,7 +56,7 @@ class Tidier(dict[str, tuple[str, str]]):
     """
 
     def __init__(self, seeds: tuple[str, ...]) -> None:
-        self.unlike: set[str] = set()  # the names so far that have the shape of no seed
+        self.unlike: dict[str, str] = {}  # the names so far that have the shape of no seed, with their keys
         self._seeds = frozenset(seeds)
         self._shapes = set(map(_shape, seeds))
         self._rules = [rule for rule in map(re.compile, _DECORATIONS) if not any(map(rule.search, seeds))]
@@ -67,7 +67,7 @@ class Tidier(dict[str, tuple[str, str]]):
         name = text if _PLAIN.fullmatch(text) else self._tidied(text)
         answer = self[text] = (key_of(name), name) if 0 < len(name) <= self._longest else ("", "")
         if answer[0] and not self.is_like_a_seed(name):
-            self.unlike.add(name)
+            self.unlike[name] = answer[0]
         return answer
 
     def is_like_a_seed(self, name: str) -> bool:

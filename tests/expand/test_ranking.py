@@ -1,5 +1,7 @@
 import json
 import random
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
 
 import pytest
 
@@ -208,3 +210,19 @@ def test_seeds_from_a_file_that_excel_saved(tmp_path):
     store_pages(tmp_path / "corpus", [listing(TOHOKU)])
     done = run_module("analysis.expand", "山形県", "--seeds", "seeds.csv", "--format", "json", cwd=tmp_path)
     assert json.loads(done.stdout)["seeds"] == ["山形県", "青森県", "秋田県"]
+
+
+def test_a_column_title_and_a_sentence_rank_last(corpus_of):
+    page = listing(["Planet", *PLANETS, "see the other 2"], "<tr><td>{}</td></tr>", "<table>{}</table>")
+    result = expanded(corpus_of([page]), ["Mercury", "Mars", "Neptune"])
+    assert [row.name for row in result.results[5:]] == ["see the other 2", "Planet"]
+
+
+@pytest.mark.parametrize("method", ["auto", "seal"])
+def test_pages_can_be_read_in_another_process(corpus_of, monkeypatch, method):
+    corpus = corpus_of(lists_of(PLANETS, 3))
+    here = expanded(corpus, ["Mars", "Venus"], method=method)
+    with ProcessPoolExecutor(1, get_context("spawn")) as pool:
+        monkeypatch.setattr(corpus, "map", pool.map)
+        assert expanded(corpus, ["Mars", "Venus"], method=method) == here
+    assert len(here.results) == 6
