@@ -10,17 +10,17 @@ from analysis.expand.table import ListTable, Numbers
 # As log odds that a list is the category.
 _MISSED_SEED = -7.0
 _CONFIRMED = 3.0  # times the root of how many confirmed names it holds
-_RIVAL = 2.0
+_RIVAL = 2.0  # for a list without the unwanted names, where one with them has as many seeds
 _TOO_SHORT = -20.0  # divided by the list's length: three seeds and one more name are an example, not a category
 
 _STRETCH = 0.1  # the odds that a category is a stretch of a list, before the seeds' places are seen
 _SHORTEST_STRETCH = 8
 _PRECISION_POWER = 3
 _COLUMN_TITLE = 0.45  # a table's first cell may be a title: it stays a member only if the lists all agree
-_ODD_SHAPE = 0.7
+_ODD_SHAPE = 0.7  # for a name in another script or case than the seeds, or as long as a sentence
 _PLAIN_LIST = 1.0  # the trust of a list of whole lines; with columns and running text the set drifts
 _WHOLE_SET = 0.7  # the Jaccard index of a list that shows the whole set
-_CHANCE_POWER = 1.5
+_CHANCE_POWER = 1.5  # turns a score into a chance of membership
 _LEAST_MEMBER, SURE_MEMBER = 0.15, 0.4
 
 
@@ -45,9 +45,8 @@ def consensus(
     held, barred, confirmed = table.row_sums(is_seed), table.row_sums(is_unwanted), table.row_sums(is_right)
     steering = _CONFIRMED * np.sqrt(confirmed) + _odds_for_rivals(table, held, barred, firmly)
     nearness = _nearness(table, is_seed, held)
-    drawn = table.key_sums(
-        _chance_of_being_the_category(table, held, is_seed.sum(), steering)[table.entry_rows] * nearness
-    )
+    chances = _chance_of_being_the_category(table, held, is_seed.sum(), steering)
+    drawn = table.key_sums(chances[table.entry_rows] * nearness)
     overlap = table.row_sums(np.maximum(drawn, is_seed + is_right))
     purity = (overlap / table.sizes) ** _PRECISION_POWER * (1 + np.log(table.copies))
     weights = purity * overlap
@@ -55,9 +54,8 @@ def consensus(
     scores = (drawn + np.minimum(1, votes / np.average(votes, weights=is_seed))) / 2
     if barred.any():
         scores *= (1 - is_unwanted) * (1 - _share_against(table, purity, (barred > 0) & (held + confirmed == 0)))
-    return Ranking(
-        np.maximum(scores * _COLUMN_TITLE**table.titles * _ODD_SHAPE**table.odd, is_seed + is_right), weights
-    )
+    scores *= _COLUMN_TITLE**table.titles * _ODD_SHAPE**table.odd
+    return Ranking(np.maximum(scores, is_seed + is_right), weights)
 
 
 def _chance_of_being_the_category(table: ListTable, held: Numbers, seeds: float, steering: Numbers) -> Numbers:

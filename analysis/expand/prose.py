@@ -11,8 +11,8 @@ _SEPARATOR = re.compile(
     r"|(?<=[^ぁ-ん])[とや](?=[^ぁ-ん、])"
 )
 _LAST_SEPARATOR = re.compile(r" (?:and|or|&) |(?<=..)[和及](?=..)")
-_CAPITALISED = r"(?:[A-Z]\.|St\.|[A-Z0-9À-ÞĀ-ſ][\w'’&+#/-]*(?:\.\w+)*)"
-_PROPER = rf"{_CAPITALISED}(?: ?(?:(?:of|the|and|de|del|da|la|van|von|der) )*(?:d['’])?{_CAPITALISED}){{0,6}}"
+_CAPITALISED = r"(?:(?:[A-Z]\.)++(?= )|St\.|[A-Z0-9À-ÞĀ-ſ][\w'’&+#/-]*+(?:\.\w++)*+)"
+_PROPER = rf"{_CAPITALISED}(?: (?:(?:of|the|and|de|del|da|la|van|von|der) )*(?:d['’])?{_CAPITALISED}){{0,6}}"
 # Where an item starts and ends, for three kinds of name: the whole of a piece, its start, and its end.
 _SHAPES = {
     "proper": (rf"(?:the )?({_PROPER})", rf"(?:the )?({_PROPER})", rf"({_PROPER})$"),

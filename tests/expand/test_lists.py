@@ -1,5 +1,7 @@
 """Each way that pages write a list, and each thing that they hang on a name."""
 
+import random
+
 import pytest
 
 from analysis.corpus.reader import Corpus
@@ -54,6 +56,7 @@ def test_plain_documents(tmp_path):
             "New York|Isle of Man|Peru|El Salvador",
         ),
         ("Cuba, Trinidad and Tobago, Haiti (in part) or Peru", "Cuba", "Cuba|Trinidad and Tobago|Haiti|Peru"),
+        ("Peru, J.R.R. Tolkien, " + "A" * 70 + "!, Cuba", "Peru", "Peru|J.R.R. Tolkien|" + "A" * 70),
         ("We sell apples, pears, plums and figs every day", "pears", "apples|pears|plums|figs"),
         ("開催地は、札幌、函館（夏）、さいたま及び小倉とする。", "函館", "札幌|函館|さいたま|小倉"),
         ("今年はリンゴ、ミカン、ナシなどが安い。", "ナシ", "リンゴ|ミカン|ナシ"),
@@ -142,3 +145,21 @@ def test_an_outline_keeps_headings_column_titles_and_rows():
 def test_a_huge_list_with_thousands_of_seed_occurrences(corpus_of):
     names = [f"Item{number}" if number % 10 else PLANETS[number % 3] for number in range(50_000)]
     assert len(members(expanded(corpus_of([listing(names)]), PLANETS[:3]))) == 45_000
+
+
+def test_tag_soup_gives_only_clean_names_with_evidence(corpus_of):
+    chance = random.Random(4)
+    tags = "ul li table tr td th a b sup ruby rt pre p h2 select option br".split()
+    pieces = [
+        *(form.format(tag) for tag in tags for form in ("<{}>", "</{}>")),
+        *("<td rowspan=9 colspan=x>", "<td colspan=²>", "<a href=#>", "<i hidden>", "&lt;", "&#2;", "\x07", "\n"),
+        *(", ", "、", " and ", "(", ")", "【", " ", ".", "A" * 70, "1 "),
+        *(PLANETS + TOHOKU[:3]) * 2,
+    ]
+    corpus = corpus_of(["".join(chance.choices(pieces, k=400)) for _ in range(60)])
+    for seeds in (["Mars"], ["Mars", "Venus"], ["青森県", "Earth", "岩手県"]):
+        results = expanded(corpus, seeds, top=1000).results
+        assert results
+        for row in results:
+            assert row.name.isprintable() and row.name == row.name.strip() and "<" not in row.name
+            assert row.evidence and row.sites and 0 < row.score <= 1
