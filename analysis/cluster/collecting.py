@@ -13,10 +13,10 @@ from analysis.terminal import progress
 from analysis.workers import batches
 
 # More passages than these no longer change what `auto` makes of a pair or a name.
-_PASSAGES_A_PAIR = 32
-_PASSAGES_A_NAME = 24
+_PASSAGES_A_PAIR = 20
+_PASSAGES_A_NAME = 12
 _CLOSE_ENOUGH = 0.1
-_FIRST_PAGES = 16
+_FIRST_PAGES = 8
 _BATCH_CHARACTERS = 1_000_000
 # One search of the index costs about as much as reading this many pages.
 _PAGES_A_SEARCH = 10
@@ -32,7 +32,7 @@ class Collected:
 
 def collect(corpus: Corpus, wanted: Wanted, options: ClusterOptions) -> Collected:
     found = Collected([[] for _ in wanted.pairs], [[] for _ in wanted.names], [Reached.NOTHING] * len(wanted.pairs))
-    read = partial(read_pages, marshal.dumps((wanted.names, wanted.pairs)), options)
+    packed = marshal.dumps((wanted.names, wanted.pairs))
     careful = options.method == "auto"
 
     def has_enough(pair: int) -> bool:
@@ -40,6 +40,8 @@ def collect(corpus: Corpus, wanted: Wanted, options: ClusterOptions) -> Collecte
         return careful and len(passages) >= _PASSAGES_A_PAIR and passages[-1].closeness >= _CLOSE_ENOUGH
 
     for page_ids in _rounds(corpus, wanted, has_enough):
+        known = frozenset(name for name, passages in enumerate(found.of_names) if len(passages) == _PASSAGES_A_NAME)
+        read = partial(read_pages, packed, known, options)
         tasks = batches(map(corpus.document, page_ids), lambda document: 200 + len(document.text), _BATCH_CHARACTERS)
         with progress("Reading contexts", len(page_ids)) as advance:
             for findings in corpus.map(read, tasks):

@@ -24,6 +24,7 @@ class _Verdicts:
     members: set[int] = field(default_factory=set)
     right: set[int] = field(default_factory=set)
     wrong: set[int] = field(default_factory=set)
+    namesakes: list[set[int]] = field(default_factory=list)  # the members of each cluster that was given this name
 
     def votes(self, groups: np.ndarray, moved: set[int]) -> Counter[int]:
         """Where the cluster is now. A pair that the user moved into it says nothing of that."""
@@ -51,9 +52,12 @@ def apply_review(
 
     Where two claim one group, the second gets a new group, unless the user has fixed their number.
     """
-    cut, groups, count = groups, groups.copy(), int(groups.max()) + 1
+    decided, cut = _verdicts(reviewed, numbers), groups.copy()
+    for verdicts in decided:
+        homes = [np.bincount(cut[list(members)]).argmax() for members in verdicts.namesakes]
+        cut[np.isin(cut, homes)] = min(homes, default=0)
+    groups, count = cut.copy(), int(cut.max()) + 1
     claims: dict[int, list[_Verdicts]] = {}
-    decided = _verdicts(reviewed, numbers)
     moved = {pair for verdicts in decided for pair in verdicts.wrong}
     for verdicts in sorted(decided, key=lambda v: (-v.votes(cut, moved).total(), min(v.members), v.name)):
         held = verdicts.votes(cut, moved).most_common()
@@ -96,8 +100,11 @@ def _verdicts(reviewed: Sequence[ReviewedCluster], numbers: Mapping[Pair, int]) 
     for cluster in reviewed:
         right, wrong = numbered(cluster.right), numbered(cluster.wrong)
         verdicts = _Verdicts(cluster.name, numbered(cluster.pairs) | right | wrong, right, wrong)
+        if cluster.name and verdicts.members - wrong:
+            verdicts.namesakes.append(verdicts.members - wrong)
         for earlier in [v for v in found if (v.name and v.name == cluster.name) or v.right & right]:
             found.remove(earlier)
+            verdicts.namesakes += earlier.namesakes if earlier.name == cluster.name else []
             verdicts.name = verdicts.name or earlier.name
             verdicts.members |= earlier.members
             verdicts.right |= earlier.right - wrong

@@ -36,8 +36,10 @@ class Phrase(NamedTuple):
 
 
 def published_features(passage: Passage, window: Window, names: Sequence[Named]) -> Iterator[Feature]:
-    """Every noun and unknown word, once for each time that it occurs."""
-    return (("words", noun, 1) for terms in window for noun in nouns_of(terms))
+    """Every noun and unknown word, once for each time that it occurs, and the page that it is on."""
+    for noun in (noun for terms in window for noun in nouns_of(terms)):
+        yield "words", noun, 1
+        yield "pages", f"{passage.page} {fold(noun)}", 1
 
 
 def pair_features(passage: Passage, window: Window, names: Sequence[Named]) -> Iterator[Feature]:

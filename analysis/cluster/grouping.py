@@ -32,7 +32,7 @@ def group(study: Study, options: ClusterOptions, review: Review, numbers: Mappin
             groups = _one_group_a_label(study, groups)
     corrected = apply_review(study.vectors, groups, review.clusters, numbers, options.clusters is not None)
     groups = corrected.groups
-    if not published and (corrected.constraints.confirmed or corrected.constraints.barred):
+    if not published and corrected.constraints:
         groups = settle(study.vectors, groups, corrected.constraints)
 
     found = (published_labels if published else distinctive_labels)(study.phrases, groups)

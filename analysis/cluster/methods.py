@@ -37,10 +37,9 @@ class Described:
 def describe_as_published(corpus: Corpus, wanted: Wanted, found: Collected, options: ClusterOptions) -> Described:
     views, passages = count(corpus, published_features, _pair_names(wanted), found.of_pairs, options)
     words = views["words"].merged(fold)
-    # The paper's idf is over whole pages. The index knows which of them hold a word, so none is tokenised.
     pages = {passage.page for used in passages for passage in used}
-    spread = np.array([len(corpus.candidates(word) & pages) for word in words.columns])
-    weights = published_weights(words, spread, len(pages))
+    spread = Counter(column.partition(" ")[2] for column in views["pages"].columns)
+    weights = published_weights(words, np.array([spread[fold(word)] for word in words.columns]), len(pages))
     kept = np.flatnonzero(np.diff(weights.indptr))
     limits.require_within(len(kept), limits.PAIRS_FOR_MORI, "pairs for --method mori")
     return Described(passages, kept, unit_rows(weights[kept]), Counts(weights[kept], words.columns))
@@ -77,10 +76,14 @@ def _name_views(
     corpus: Corpus, wanted: Wanted, found: Collected, names: np.ndarray, options: ClusterOptions
 ) -> dict[str, sparse.csr_array]:
     """What is known of each pair's two names, side by side."""
-    views, passages = count(corpus, name_features, zip(_names(wanted)), found.of_names, options)
-    mentions = np.array([max(1, len(used)) for used in passages])
+    used, names = np.unique(names, return_inverse=True)
+    named = _names(wanted)
+    views, passages = count(
+        corpus, name_features, ([named[n]] for n in used), [found.of_names[n] for n in used], options
+    )
+    mentions = np.array([max(1, len(mentioned)) for mentioned in passages])
     of_names = {view: scaled(views[view].matrix, rows=1 / mentions) for view in ("name attached", "name edges")}
-    forms = views_of((row_of(name_form(name[0], options.dictionary)) for name in wanted.names), len(wanted.names))
+    forms = views_of((row_of(name_form(wanted.names[n][0], options.dictionary)) for n in used), len(used))
     of_names |= {view: counts.matrix for view, counts in forms.items()}
     telling = [np.bincount(side)[side] ** -_SHARED_NAME for side in names.T]
     sides = {

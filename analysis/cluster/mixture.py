@@ -25,6 +25,9 @@ class Constraints:
     confirmed: dict[int, int]  # a pair, and its group
     barred: list[tuple[int, int]]  # a pair, and a group that it may not join
 
+    def __bool__(self) -> bool:
+        return bool(self.confirmed or self.barred)
+
 
 _FREE = Constraints({}, [])
 
@@ -44,22 +47,7 @@ def settle(vectors: sparse.csr_array, groups: np.ndarray, constraints: Constrain
     count = groups.max() + 1
     if not 1 < count <= MOST_GROUPS or not vectors.nnz:
         return groups
-    penalties = np.zeros((len(groups), count), np.float32)
-    for pair, group in constraints.barred:
-        penalties[pair, group] = -np.inf
-    # Each group keeps its most typical pair, so none is emptied.
-    order = np.lexsort((-affinities(vectors, groups)[0], groups))
-    held = np.union1d(order[np.unique(groups[order], return_index=True)[1]], list(constraints.confirmed)).astype(int)
-    penalties[held] = -np.inf
-    penalties[held, groups[held]] = 0
-    weights = np.ones((len(groups), 1), np.float32)
-    if constraints.confirmed or constraints.barred:
-        # The user has seen these groups, so a pair leaves its own only for a clearly better one.
-        penalties[np.arange(len(groups)), groups] += _INERTIA
-        # A pair that was only turned out of a group may fit none, and must not reshape the one that it lands in.
-        weights[[pair for pair, _ in constraints.barred]] = 0
-        weights[list(constraints.confirmed)] = _CONFIRMED_WEIGHT
-
+    penalties, weights = _penalties_and_weights(vectors, groups, constraints)
     background = (_BACKGROUND * vectors.sum(axis=0) / count + 1e-9).astype(np.float32)[:, None]
     shares, by_feature = membership(groups).T.toarray(), vectors.T.tocsr()
     for _ in range(_ROUNDS):
@@ -70,3 +58,25 @@ def settle(vectors: sparse.csr_array, groups: np.ndarray, constraints: Constrain
         if np.abs(shares - previous).max() < 0.01:
             break
     return shares.argmax(axis=1)
+
+
+def _penalties_and_weights(
+    vectors: sparse.csr_array, groups: np.ndarray, constraints: Constraints
+) -> tuple[np.ndarray, np.ndarray]:
+    """What is added to each pair's fit to each group, and how much each pair shapes its group."""
+    penalties = np.zeros((len(groups), groups.max() + 1), np.float32)
+    weights = np.ones((len(groups), 1), np.float32)
+    for pair, group in constraints.barred:
+        penalties[pair, group] = -np.inf
+        # A pair that was only turned out of a group may fit none, so it neither shapes one nor draws others to it.
+        weights[pair] = 0
+    weights[list(constraints.confirmed)] = _CONFIRMED_WEIGHT
+    penalties[:, np.bincount(groups, weights[:, 0]) == 0] = -np.inf
+    # The user has seen these groups, so a pair leaves its own only for a clearly better one.
+    penalties[np.arange(len(groups)), groups] = _INERTIA if constraints else 0
+    # Each group keeps its most typical pair, so none is emptied.
+    order = np.lexsort((-affinities(vectors, groups)[0], groups))
+    held = [*order[np.unique(groups[order], return_index=True)[1]], *constraints.confirmed]
+    penalties[held] = -np.inf
+    penalties[held, groups[held]] = 0
+    return penalties, weights

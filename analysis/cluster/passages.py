@@ -30,6 +30,7 @@ _PASSAGES_A_PAGE = 8
 _TRIES_A_PAGE = 40
 _MENTIONS_A_PAGE = 5
 _WORDS_BESIDE_A_NAME = 5
+_NAMES_AROUND = 10
 
 
 class Reached(IntEnum):
@@ -114,8 +115,13 @@ def _finder(wanted: bytes, short_names: bool) -> _PairFinder:
     return _PairFinder(names, pairs, short_names)
 
 
-def read_pages(wanted: bytes, options: ClusterOptions, documents: Sequence[Document]) -> Findings:
-    """`wanted` holds the names and pairs, packed, so that a worker can keep its finder from batch to batch."""
+def read_pages(
+    wanted: bytes, known: frozenset[int], options: ClusterOptions, documents: Sequence[Document]
+) -> Findings:
+    """`wanted` holds the names and pairs, packed, so that a worker can keep its finder from batch to batch.
+
+    `known` are the names that need no more passages of their own.
+    """
     careful = options.method == "auto"
     finder, findings = _finder(wanted, careful), Findings(len(documents))
     reach = (options.between + 1) * max(_LONG_WORD.values())
@@ -134,7 +140,7 @@ def read_pages(wanted: bytes, options: ClusterOptions, documents: Sequence[Docum
             else:
                 findings.of_pairs.extend(_passages(document, mentions, pair, closest, options, findings))
         if careful and pairs:
-            names = {name: finder.keys[name] for pair in pairs for name in finder.pairs[pair]}
+            names = {name: finder.keys[name] for pair in pairs for name in finder.pairs[pair] if name not in known}
             findings.of_names.extend(_name_passages(document, mentions, names, options))
     return findings
 
@@ -200,7 +206,7 @@ def _cut(document: Document, mentions: Sequence[Mention], one: int, other: int, 
         if stop := SENTENCE_END.search(text, second.end, end):
             end = stop.start()
         copy = copy_key(text, first.start, second.end)
-    nearby = mentions[max(0, one - _WORDS_BESIDE_A_NAME) : other + 1 + _WORDS_BESIDE_A_NAME] if trim else ()
-    others = tuple((a - start, b - start) for _, a, b in nearby if start <= a < end)
+    nearby = mentions[max(0, one - _NAMES_AROUND) : other + 1 + _NAMES_AROUND] if trim else ()
+    others = tuple((a - start, b - start) for _, a, b in nearby if start <= a < end and a not in (first[1], second[1]))
     spans = ((first.start - start, first.end - start), (second.start - start, second.end - start))
     return Passage(0, document.page.id, copy, 1.0, text[start:end], start, "", *spans, others=others)

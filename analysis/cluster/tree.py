@@ -89,8 +89,8 @@ def _linkage(distances: np.ndarray, method: str, leaves: int) -> tuple[np.ndarra
 def best_count(vectors: sparse.csr_array, merges: Merges) -> int:
     """The cut with the best mean silhouette, by cosine."""
     rows = vectors.shape[0]
-    if rows <= 2:
-        return rows
+    if merges.count_at(1e-6) <= 2:
+        return merges.count_at(1e-6)
     judged = sample(rows, _JUDGED_PAIRS)
     counts = range(2, min(rows - 1, _MOST_CHOSEN) + 1)
     return max(counts, key=lambda count: round(_silhouette(vectors[judged], merges.cut(count)[judged]), 6))

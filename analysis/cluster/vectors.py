@@ -20,6 +20,7 @@ VIEW_WEIGHTS = {
 }
 _DAMPING = 0.6
 _SLACK = 0.1
+_TINY_JOB = 20
 _PRIOR_CHANCES = 4
 _STEADINESS = 0.45
 _VERY_STRONG = 0.5
@@ -46,8 +47,8 @@ def joined_views(views: Mapping[str, sparse.csr_array], names: np.ndarray) -> sp
         for view, weight in VIEW_WEIGHTS.items()
     ]
     vectors = unit_rows(sparse.hstack(blocks, format="csr"))
-    # A feature of one pair has set that pair's length, and can do no more.
-    return vectors[:, np.flatnonzero(holders(vectors) > 1)]
+    # A feature of one pair has set that pair's length. Only in a tiny job is it needed to keep the pair apart.
+    return vectors[:, np.flatnonzero(holders(vectors) > (len(names) > _TINY_JOB))]
 
 
 def steadiness(holding: sparse.csr_array, passages: np.ndarray) -> np.ndarray:
@@ -64,7 +65,8 @@ def supported(strengths: sparse.csr_array, names: np.ndarray, in_windows: bool =
     Every 首相 may be 日本's, so a word that is very strong in the windows of several pairs counts as well.
     """
     damped = strengths.power(_DAMPING)
-    support = np.minimum(_support(damped, names[:, 0]), _support(damped, names[:, 1])) + _LEAST_SUPPORT
+    support = np.minimum(_support(damped, names[:, 0]), _support(damped, names[:, 1]))
+    support += max(_LEAST_SUPPORT, 8 / len(names) ** 2 if len(names) <= _TINY_JOB else 0)
     if in_windows:
         excess = damped.copy()
         excess.data = (excess.data - _VERY_STRONG).clip(0)

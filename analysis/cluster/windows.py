@@ -1,12 +1,15 @@
 """A passage to its window: the terms before, between and after the two names."""
 
 from bisect import bisect_left
+from operator import attrgetter
 from typing import NamedTuple
 
 from analysis.cluster.options import ClusterOptions
 from analysis.cluster.passages import Passage, Span
 from analysis.text.terms import Kind, Term, terms_of
 from analysis.text.words import Word, english_words, japanese_words
+
+_START = attrgetter("start")
 
 
 class Window(NamedTuple):
@@ -20,7 +23,8 @@ def window_of(passage: Passage, options: ClusterOptions) -> Window | None:
     text = passage.text
     words = japanese_words(text, options.dictionary) if passage.language == "ja" else english_words(text)
     between = _inside(words, (passage.first[1], passage.second[0]))
-    if not options.whole_page and sum(word.text[0].isalnum() for word in between) > options.between:
+    may_be_far = len(between) > options.between and not options.whole_page
+    if may_be_far and sum(word.text[0].isalnum() for word in between) > options.between:
         return None
     around = len(words) if options.whole_page else options.around
     before, after = _inside(words, (0, passage.first[0])), _inside(words, (passage.second[1], len(text)))
@@ -29,15 +33,24 @@ def window_of(passage: Passage, options: ClusterOptions) -> Window | None:
 
 
 def _inside(words: list[Word], span: Span) -> list[Word]:
-    start, end = (bisect_left(words, position, key=lambda word: word.start) for position in span)
+    start, end = (bisect_left(words, position, key=_START) for position in span)
+    if 0 < start <= end and _runs_on(words[start - 1], words[start : min(end, start + 1)], span[0]):
+        start -= 1
     return words[start:end]
+
+
+def _runs_on(last: Word, following: list[Word], position: int) -> bool:
+    """Whether a name's last word goes on past it, as the 市 of 横浜市 does in 横浜市長."""
+    if last.end > position:
+        return bool(last.tag)
+    joined = terms_of([last, *following])
+    return len(last.text) == 1 and len(joined) == len(following) == 1 and joined[0].kind is Kind.NOUN
 
 
 def _with_names(terms: list[Term], passage: Passage) -> list[Term]:
     """The other names in play are names, whatever the dictionary takes them for."""
-    for start, end in passage.others:
-        if terms and start < terms[-1].end and end > terms[0].start:
-            terms = [
-                term._replace(kind=Kind.NAME) if start <= term.start and term.end <= end else term for term in terms
-            ]
+    for span in passage.others:
+        for number in range(*(bisect_left(terms, position, key=_START) for position in span)):
+            if terms[number].end <= span[1]:
+                terms[number] = terms[number]._replace(kind=Kind.NAME)
     return terms

@@ -1,7 +1,7 @@
 """Text to words. This is the one module that knows MeCab."""
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -68,12 +68,18 @@ def japanese_words(text: str, dictionary: str | None = None) -> list[Word]:
     for span in _SPAN.finditer(text):
         position = span.start()
         for line in parse(span[0]).split("\n")[:-1]:
-            surface, _, tag = line.partition("\t")
+            surface, tag, known = _parsed(line)
             position = text.index(surface, position)
             if not surface.isspace():
-                words.append(Word(surface, position, tag.lstrip("?"), not tag.startswith("?")))
+                words.append(Word(surface, position, tag, known))
             position += len(surface)
     return words
+
+
+@lru_cache(maxsize=65536)
+def _parsed(line: str) -> tuple[str, str, bool]:
+    surface, _, tag = line.partition("\t")
+    return surface, tag.lstrip("?"), not tag.startswith("?")
 
 
 def english_words(text: str) -> list[Word]:
