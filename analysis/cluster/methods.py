@@ -6,7 +6,6 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from analysis import limits
 from analysis.cluster.collecting import Collected
 from analysis.cluster.counting import Counts, count, row_of, views_of
 from analysis.cluster.features import Named, name_features, name_form, pair_features, published_features
@@ -41,7 +40,6 @@ def describe_as_published(corpus: Corpus, wanted: Wanted, found: Collected, opti
     spread = Counter(column.partition(" ")[2] for column in views["pages"].columns)
     weights = published_weights(words, np.array([spread[fold(word)] for word in words.columns]), len(pages))
     kept = np.flatnonzero(np.diff(weights.indptr))
-    limits.require_within(len(kept), limits.PAIRS_FOR_MORI, "pairs for --method mori")
     return Described(passages, kept, unit_rows(weights[kept]), Counts(weights[kept], words.columns))
 
 

@@ -14,8 +14,8 @@ from analysis.corpus.records import Document
 from analysis.text.fold import fold
 from analysis.text.names import Mention, NameFinder
 from analysis.text.passages import copy_key, in_menu, in_name_list
-from analysis.text.short_names import ShortNameFinder
 from analysis.text.snippets import SENTENCE_END
+from analysis.text.surnames import SurnameFinder
 from analysis.text.words import language_of
 
 Span = tuple[int, int]
@@ -78,7 +78,7 @@ class _Meeting(NamedTuple):
 class _PairFinder:
     """Finds any number of pairs in one pass over a page."""
 
-    def __init__(self, names: list[tuple[str, ...]], pairs: list[tuple[int, int]], short_names: bool) -> None:
+    def __init__(self, names: list[tuple[str, ...]], pairs: list[tuple[int, int]], surnames: bool) -> None:
         self.pairs = pairs
         self.keys = [sorted(set(map(fold, spellings))) for spellings in names]
         self.partners: dict[str, dict[str, list[tuple[int, bool]]]] = defaultdict(lambda: defaultdict(list))
@@ -87,7 +87,7 @@ class _PairFinder:
                 self.partners[one][other].append((number, False))
                 self.partners[other][one].append((number, True))
         spellings = [spelling for name in names for spelling in name]
-        self.names = ShortNameFinder(spellings) if short_names else NameFinder(spellings)
+        self.names = SurnameFinder(spellings) if surnames else NameFinder(spellings)
 
     def pairs_among(self, keys: set[str]) -> list[int]:
         met = (self.partners[key][other] for key in keys for other in self.partners[key].keys() & keys)
@@ -110,9 +110,9 @@ class _PairFinder:
 
 
 @lru_cache(maxsize=1)
-def _finder(wanted: bytes, short_names: bool) -> _PairFinder:
+def _finder(wanted: bytes, surnames: bool) -> _PairFinder:
     names, pairs = marshal.loads(wanted)
-    return _PairFinder(names, pairs, short_names)
+    return _PairFinder(names, pairs, surnames)
 
 
 def read_pages(
@@ -125,6 +125,7 @@ def read_pages(
     careful = options.method == "auto"
     finder, findings = _finder(wanted, careful), Findings(len(documents))
     reach = (options.between + 1) * max(_LONG_WORD.values())
+    tries, most = (_TRIES_A_PAGE, _PASSAGES_A_PAGE) if careful else (None, 1 if options.whole_page else None)
     for document in documents:
         mentions = finder.names.mentions(document.text, document.folded)
         pairs = finder.pairs_among({mention.key for mention in mentions})
@@ -132,13 +133,9 @@ def read_pages(
         for pair in pairs:
             findings.note(pair, Reached.SAME_PAGE)
             closest = sorted(meetings.get(pair, ()))
-            if options.whole_page:
-                findings.of_pairs.extend(_passages(document, mentions, pair, closest[:1], options, findings))
-            elif careful:
-                passages = _passages(document, mentions, pair, closest[:_TRIES_A_PAGE], options, findings)
-                findings.of_pairs.extend(islice(passages, _PASSAGES_A_PAGE))
-            else:
-                findings.of_pairs.extend(_passages(document, mentions, pair, closest, options, findings))
+            findings.of_pairs.extend(
+                islice(_passages(document, mentions, pair, closest[:tries], options, findings), most)
+            )
         if careful and pairs:
             names = {name: finder.keys[name] for pair in pairs for name in finder.pairs[pair] if name not in known}
             findings.of_names.extend(_name_passages(document, mentions, names, options))

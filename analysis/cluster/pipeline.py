@@ -5,6 +5,7 @@ from dataclasses import asdict
 
 import numpy as np
 
+from analysis import limits
 from analysis.cluster.cache import cached_study
 from analysis.cluster.grouping import Grouping, group
 from analysis.cluster.options import ClusterOptions
@@ -34,6 +35,8 @@ def cluster(
         raise YukariError("no pairs were crawled into this corpus; name a file of pairs, two names a row")
     reasons = _refusals(rows, hit_counts(searches), options, review)
     studied = [key for key in rows if key not in reasons]
+    if options.method == "mori":
+        limits.require_within(len(studied), limits.PAIRS_FOR_MORI, "pairs for method mori")
     study = cached_study(corpus, wanted_by(rows[key] for key in studied), options)
     reasons |= {key: reason for key, reason in zip(studied, study.reasons, strict=True) if reason}
     skipped = tuple(Skipped(row.e1, row.e2, reasons[key], row.extra) for key, row in rows.items() if key in reasons)

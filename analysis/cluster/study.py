@@ -68,7 +68,7 @@ def _reasons(
     corpus: Corpus, wanted: Wanted, reached: Sequence[Reached], kept: set[int], options: ClusterOptions
 ) -> list[str]:
     explanations = {
-        Reached.NOTHING: "no page holds both names",
+        Reached.NOTHING: "no page holds both names, other than inside longer words or names",
         Reached.SAME_PAGE: f"the names are never within {options.between} words of each other",
         Reached.LISTED: "the names meet only in menus, lists and tables",
         Reached.OTHER_LANGUAGE: f"the names meet in no passage in the language '{options.lang}'",

@@ -8,7 +8,7 @@ import pytest
 
 from analysis.errors import YukariError
 from analysis.text.fold import fold_text
-from analysis.text.short_names import ShortNameFinder
+from analysis.text.surnames import SurnameFinder
 from analysis.text.terms import Kind, nouns_of, term_key, terms_of
 from analysis.text.words import dictionary_name, english_words, find_dictionary, japanese_words
 from tests.support import require_program
@@ -129,15 +129,14 @@ def test_a_folder_without_a_dictionary_is_named(tmp_path):
         (["Barack Obama"], "Barack Obama and Michelle Obama came. President Obama spoke.", ["Barack Obama", "Obama"]),
         (["Barack Obama"], "Barack Obama went to Paris. Obama saw Mr. Obama.", ["Barack Obama", "Obama", "Obama"]),
         (["New Mexico", "Ohio River"], "New Mexico, Mexico, the Ohio River, the River.", ["New Mexico", "Ohio River"]),
-        (["京都市"], "門川京都市長と京都駅へ", ["京都"]),
     ],
 )
-def test_short_forms_stand_for_their_names(names, text, found):
-    mentions = ShortNameFinder(names).mentions(text, fold_text(text))
+def test_a_surname_stands_for_an_earlier_full_name(names, text, found):
+    mentions = SurnameFinder(names).mentions(text, fold_text(text))
     assert [text[start:end] for _, start, end in mentions] == found
 
 
 def test_a_surname_stands_for_its_last_bearer():
     text = "福田赳夫の子は福田康夫だ。福田氏は語った。"
-    mentions = ShortNameFinder(["福田赳夫", "福田康夫"]).mentions(text, fold_text(text))
+    mentions = SurnameFinder(["福田赳夫", "福田康夫"]).mentions(text, fold_text(text))
     assert [mention.key for mention in mentions] == ["福田赳夫", "福田康夫", "福田康夫"]

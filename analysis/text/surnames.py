@@ -1,7 +1,6 @@
-"""Names as a page shortens them: a surname after the full name, and the 横浜 of 横浜市 in 横浜市長."""
+"""A surname that stands for a full name given earlier on the page."""
 
 import re
-from collections import defaultdict
 from collections.abc import Iterable
 
 from analysis.text.fold import Folded, fold, is_unspaced
@@ -15,20 +14,15 @@ _CAPITAL_AFTER = re.compile(r" [A-Z][a-z]")
 _CONTEXT = 8
 
 
-class ShortNameFinder:
-    """A `NameFinder` that reports a short form under the key of the name that it stands for."""
+class SurnameFinder:
+    """A `NameFinder` that reports such a surname under the key of the full name."""
 
     def __init__(self, names: Iterable[str]) -> None:
         spellings = sorted(set(names))
         self._names = set(map(fold, spellings))
-        self._surnames: dict[str, str] = {}
-        self._places: dict[str, list[str]] = defaultdict(list)
-        for name in spellings:
-            if (surname := _surname(name)) and fold(surname) not in self._names:
-                self._surnames[fold(name)] = fold(surname)
-            elif _is_place_with_suffix(name) and fold(name)[:-1] not in self._names:
-                self._places[fold(name)[:-1]].append(fold(name))
-        self._finder = NameFinder([*self._names, *self._surnames.values(), *self._places])
+        surnames = ((fold(name), fold(surname)) for name in spellings if (surname := _surname(name)))
+        self._surnames = {name: surname for name, surname in surnames if surname not in self._names}
+        self._finder = NameFinder([*self._names, *self._surnames.values()])
 
     def mentions(self, text: str, folded: Folded) -> list[Mention]:
         found: list[Mention] = []
@@ -39,8 +33,6 @@ class ShortNameFinder:
                 found.append(mention)
                 if key in self._surnames:
                     bearers[self._surnames[key]] = key
-            elif (place := key + text[end : end + 1]) in self._places.get(key, ()):
-                found.append(Mention(place, start, end))
             elif key in bearers and _stands_alone(text, start, end):
                 found.append(Mention(bearers[key], start, end))
         return found
@@ -62,11 +54,6 @@ def _surname(name: str) -> str | None:
         return parts[0]
     is_person = words[0].tag.endswith("人名-姓") and "人名" in words[-1].tag
     return words[0].text if is_person or words[1].tag.endswith("人名-名") else None
-
-
-def _is_place_with_suffix(name: str) -> bool:
-    words = japanese_words(name) if is_unspaced(name) else []
-    return len(words) == 2 and "固有名詞" in words[0].tag and len(words[1].text) == 1 and "人名" not in words[1].tag
 
 
 def _stands_alone(text: str, start: int, end: int) -> bool:
