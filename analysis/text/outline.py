@@ -11,7 +11,7 @@ from bisect import bisect_right
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, chain, count
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 from zlib import crc32
 
 # The simplified markup. Control characters are never visible text, and they keep an ASCII page in ASCII.
@@ -95,7 +95,8 @@ class Outline:
 
     @classmethod
     def unpacked(cls, packed: bytes) -> Self:
-        return cls(*(array("I", part) if isinstance(part, bytes) else part for part in marshal.loads(packed)))
+        parts: list[Any] = [array("I", part) if isinstance(part, bytes) else part for part in marshal.loads(packed)]
+        return cls(*parts)
 
     def number_at(self, position: int) -> int:
         """The run that holds a position of the text."""
