@@ -14,6 +14,7 @@ from analysis.text.outline import as_markup, unmarked
 
 Record = tuple[str, str]  # the cells of the left and the right name, each with a line break around every line
 
+_RECORDS_PER_EXAMPLE = 10
 _MOST_WRAPPERS = 4
 _LONGEST_CELL = 2000
 _MOST_IN_A_RECORD = 200
@@ -53,13 +54,12 @@ def cell_of(lines: Sequence[str]) -> str:
 def fields_of(sheet: Sheet, records: Sequence[Record]) -> Fields | None:
     """None if the examples' names cannot be cut out of their cells."""
     plain = [(unmarked(left), unmarked(right)) for left, right in records]
-    known = [
-        (example, record)
-        for example in sheet.examples
-        for left, right in product(*map(sheet.spellings_of, example))
-        for record, cells in zip(records, plain, strict=True)
-        if left in cells[0] and right in cells[1]
-    ]
+    known = []
+    for example in sheet.examples:
+        for left, right in product(*map(sheet.spellings_of, example)):
+            holding = (record for record, (a, b) in zip(records, plain, strict=True) if left in a and right in b)
+            shortest = sorted(holding, key=lambda record: len(record[0]) + len(record[1]))[:_RECORDS_PER_EXAMPLE]
+            known += [(example, record) for record in shortest]
     left_field = _best_field(sheet, 0, known, records)
     right_field = left_field and _best_field(sheet, 1, known, records)
     return Fields(left_field, right_field) if left_field and right_field else None

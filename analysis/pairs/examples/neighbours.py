@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import product
 from math import gcd
 from typing import NamedTuple
 
@@ -12,7 +13,12 @@ from analysis.text.outline import BREAK
 _REACH = 60  # lines from the first name of a record to the second
 _MOST_LAYOUTS = 6
 
-Kind = tuple[int, int, bool]
+
+class Kind(NamedTuple):
+    path: int
+    column: int
+    after_break: bool
+    label: str = ""  # the line before, where that tells a record's fields apart: "Capital", then the name
 
 
 class Layout(NamedTuple):
@@ -31,44 +37,60 @@ def neighbour_readings(sheet: Sheet) -> Iterator[Reading]:
         fields = fields_of(sheet, records)
         if fields and sheet.held(pairs := fields.pairs(sheet, records)) >= sheet.enough:
             opener = sheet.lines[starts[0]].run
-            follower = next(line.run for line in sheet.lines[starts[0] :] if _kind(line) == layout.second)
+            follower = next(line.run for line in sheet.lines[starts[0] :] if line.run.path == layout.second.path)
             tags = ["<" + run.tags.rpartition("<")[2] if run.tags else "" for run in (opener, follower)]
             yield Reading(pairs, fields.wrapper(layout.swapped, tags[0], "…", tags[1]), layout.swapped, opener)
 
 
-def _kind(line: Line) -> Kind:
-    return line.run.path, line.run.column, line.text.startswith(BREAK)
+def _kind(lines: list[Line], number: int, labelled: object) -> Kind:
+    text, run, _ = lines[number]
+    return Kind(run.path, run.column, text.startswith(BREAK), lines[number - 1].text if labelled else "")
 
 
 def _layouts(sheet: Sheet) -> dict[Layout, dict[int, int]]:
     """For each layout, the line at which the record of each example starts."""
     layouts: dict[Layout, dict[int, int]] = defaultdict(dict)
-    rows = sheet.outline.rows
-    for number, example in enumerate(sheet.examples):
-        for swapped in (False, True):
-            firsts, seconds = (sheet.places[key] for key in (example[::-1] if swapped else example))
-            for start in sorted(firsts):
-                for end in seconds.keys() & range(start + 1, start + _REACH):
-                    first, second = _kind(sheet.lines[start]), _kind(sheet.lines[end])
-                    in_table = rows[start] and rows[start] == rows[end] and first[1] != second[1]
-                    if in_table or (first != second and first in map(_kind, sheet.lines[start + 1 : end])):
-                        continue
-                    layout = Layout(first, second, swapped, (end - start) * (first == second))
+    for (number, example), swapped in product(enumerate(sheet.examples), (False, True)):
+        firsts, seconds = (sheet.places[key] for key in (example[::-1] if swapped else example))
+        for start in sorted(firsts):
+            for end in sorted(seconds.keys() & range(start + 1, start + _REACH))[:_MOST_LAYOUTS]:
+                for layout in _layouts_joining(sheet.lines, start, end, swapped):
                     layouts[layout].setdefault(number, start)
-    return {layout: starts for layout, starts in sorted(layouts.items()) if len(starts) >= sheet.enough}
+    # A label takes two examples to show. It then outranks a count of lines, which a missing field would upset.
+    labelled = {layout: starts for layout, starts in layouts.items() if layout.second.label and len(starts) > 1}
+    return {
+        layout: starts
+        for layout, starts in sorted(layouts.items())
+        if layout in labelled
+        or (len(starts) >= sheet.enough and not layout.second.label and starts not in labelled.values())
+    }
+
+
+def _layouts_joining(lines: list[Line], start: int, end: int, swapped: bool) -> Iterator[Layout]:
+    for first_labelled, second_labelled in ((False, False), (False, True), (True, True)):
+        first, second = _kind(lines, start, first_labelled), _kind(lines, end, second_labelled)
+        # Two columns of a table pair up within a row, unless the table is a record itself.
+        is_across = first.column and second.column and first.column != second.column
+        if is_across and (not second_labelled or lines[start].row == lines[end].row):
+            continue
+        if first == second:
+            yield Layout(first, second, swapped, end - start)
+        elif all(_kind(lines, between, first_labelled) != first for between in range(start + 1, end)):
+            yield Layout(first, second, swapped, 0)
 
 
 def _under_openers(sheet: Sheet, layout: Layout) -> list[Record]:
     """Each line of the first kind, with those of the second that follow before the next of the first."""
     records: list[tuple[str, list[str]]] = []
-    opened = -_REACH
+    opened, paths = -_REACH, (layout.first.path, layout.second.path)
     for number, line in enumerate(sheet.lines):
-        kind = _kind(line)
-        if kind == layout.first:
+        if line.run.path not in paths:
+            continue
+        if number - opened < _REACH and _kind(sheet.lines, number, layout.second.label) == layout.second:
+            records[-1][1].append(line.text)
+        elif _kind(sheet.lines, number, layout.first.label) == layout.first:
             records.append((line.text, []))
             opened = number
-        elif kind == layout.second and number - opened < _REACH:
-            records[-1][1].append(line.text)
     return [(cell_of([opener]), cell_of(lines)) for opener, lines in records if lines]
 
 

@@ -25,7 +25,7 @@ def ranked_pairs(
     partners = [_partners(table, names) for names in sides]
     table.trust = table.trust + _fit(table, table.marks(examples), sides, partners)
     scores, weights = consensus(table, examples, unwanted, right)
-    by_entry = weights[table.entry_rows]
+    by_entry = (weights / table.sizes)[table.entry_rows]
     single = [n for n, p in zip(sides, partners, strict=True) if np.average(p == 1, weights=by_entry) >= _ONE_PARTNER]
     if single:
         scores = _settled(table, scores, single, table.marks(unwanted))

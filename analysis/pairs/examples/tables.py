@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from itertools import product
 from typing import NamedTuple
 
+from analysis.inputs.vocabulary import is_column_name
 from analysis.pairs.examples.cells import Record, cell_of, fields_of
 from analysis.pairs.examples.page import Reading, Sheet
 from analysis.results import Pair
@@ -77,7 +78,7 @@ def _on_its_side(table: Table) -> Table:
 def _readings(sheet: Sheet, tables: list[Table], between: str, needed: int) -> Iterator[Reading]:
     found = _columns_with_examples(sheet, tables)
     done: set[Columns] = set()
-    for columns in sorted(found, key=lambda columns: -found[columns])[:_MOST_COLUMN_PAIRS]:
+    for columns in sorted(found, key=lambda columns: -len(found[columns]))[:_MOST_COLUMN_PAIRS]:
         if columns in done:
             continue
         parts = {part: _records(tables, part) for part in _continued(sheet, tables, columns, found)}
@@ -111,8 +112,8 @@ def _goes_on(sheet: Sheet, first: dict[Pair, Pair], second: dict[Pair, Pair]) ->
     return sheet.unlike(second) <= _MOST * len(second)
 
 
-def _columns_with_examples(sheet: Sheet, tables: list[Table]) -> dict[Columns, int]:
-    """How many examples stand in the rows of each two columns."""
+def _columns_with_examples(sheet: Sheet, tables: list[Table]) -> dict[Columns, set[Pair]]:
+    """The examples that stand in the rows of each two columns."""
     found = defaultdict(set)
     spelt = [
         (pair, left, right)
@@ -128,7 +129,7 @@ def _columns_with_examples(sheet: Sheet, tables: list[Table]) -> dict[Columns, i
                     for one, other in product(lefts[:_MOST_COLUMN_PAIRS], rights[:_MOST_COLUMN_PAIRS]):
                         if one != other:
                             found[Columns(number, one, other)].add(example)
-    return {columns: len(examples) for columns, examples in sorted(found.items())}
+    return dict(sorted(found.items()))
 
 
 def _records(tables: list[Table], columns: Columns) -> list[Record]:
@@ -143,17 +144,18 @@ def _first_row(tables: list[Table], columns: Columns) -> Record:
 
 
 def _are_titles(sheet: Sheet, first: Record, names: Pair, records: Counter[Record]) -> bool:
-    """Whether a first row holds titles: it is marked as such, or repeated, or written as the other rows are not."""
+    """Whether a first row holds titles: it is marked or worded as such, repeated, or unlike the other rows."""
     is_bold = [all(cell.startswith("\n" + INLINE) for cell in record) for record in (first, *records)]
     return (
         records[first] != 1
         or (is_bold[0] and sum(is_bold[1:]) < len(records) / 2)
+        or any(is_column_name(name, alone=True) for name in names)
         or not any(name.endswith(ending) for name, ending in zip(names, sheet.endings, strict=True))
         or not all(sheet.is_likely(side, name) for side, name in enumerate(names))
     )
 
 
-def _continued(sheet: Sheet, tables: list[Table], columns: Columns, found: dict[Columns, int]) -> list[Columns]:
+def _continued(sheet: Sheet, tables: list[Table], columns: Columns, found: dict[Columns, set[Pair]]) -> list[Columns]:
     """These columns, and those that go on with them: further along the rows, or in the page's other tables."""
     table, offset = tables[columns.table], columns.right - columns.left
     titles = _first_row(tables, columns)
@@ -172,8 +174,7 @@ def _continued(sheet: Sheet, tables: list[Table], columns: Columns, found: dict[
         and (other.table == columns.table or other.left == columns.left)
         and (other.table == columns.table or not tables[other.table].titles)
     ]
-    with_examples = [other for other in others if other in found]
-    strides = {abs(other.left - columns.left) for other in with_examples}
+    strides = {abs(other.left - columns.left) for other in others if found.get(other, set()) - found[columns]}
     return sorted(
         [columns]
         + [

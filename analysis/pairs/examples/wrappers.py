@@ -61,9 +61,8 @@ def line_readings(sheet: Sheet) -> Iterator[Reading]:
 def _readings(sheet: Sheet, text: str, run: Run) -> Iterator[Reading]:
     middles = _middles(sheet, text)
     spellings = [[name for pair in sheet.examples for name in sheet.spellings_of(pair[side])] for side in (0, 1)]
-    for middle in sorted(middles, key=lambda middle: (-_examples_in(middles[middle]), len(middle.text)))[
-        :_MOST_MIDDLES
-    ]:
+    commonest = sorted(middles, key=lambda middle: (-_examples_in(middles[middle]), len(middle.text)))
+    for middle in commonest[:_MOST_MIDDLES]:
         examples = _examples_in(middles[middle])
         first, second = spellings[::-1] if middle.swapped else spellings
         stops = _stops(first), _stops(second)
@@ -112,23 +111,18 @@ def _middles(sheet: Sheet, text: str) -> dict[Middle, list[Occurrence]]:
 def _stops(names: list[str]) -> str:
     """The characters that end a name on this side. The examples show which ones a name may hold."""
     written = "".join(names)
-    space = " " * (all(map(is_unspaced, names)))
+    space = " " * all(map(is_unspaced, names))
     return "".join(stop for stop in "\n" + _MARKS + _STOPS + space if stop not in written)
 
 
 def _ends(text: str, meetings: list[Occurrence], stops: tuple[str, str]) -> list[Pair]:
     """Left and right strings: none but punctuation, and the words that the examples share up to punctuation."""
-    windows = [
-        (
-            "\n" + _last_piece(text[max(0, start - _CONTEXT) : start], stops[0]),
-            _first_piece(text[end : end + _CONTEXT], stops[1]) + "\n",
-        )
-        for _, start, end in meetings
-    ]
-    bare, places = "", []
-    for meeting, (before, after) in zip(meetings, windows, strict=True):
-        places.append(Occurrence(meeting.seed, len(bare + before), len(bare + before)))
-        bare += before + after
+    # Each meeting shrinks to a point between its two pieces of context, on a line of its own.
+    bare, places = "\n", []
+    for example, start, end in meetings:
+        bare += _last_piece(text[max(0, start - _CONTEXT) : start], stops[0])
+        places.append(Occurrence(example, len(bare), len(bare)))
+        bare += _first_piece(text[end : end + _CONTEXT], stops[1]) + "\n"
     learnt = find_wrappers(bare, places, min(2, _examples_in(meetings)), _CONTEXT)
     ends = [(left.rpartition("\n")[2].lstrip(), right.partition("\n")[0].rstrip()) for left, right in learnt]
     return list(dict.fromkeys([("", ""), *ends]))[:_MOST_ENDS]
@@ -145,21 +139,26 @@ def _last_piece(text: str, stops: str) -> str:
 def _wrapped(text: str, wrapper: tuple[str, str, str], stops: tuple[str, str]) -> Iterator[Pair]:
     """Around each middle string, the text back to the left string and on to the right one, or to punctuation."""
     left, middle, right = wrapper
-    anything = f"[^\n{_MARKS}]{{1,{_LONGEST_MIDDLE}}}?"
+    opening, *later = map(re.escape, middle.split(_ANY))
+    # Atomic groups, or a middle with many gaps would try every way to fill them.
+    pattern = opening + "".join(f"(?>[^\n{_MARKS}]{{1,{_LONGEST_MIDDLE}}}?{part})" for part in later)
     done = 0
-    for match in re.finditer(anything.join(map(re.escape, middle.split(_ANY))), text):
+    for match in re.finditer(pattern, text):
         start, end = match.span()
         if start < done:
             continue
-        before = _last_piece(text[max(0, start - 2 * LONGEST_NAME) : start], stops[0])
+        before = _last_piece(text[max(done, start - 2 * LONGEST_NAME) : start], stops[0])
         after = _first_piece(text[end : end + 2 * LONGEST_NAME], stops[1])
-        if left in before and right in after and before.strip() and after.strip():
-            first, second = (
-                before.rpartition(left)[2] if left else before,
-                after.partition(right)[0] if right else after,
-            )
-            # A name is in one record only, or "A, a, B, b" would give a and B too.
-            done = end + len(second) + 1
+        if left not in before or right not in after or not before.strip() or not after.strip():
+            continue
+        first = before.rpartition(left)[2] if left else before
+        second = after.partition(right)[0] if right else after
+        if middle in second:
+            second = second.partition(" and ")[0]  # "A in a and B in b"
+        # A name is in one record only, or "A, a, B, b" would give a and B too.
+        done = end + len(second) + 1
+        # Where the middle stands twice, as a space does in "Sri Lanka Colombo", either could be the one.
+        if middle not in second.strip():
             yield first.strip(), second.strip()
 
 
