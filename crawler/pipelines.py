@@ -5,10 +5,12 @@ import sqlite3
 from typing import Self
 
 from scrapy.crawler import Crawler
+from scrapy.exceptions import NotConfigured
 
 from analysis.corpus.records import Search
 from crawler.items import Item
 from crawler.session import session_of
+from crawler.spiders.base import CorpusSpider
 
 _COMMIT_SECONDS = 0.1  # what a kill can lose
 
@@ -17,6 +19,8 @@ class CorpusPipeline:
     """Commits in short batches, and holds the write lock only while it does, so that other crawls get their turn."""
 
     def __init__(self, crawler: Crawler) -> None:
+        if not isinstance(crawler.spider, CorpusSpider):
+            raise NotConfigured
         self._crawler = crawler
         self._waiting: list[Item] = []
         self._stopping: asyncio.Task[None] | None = None

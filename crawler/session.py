@@ -48,6 +48,5 @@ def contact_of(options: CrawlOptions) -> str:
 
 def session_of(crawler: Crawler) -> Session:
     session = getattr(crawler.spider, "session", None)
-    if session is None:
-        raise YukariError("this project's settings serve its own spiders only: use `scrapy crawl serp` or `urls`")
+    assert session, "the spider opens its session before its first request"
     return session

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from analysis.cluster.options import ClusterOptions
 from analysis.corpus.reader import corpus_folders
+from analysis.expand.command import seeds_of
 from analysis.expand.options import ExpandOptions
 from analysis.inputs.options import ReadOptions
 from analysis.inputs.readers import read_pairs, read_review
@@ -43,7 +44,7 @@ def _demo(arguments: Namespace) -> None:
 def _expand(arguments: Namespace) -> None:
     review = read_review(arguments.review, options_from(ReadOptions, arguments))
     options = options_from(ExpandOptions, arguments)
-    emit(workflows.expand(_workspace(arguments), arguments.seeds, options, review), arguments)
+    emit(workflows.expand(_workspace(arguments), seeds_of(arguments), options, review), arguments)
 
 
 def _cluster(arguments: Namespace) -> None:

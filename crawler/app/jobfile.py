@@ -14,7 +14,7 @@ from analysis.corpus.reader import corpus_folders
 from analysis.errors import YukariError
 from analysis.expand.options import ExpandOptions
 from analysis.inputs.options import ReadOptions
-from analysis.inputs.readers import read_pairs, read_review
+from analysis.inputs.readers import read_names, read_pairs, read_review
 from analysis.options import options_from, share_options
 from analysis.output.formats import format_of
 from analysis.pairs.options import PairsOptions
@@ -93,8 +93,8 @@ def job_in(file: JobFile, name: str) -> Job:
 
     work: Callable[[], Any]
     if kind == "expand":
-        if not isinstance(subject, list):
-            raise YukariError('expand must be a list of names, such as ["Ohio", "Utah"]')
+        if isinstance(subject, str):
+            subject = [row.name for row in read_names(_beside(file.folder, subject), reading)]
         work = partial(workflows.expand, workspace, _texts(subject, "expand"), options[0], review)
     elif kind == "cluster":
         pairs = read_pairs(_beside(file.folder, _text(subject, "cluster")), reading)

@@ -12,6 +12,7 @@ from analysis.errors import YukariError
 from analysis.inputs.options import ReadOptions
 from analysis.options import option_names, options_from
 from analysis.terminal import progress
+from crawler.components import COMPONENTS
 from crawler.frontier import Frontier
 from crawler.items import Item
 from crawler.network.download import Downloader
@@ -29,6 +30,7 @@ _ITEMS_WAITING = 16  # downloads pause when storing falls behind
 class CorpusSpider(Spider):
     """Requests are awaited, not scheduled: the corpus records what is done, so there is no queue to keep on disk."""
 
+    custom_settings = COMPONENTS
     inputs: tuple[str, ...] = ()  # the arguments that say what to get
     session: Session | None = None
 
