@@ -22,8 +22,9 @@ from analysis.workers import batches
 _PUBLISHED_PAGES = 200
 _PUBLISHED_WRAPPERS = 500
 # These bound a query's work, whatever the size of the corpus.
-_PAGES = 120
-_PAGES_WITH_ONE_NAME = 20
+_PAGES = 200
+_PAGES_WITH_ONE_NAME = 30
+_PAGES_WITH_LISTS = 30
 _ITEMS = 40_000
 _BATCH_CHARACTERS = 200_000
 _SPELLINGS_TRIED = 20
@@ -55,13 +56,14 @@ def gather(corpus: Corpus, seeds: Sequence[str], names: Sequence[str], needed: i
 
 
 def read_pages(corpus: Corpus, read: Callable[[list[Task]], list[PageLists]], tasks: Iterable[Task]) -> list[PageLists]:
-    """Read the pages in batches, until they have given enough items."""
+    """Read the pages in batches, until they have given enough lists."""
     pages: list[PageLists] = []
     items = 0
     for batch in corpus.map(read, batches(tasks, lambda task: len(task.outline.text), _BATCH_CHARACTERS)):
         pages += batch
-        items += sum(len(found.names) for page in batch for found in page.lists)
-        if items > _ITEMS:
+        # One huge page must not use up the budget.
+        items += sum(min(_ITEMS // 4, sum(len(found.names) for found in page.lists)) for page in batch)
+        if items > _ITEMS or sum(bool(page.lists) for page in pages) >= _PAGES_WITH_LISTS:
             break
     return pages
 
