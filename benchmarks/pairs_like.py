@@ -1,5 +1,6 @@
-"""How well pairs are found from examples. Each file in DATA/like is a gold relation: two columns, where a left name
-has a row for each partner that counts as right.
+"""How well pairs are found from examples.
+
+Each .tsv file under the gold folder is a relation: two columns, with a row for each partner that counts as right.
 """
 
 import random
@@ -15,8 +16,10 @@ from analysis.pairs.examples.pipeline import pairs_like
 from analysis.results import Pair
 from analysis.text.fold import fold
 from benchmarks.harness import cached_corpus, data_parser, print_table
+from crawler.app.demo.facts import PREFECTURES
 
-DRAWS = 5
+_DRAWS = 5
+_SIZES = (3, 2, 1)
 _NEAR = 100  # characters
 
 
@@ -46,26 +49,41 @@ def measure(
     return len(correct) / len(judged) if judged else None, len(wanted & set(correct)) / len(wanted), seconds
 
 
-def one_present_pair_a_name(corpus: Corpus, gold: list[Pair]) -> list[Pair]:
-    return list({pair[0]: pair for pair in reversed(gold) if stands_together(corpus, pair)}.values())
+def prefectures(corpus: Corpus) -> None:
+    examples = PREFECTURES[1:4]
+    found = {(pair.e1, pair.e2) for pair in pairs_like(corpus, examples).pairs if pair.member}
+    right = found.intersection(PREFECTURES)
+    row = [len(right), len(right.difference(examples)), len(found - right)]
+    title = f"The 47 prefectures' capitals, from {', '.join(left for left, _ in examples)}"
+    print_table(title, ["Right", "Without the examples", "Wrong"], [row])
 
 
-def main(data: Path, folder: Path | None = None) -> None:
-    rows = []
+def row_for(corpus: Corpus, gold: list[Pair]) -> list[object]:
+    """Only names that stand near a partner in some page can be examples, and only they count towards recall."""
+    present = list({pair[0]: pair for pair in reversed(gold) if stands_together(corpus, pair)}.values())
+    if len(present) <= max(_SIZES):
+        return [len(present), *"-" * (len(_SIZES) + 1)]
+    row: list[object] = [len(present)]
+    slowest = 0.0
+    for size in _SIZES:
+        draws = [random.Random(draw).sample(present, size) for draw in range(_DRAWS)]
+        precisions, recalls, seconds = zip(*(measure(corpus, gold, present, draw) for draw in draws), strict=True)
+        judged = [precision for precision in precisions if precision is not None]
+        row.append((f"{mean(judged):.2f}" if judged else "-") + f" / {mean(recalls):.2f}")
+        slowest = max(slowest, *seconds)
+    return [*row, slowest]
+
+
+def main(data: Path, gold: Path | None = None) -> None:
+    folder = gold or data / "like"
     with Corpus(cached_corpus(data / "pages")) as corpus:
-        for file in sorted((folder or data / "like").glob("*.tsv")):
-            gold = [(row.e1, row.e2) for row in read_pairs(file)]
-            present = one_present_pair_a_name(corpus, gold)
-            row: list[object] = [file.stem, len(present)]
-            for size in (3, 2, 1) if len(present) > 3 else ():
-                draws = [random.Random(draw).sample(present, size) for draw in range(DRAWS)]
-                precisions, recalls, seconds = zip(*(measure(corpus, gold, present, d) for d in draws), strict=True)
-                judged = [precision for precision in precisions if precision is not None]
-                row.append(f"{f'{mean(judged):.2f}' if judged else '-'} / {mean(recalls):.2f}")
-                row += [max(seconds)] * (size == 3)
-            rows.append(row)
-    columns = ["Relation", "Names", "Three examples", "Slowest, CPU s", "Two", "One"]
-    print_table(f"Precision / recall of the members, over {DRAWS} draws of examples", columns, rows)
+        prefectures(corpus)
+        rows = [
+            [file.relative_to(folder).with_suffix(""), *row_for(corpus, [(r.e1, r.e2) for r in read_pairs(file)])]
+            for file in sorted(folder.rglob("*.tsv"))
+        ]
+    columns = ["Relation", "Names", *(f"From {size}" for size in _SIZES), "Slowest, CPU s"]
+    print_table(f"Precision / recall of the members, over {_DRAWS} draws of examples", columns, rows)
 
 
 if __name__ == "__main__":

@@ -102,15 +102,15 @@ JAPANESE = [
 ]
 
 
-@pytest.mark.parametrize("count", [2, 3])
 @pytest.mark.parametrize(
     "relation, layout",
     [(CAPITALS, layout) for layout in ANY_LANGUAGE + ENGLISH] + [(SEATS, layout) for layout in ANY_LANGUAGE + JAPANESE],
     ids=lambda value: value[0] if isinstance(value, tuple) else next(iter(value)),
 )
-def test_one_page_in_any_layout_gives_the_whole_relation(corpus_of, relation, layout, count):
-    found = pairs_like(corpus_of([written(relation, *layout)]), first(relation, count))
-    assert members(found) == set(relation.items())
+def test_one_page_in_any_layout_gives_the_whole_relation(corpus_of, relation, layout):
+    corpus = corpus_of([written(relation, *layout)])
+    for count in (2, 3):
+        assert members(pairs_like(corpus, first(relation, count))) == set(relation.items())
 
 
 @LANGUAGES
@@ -178,6 +178,12 @@ def test_a_label_finds_its_field_wherever_it_stands_in_the_record(corpus_of):
 def test_the_last_two_pairs_of_a_sentence_stay_apart(corpus_of):
     page = "<p>We saw Lima in Peru, Nairobi in Kenya, Oslo in Norway and Havana in Cuba.</p>"
     assert members(pairs_like(corpus_of([page]), first(CAPITALS, 2))) == {*first(CAPITALS), ("Cuba", "Havana")}
+
+
+def test_a_title_in_a_list_is_not_cut_like_a_sentence(corpus_of):
+    films = {"Dune": "Ann Oak", "Heat": "Bo Elm", "Out in the Cold": "Cy Ash", "To Be or Not": "Di Yew"}
+    page = written(films, "<li><i>{a}</i>, directed by {b}, {n} minutes</li>", "<ul>{}</ul>")
+    assert members(pairs_like(corpus_of([page]), first(films, 2))) == set(films.items())
 
 
 def test_a_table_on_its_side(corpus_of):

@@ -71,12 +71,12 @@ def _settled(table: ListTable, scores: Numbers, single: list[Indexes], is_unwant
         return np.max([_best_by_name(names, scores) for names in single], axis=0)
 
     is_member = (scores >= SURE_MEMBER).astype(float)
-    is_taken = np.maximum(rival(is_member), is_unwanted)
+    is_taken = rival(is_member)
     agreed, disputed = table.row_sums(is_member), table.row_sums(is_taken - is_member)
-    agreement = agreed / (agreed + _DISPUTE * disputed + 1)
+    agreement = agreed / (agreed + _DISPUTE * disputed + table.row_sums(is_unwanted) + 1)
     vouched = np.zeros(len(scores))
     np.maximum.at(vouched, table.entry_keys, (agreement * (agreement >= _VOUCHES))[table.entry_rows])
-    is_new = (vouched > 0) * (1 - is_taken) * (1 - table.titles)
+    is_new = (vouched > 0) * (1 - is_taken) * (1 - is_unwanted) * (1 - table.titles)
     is_new *= scores >= rival(scores * is_new)
     if len(set(table.sources[agreed >= _WHOLE_RELATION * is_member.sum()])) > 1:
         # Pages agree on the whole relation, so one list's extra row is more likely a footnote than a find.

@@ -68,19 +68,22 @@ def _readings(sheet: Sheet, text: str, run: Run) -> Iterator[Reading]:
         stops = _stops(first), _stops(second)
         for left, right in _ends(text, middles[middle], stops):
             texts = list(_wrapped(text, (left, middle.text, right), stops))
-            for pairs in _with_and_without_sentences(sheet, texts, (first[0], second[0]), middle.swapped):
-                # A space or a comma stands between any two words, so it takes two examples to mean anything.
-                if sheet.held(pairs) >= min(2, examples) and (examples > 1 or middle.text.strip(" ,、" + _MARKS)):
-                    wrapper = _shown(text, run, middles[middle][0], (left, middle.text, right))
-                    yield Reading(pairs, wrapper, middle.swapped, run)
+            names = [
+                (name_beside(a, first[0], at_start=False), name_beside(b, second[0], at_start=True)) for a, b in texts
+            ]
+            whole, cut = (sheet.tidied(p[::-1] if middle.swapped else p for p in found) for found in (texts, names))
+            pairs = cut if _is_running_text(sheet, run, whole, cut) else whole
+            # A space or a comma stands between any two words, so it takes two examples to mean anything.
+            if sheet.held(pairs) >= min(2, examples) and (examples > 1 or middle.text.strip(" ,、" + _MARKS)):
+                wrapper = _shown(text, run, middles[middle][0], (left, middle.text, right))
+                yield Reading(pairs, wrapper, middle.swapped, run)
 
 
-def _with_and_without_sentences(sheet: Sheet, texts: list[Pair], models: Pair, swapped: bool) -> list[dict[Pair, Pair]]:
-    """The texts as they stand, and cut back to the names beside the middle; only the latter in running text."""
-    names = [(name_beside(a, models[0], at_start=False), name_beside(b, models[1], at_start=True)) for a, b in texts]
-    whole, cut = (sheet.tidied(pair[::-1] if swapped else pair for pair in pairs) for pairs in (texts, names))
-    is_running_text = len(whole.keys() - cut.keys()) > _RUNNING_TEXT * len(whole)
-    return [cut] if is_running_text and sheet.held(cut) >= sheet.held(whole) else [whole, cut]
+def _is_running_text(sheet: Sheet, run: Run, whole: dict[Pair, Pair], cut: dict[Pair, Pair]) -> bool:
+    """Whether the texts must be cut back to the names beside the middle. A list's items may be long titles."""
+    if sheet.held(cut) != sheet.held(whole):
+        return sheet.held(cut) > sheet.held(whole)
+    return not run.box and len(whole.keys() - cut.keys()) > _RUNNING_TEXT * len(whole)
 
 
 def _examples_in(meetings: list[Occurrence]) -> int:
@@ -159,7 +162,7 @@ def _wrapped(text: str, wrapper: tuple[str, str, str], stops: tuple[str, str]) -
         done = end + len(second) + 1
         # Where the middle stands twice, as a space does in "Sri Lanka Colombo", either could be the one.
         if middle not in second.strip():
-            yield first.strip(), second.strip()
+            yield first.strip().removeprefix("and "), second.strip()
 
 
 def _shown(text: str, run: Run, meeting: Occurrence, wrapper: tuple[str, str, str]) -> tuple[str, ...]:
