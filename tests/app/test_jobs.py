@@ -80,7 +80,7 @@ def test_cluster_and_network_jobs(yukari, example, tmp_path):
     (tmp_path / "people.txt").write_text("Bob Dole\nJohn Glenn\nJeb Bush\nSarah Palin\n")
     jobs = (
         '[jobs.offices]\ncluster = "pairs.csv"\nclusters = 2\n'
-        '[jobs.web]\nnetwork = { left = "people.txt", right_seeds = ["Ohio", "Utah"] }\npages_per_name = 3\n'
+        '[jobs.web]\nnetwork = { left = "people.txt", right_seeds = ["Ohio", "Utah"] }\npages_per_name = 8\n'
     )
     done = yukari("run", job_file(tmp_path, example, jobs))
     assert done.returncode == 0, done.stderr
