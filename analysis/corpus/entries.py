@@ -1,7 +1,6 @@
 """One stored page to its entry in the index. This is the work that runs in parallel."""
 
 import marshal
-import time
 from dataclasses import dataclass, replace
 from urllib.parse import unquote, urlsplit
 
@@ -18,7 +17,8 @@ class Entry:
     url: str
     site: str
     title: str
-    date: str
+    published: str  # empty where the page states no date
+    labels: str
     problem: str  # why the page has no text; empty where it has some
     text: bytes  # UTF-8, like the next two, which spares converting them on the way to SQLite
     folded: bytes
@@ -35,6 +35,11 @@ def source_of(fetch: Fetch) -> str:
     """The page's characters, markup included."""
     assert fetch.body
     return decode(fetch.body.content(), fetch.header("Content-Type"), fetch.final_url)
+
+
+def labels_of(fetch: Fetch) -> str:
+    """All that an entry depends on, besides the page's address and bytes."""
+    return "\n".join(fetch.header(name) or "" for name in ("Content-Type", "Yukari-Title", "Yukari-Date"))
 
 
 def _visible(fetch: Fetch) -> Visible:
@@ -68,7 +73,8 @@ def _entry(fetch: Fetch) -> Entry:
         url=fetch.final_url,
         site=_site(fetch.final_url, seen.canonical),
         title=seen.title,
-        date=seen.published or time.strftime("%Y-%m-%d", time.gmtime(fetch.time)),
+        published=seen.published,
+        labels=labels_of(fetch),
         problem=problem,
         text=seen.text.encode(),
         folded=folded.text.encode(),

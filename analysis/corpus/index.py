@@ -2,6 +2,7 @@
 
 import sqlite3
 import sys
+import time
 import unicodedata
 import zlib
 from functools import cache
@@ -31,7 +32,7 @@ _SCHEMA = """
 CREATE TABLE state (code TEXT NOT NULL, revision TEXT);
 CREATE TABLE pages (
     id INTEGER PRIMARY KEY, url TEXT NOT NULL UNIQUE, site TEXT, title TEXT, date TEXT, digest BLOB,
-    fetch_id INTEGER, problem TEXT
+    fetch_id INTEGER, problem TEXT, published TEXT, labels TEXT
 );
 CREATE TABLE texts (id INTEGER PRIMARY KEY, positions BLOB, text BLOB, folded BLOB);
 CREATE TABLE outlines (id INTEGER PRIMARY KEY, packed BLOB);
@@ -97,16 +98,24 @@ def _empty_index(folder: Path) -> sqlite3.Connection:
 
 def _catch_up(db: sqlite3.Connection, store: Store, scheduler: str | None) -> None:
     """Index what changed. Each batch is committed, so an interrupted run carries on where it stopped."""
-    from analysis.corpus.entries import entries_for
+    from analysis.corpus.entries import entries_for, labels_of
 
     missing = current_versions([store])
     db.execute("PRAGMA synchronous = NORMAL")
     db.execute("BEGIN IMMEDIATE")
     with db:
         db.execute("UPDATE state SET revision = NULL")
-        for page_id, url, digest, fetch_id in db.execute("SELECT id, url, digest, fetch_id FROM pages").fetchall():
+        indexed = db.execute("SELECT id, url, digest, fetch_id, published, labels FROM pages").fetchall()
+        for page_id, url, digest, fetch_id, published, labels in indexed:
             version = missing.get(url)
-            if version and (version.digest, version.fetch_id) == (digest, fetch_id):
+            if not version or version.digest != digest:
+                _drop(db, page_id)
+            elif version.fetch_id == fetch_id:
+                del missing[url]
+            elif labels_of(store.fetch(version.fetch_id)) == labels:
+                # Fetched again and unchanged, as most pages are in a weekly crawl.
+                again = (version.fetch_id, published or _day(version.time), page_id)
+                db.execute("UPDATE pages SET fetch_id = ?, date = ? WHERE id = ?", again)
                 del missing[url]
             else:
                 _drop(db, page_id)
@@ -118,14 +127,19 @@ def _catch_up(db: sqlite3.Connection, store: Store, scheduler: str | None) -> No
             with db:
                 for entry in entries:
                     version = missing[entry.url]
-                    about = (entry.url, entry.site, entry.title, entry.date, version.digest, version.fetch_id)
-                    added = db.execute("INSERT INTO pages VALUES (NULL,?,?,?,?,?,?,?)", (*about, entry.problem))
+                    about = (entry.url, entry.site, entry.title, entry.published or _day(version.time))
+                    origin = (version.digest, version.fetch_id, entry.problem, entry.published, entry.labels)
+                    added = db.execute("INSERT INTO pages VALUES (NULL,?,?,?,?,?,?,?,?,?)", (*about, *origin))
                     texts = (added.lastrowid, entry.positions, entry.text, entry.folded)
                     db.execute("INSERT INTO texts VALUES (?, ?, ?, ?)", texts)
                     db.execute("INSERT INTO outlines VALUES (?, ?)", (added.lastrowid, entry.outline))
                     db.execute("INSERT INTO search (rowid, tokens) VALUES (?, ?)", (added.lastrowid, entry.tokens))
             advance(len(entries))
     db.execute("UPDATE state SET revision = ?", (store.revision(),))
+
+
+def _day(seconds: float) -> str:
+    return time.strftime("%Y-%m-%d", time.gmtime(seconds))
 
 
 def _drop(db: sqlite3.Connection, page_id: int) -> None:
