@@ -62,22 +62,23 @@ def expand(
     if options.category is not None:
         from analysis.expand.category.proposing import propose
 
-        proposed, named, hints = propose(corpus, options, query.wanted, query.unwanted)
+        proposed, named, hints = propose(corpus, options, query.seeds, query.right, query.unwanted)
         query = replace(query, seeds=query.seeds | proposed, proposed=frozenset(proposed))
     absent = [seed for seed in seeds if not corpus.candidates(seed)]
     present = [seed for seed in query.seeds.values() if seed not in absent]
     pages = _pages(corpus, query, present, options.method, leads) + named
     table = ListTable(pages + affix_list(present, pages) if options.method == "auto" else pages)
+    category = (options.category or "").strip()
     if table.marks(query.wanted).any():
         ranking = _ranking(table, pages, query, options, len(leads))
         results, below = ranked_results(table, pages, ranking, query, options.top)
+        category = category or suggested_name(corpus, table, ranking.scores)
     else:
         results, below = [Candidate(name, 1.0, True, ()) for name in query.right.values()][: options.top], 0
     published = options.method in _ON_RAW_SOURCE
     notes = hints + (notes_on(corpus, seeds, absent, table, results, published) if seeds else ())
     parameters = {name: value for name, value in asdict(options).items() if value not in (None, ())}
     run = Run(parameters, sum(bool(page.lists) for page in pages), notes=notes, review=review)
-    category = options.category or suggested_name(corpus, table, [*seeds, *(r.name for r in results if r.member)])
     return Expansion(tuple(seeds), tuple(results), run, category, below)
 
 

@@ -1,39 +1,146 @@
-"""A category's name as terms, and how well a heading or a title says the same."""
+"""A category's name as terms, and how closely a heading or a title says the same."""
 
 import re
+from collections.abc import Callable
+from itertools import pairwise
+from os.path import commonprefix
 from typing import NamedTuple
 
 from analysis.text.fold import UNSPACED, fold, is_unspaced
 
-_SMALL_WORDS = frozenset("a all an and at by for from in list of on the to 一覧 リスト 列表".split())
-_WORD = re.compile(rf"一覧|リスト$|列表|(?:(?![の的・]|一覧)[{UNSPACED}])+|(?:(?![{UNSPACED}])\w)+")
-_DOTTED = re.compile(r"(?<=\b\w)\.")
+# Words that say only that a list follows, and those that join the others.
+_FILLER = (
+    r"一覧表?|リスト$|列表|名[称前]?(?![^の )])|\b(?:an?|all|and|at|by|for|from|in|lists?|names?|of|on|the|to|s)\b"
+)
+_SMALL_WORDS = re.compile(rf"{_FILLER}|(?<![ぁ-ん])の(?![ぁ-ん])|(?<=..)的(?=..)|・")
+_WORD = re.compile(rf"[{UNSPACED}]+|(?:(?![{UNSPACED}])\w)+")
+_PIECE = re.compile(rf"[ァ-ヺー]+|[{UNSPACED}]{{1,2}}|(?:(?![{UNSPACED}])\w)+")
+_DOT_OF_AN_INITIAL = re.compile(r"(?<=\b\w)\.")
 _AFTER_THE_HEAD = re.compile(r" (?:of|in|on|at|by|for|from) ")
+_PLURAL = re.compile(r"(?<=..)(?:(ies)|(?<=ch|sh|ss)es|(?<![sui])s)$")
+# Canada and Canadian, Italy and Italian, China and Chinese.
+_ENDINGS = ("ian", "ean", "an", "ese", "ish", "ia", *"aeoy")
+_ENDING = re.compile(f"(?<=....)(?:{'|'.join(_ENDINGS)})$|(?<=^...)an?$")
+_LONGEST_ACRONYM = 5
+# What may stand around the head of a phrase. `Team colours` and `Songs about teams` are not lists of teams.
+_BEFORE_A_HEAD = re.compile(r"(?<!list)(?<!lists)(?<!table)(?<!names) (?:of|in|on|at|for|from|to|about|with) ")
+_AFTER_A_HEAD = re.compile(
+    r"$| ?[^\w ]| (?:of|in|on|at|by|for|from|to|with|and|or|that|which|list|names?|\w+ed|\w+ing)\b"
+    r"|の?(?:一覧|リスト|名)|[別・をは]|列表"
+)
 
 
 def words_of(text: str) -> list[str]:
-    return [word for word in _WORD.findall(_DOTTED.sub("", fold(text))) if word not in _SMALL_WORDS]
+    return _WORD.findall(_SMALL_WORDS.sub(" ", _DOT_OF_AN_INITIAL.sub("", fold(text))))
+
+
+def title_parts(title: str) -> list[str]:
+    """A page's own title, and the names of its section and its site."""
+    return re.split(" [-–—|:] |｜", title)
 
 
 def singular(word: str) -> str:
-    return re.sub(r"(?<=..)(?:(ies)|(?<=ch|sh|ss)es|(?<![sui])s)$", lambda end: "y" if end[1] else "", word)
+    return _PLURAL.sub(lambda ending: "y" if ending[1] else "", word)
+
+
+class Term(NamedTuple):
+    word: str
+    spellings: tuple[str, ...]  # for the index
+    folded: re.Pattern[str] | None  # finds it in folded text
+    capitals: re.Pattern[str] | None = None  # finds an acronym, or the words that it stands for, in text as written
 
 
 class Match(NamedTuple):
-    terms: frozenset[str]
-    others: int  # how many of its words the name lacks
+    terms: frozenset[int]
+    others: int  # how many of the text's words the name lacks
+    is_about_head: bool = False  # whether the name's head is the head of this text too
+    is_singular: bool = False  # whether it has in the singular what the name has in the plural, as `Team Penske` does
 
 
 class Wording(dict[str, Match]):
-    """Maps a text to what it says of the name, and remembers each answer."""
+    """Maps a text to what it says of the name, and remembers each answer.
 
-    def __init__(self, name: str) -> None:
+    The first term is the head, which says what the members are. The others narrow it: `teams`, then `NBA`.
+    """
+
+    def __init__(self, name: str, is_held: Callable[[str], bool]) -> None:
         self.name = name
-        self.terms = [singular(word) for word in words_of(name)] or [fold(name)]
-        self.head = singular((words_of(_AFTER_THE_HEAD.split(fold(name))[0]) or self.terms)[-1])
+        words = [part for word in words_of(name) or [fold(name)] for part in _parts(word, is_held)]
+        before = len(words_of(_AFTER_THE_HEAD.split(fold(name))[0]))
+        head = words.pop(before - 1 if before and not is_unspaced(name) else -1)
+        modifiers = _phrases(words, name, is_held)
+        self.terms = [_term(word, name, word == head) for word in dict.fromkeys([head, *modifiers])]
 
     def __missing__(self, text: str) -> Match:
-        words = [singular(word) for word in words_of(text)]
-        terms = {t for t in self.terms if t in words or (is_unspaced(t) and any(t in word for word in words))}
-        self[text] = Match(frozenset(terms), sum(word not in terms for word in words))
+        rest, found = text, set()
+        for number, term in enumerate(self.terms):
+            if term.capitals and term.capitals.search(rest):
+                rest = term.capitals.sub(" ", rest)
+                found.add(number)
+        rest = fold(rest)
+        head = self.terms[0]
+        heads = list(head.folded.finditer(rest)) if head.folded else []
+        is_about_head = 0 in found or any(
+            _AFTER_A_HEAD.match(rest, at.end()) and not _BEFORE_A_HEAD.search(rest, 0, at.start()) for at in heads
+        )
+        is_singular = bool(heads) and not any(at[0] == head.word or rest.endswith("by ", 0, at.start()) for at in heads)
+        for number, term in enumerate(self.terms):
+            if term.folded and term.folded.search(rest):
+                rest = term.folded.sub(" ", rest)
+                found.add(number)
+        others = len(_PIECE.findall(_SMALL_WORDS.sub(" ", rest))) if found else 0
+        self[text] = Match(frozenset(found), others, is_about_head, is_singular and head.word != singular(head.word))
         return self[text]
+
+
+def _parts(word: str, is_held: Callable[[str], bool]) -> list[str]:
+    """A Japanese compound that no page holds is two words, if the pages hold both: 山手線駅 is 山手線 and 駅."""
+    if is_unspaced(word) and not is_held(word):
+        for place in range(len(word) - 1, 1, -1):
+            if is_held(word[:place]) and is_held(word[place:]):
+                return [word[:place], word[place:]]
+    return [word]
+
+
+def _phrases(words: list[str], name: str, is_held: Callable[[str], bool]) -> list[str]:
+    """Words that the name joins with capitals or a hyphen are one term, if the pages join them too: Ivy League."""
+    phrases = words[:1]
+    for before, word in pairwise(words):
+        is_joined = f"{before} {word}".title() in name or f"{before}-{word}" in fold(name)
+        if is_joined and is_held(f"{phrases[-1]} {word}"):
+            phrases[-1] += f" {word}"
+        else:
+            phrases.append(word)
+    return phrases
+
+
+def _term(word: str, name: str, is_head: bool) -> Term:
+    if is_unspaced(word) or not word.replace(" ", "").isalnum():
+        return Term(word, (word,), re.compile(re.escape(word)))
+    one = singular(word)
+    forms = [word, one, re.sub("(?<=[^aeiou])y$", "ie", one) + "s"]
+    if not is_head and len(one) > 3:
+        forms += [_ENDING.sub("", one) + ending for ending in ("", *_ENDINGS)]
+    spellings = tuple(dict.fromkeys(forms))
+    # A pattern that starts with plain letters is many times quicker to search for.
+    start = commonprefix(spellings)
+    endings = "|".join(spelling[len(start) :] for spelling in spellings)
+    folded = re.compile(f"{start}(?<![a-z0-9]{start})(?:{endings})(?![a-z0-9])".replace(" ", r"\W"))
+    if " " in word and word.replace(" ", "").isalpha():
+        initials = "".join(part[0] for part in word.split())
+        # The index ignores case, so two letters would find too many pages.
+        return Term(word, spellings + (initials,) * (len(initials) > 2), folded, re.compile(_acronym(initials.upper())))
+    letters = word.upper()
+    is_acronym = letters in name.replace(".", "") and not name.isupper()
+    if not (2 <= len(word) <= _LONGEST_ACRONYM and word.isalpha() and (is_acronym or not is_head)):
+        return Term(word, spellings, folded)
+    in_full = "".join(f" (?:of |the |and )*{letter}[a-z]+" for letter in letters[1:])
+    capitals = re.compile(_acronym(letters, f"|[a-z]+{in_full}"))
+    if is_acronym:
+        return Term(word, (word, " ".join(word)), None, capitals)
+    return Term(word, spellings, folded, capitals if name.islower() or name.isupper() else None)
+
+
+def _acronym(letters: str, otherwise: str = "") -> str:
+    dotted = "".join(rf"\.?{letter}" for letter in letters[1:])
+    return f"{letters[0]}(?<![A-Za-z].)(?:{dotted}{otherwise})(?![A-Za-z])"

@@ -1,0 +1,70 @@
+"""The pages that are most likely to list a category under its name."""
+
+from collections.abc import Collection, Iterator
+from itertools import islice
+from math import log1p
+
+from analysis.corpus.reader import Corpus
+from analysis.corpus.records import Document
+from analysis.expand.category.records import Mentioning
+from analysis.expand.category.wording import Term, Wording
+from analysis.expand.gathering import best_pages
+
+# These bound a query's work, whatever the size of the corpus.
+_SKIMMED = 300
+_READ = 80
+_MENTIONS = 30
+_LONGEST_LINE = 3000
+_SEEDS_LOOKED_FOR = 3
+
+_SHORT_LINE = 80
+_OPENING, _OPENING_WITHIN = 250, 20_000
+
+
+def pages_holding(corpus: Corpus, wording: Wording) -> list[set[int]]:
+    """By term."""
+    holding = [set[int]().union(*map(corpus.candidates, term.spellings)) for term in wording.terms]
+    for term, pages in zip(wording.terms, holding, strict=True):
+        # The index cannot find the words that an acronym stands for, and a small corpus may have only those.
+        if term.capitals and not pages:
+            likely = best_pages(corpus, dict.fromkeys(holding[0], 1), _SKIMMED)
+            pages.update(page_id for page_id in likely if term.capitals.search(corpus.document(page_id).text))
+    return holding
+
+
+def pages_about(corpus: Corpus, wording: Wording, holding: list[set[int]], seeds: Collection[str]) -> list[Mentioning]:
+    """The index narrows the choice, and a look at the text decides."""
+    # A page need not say `universities` over the list of the Ivy League.
+    pool = set.intersection(*holding[1:] or holding) if all(holding) else set()
+    signs = [holding[0], corpus.candidates(wording.name)] * 2
+    signs += [corpus.candidates(term.word) for term in wording.terms]
+    signs += [corpus.candidates(seed) for seed in sorted(seeds)[:_SEEDS_LOOKED_FOR]] * 6
+    counts = {page_id: sum(page_id in sign for sign in signs) for page_id in pool}
+    pages = [_skim(corpus.document(page_id), wording) for page_id in best_pages(corpus, counts, _SKIMMED)]
+    return sorted(pages, key=lambda page: -_promise(page, wording) - counts[page.document.page.id] / 2)[:_READ]
+
+
+def _skim(document: Document, wording: Wording) -> Mentioning:
+    text = document.text + "\n"
+    places = [list(islice(_places(document, term), _MENTIONS)) for term in wording.terms]
+    lines = (
+        text[max(text.rfind("\n", 0, at) + 1, at - _LONGEST_LINE) : min(text.find("\n", at), at + _LONGEST_LINE)]
+        for at in places[0]
+    )
+    opening = next((line for line in text[:_OPENING_WITHIN].split("\n") if len(line) > _SHORT_LINE), "")
+    return Mentioning(document, list(dict.fromkeys(lines)), tuple(map(len, places)), opening[:_OPENING])
+
+
+def _places(document: Document, term: Term) -> Iterator[int]:
+    if term.folded:
+        yield from (document.folded.span(*found.span())[0] for found in term.folded.finditer(document.folded.text))
+    if term.capitals:
+        yield from (found.start() for found in term.capitals.finditer(document.text))
+
+
+def _promise(page: Mentioning, wording: Wording) -> float:
+    """Most for a short line that says the name and little else, which is likely to be a heading."""
+    title, terms = page.document.page.title, len(wording.terms)
+    matches = [wording[line] for line in (title, *(line for line in page.lines if len(line) <= _SHORT_LINE))]
+    closest = max((len(match.terms) / terms) ** 2 / (1 + match.others / 4) for match in matches)
+    return 4 * closest + (2 * len(wording[title or page.opening].terms) + sum(map(log1p, page.counts))) / terms
