@@ -186,6 +186,11 @@ def test_a_title_in_a_list_is_not_cut_like_a_sentence(corpus_of):
     assert members(pairs_like(corpus_of([page]), first(films, 2))) == set(films.items())
 
 
+def test_two_cells_of_many_lines_pair_up_line_by_line(corpus_of):
+    page = table([("<br>".join(CAPITALS), "<br>".join(CAPITALS.values())), ("Chad<br>Mali", "Kayes<br>Gao<br>Mopti")])
+    assert members(pairs_like(corpus_of([page]), first(CAPITALS))) == set(CAPITALS.items())
+
+
 def test_a_table_on_its_side(corpus_of):
     page = table([CAPITALS.keys(), range(12), CAPITALS.values()])
     assert members(pairs_like(corpus_of([page]), first(CAPITALS))) == set(CAPITALS.items())

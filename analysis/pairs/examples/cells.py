@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from functools import partial
-from itertools import islice, product
+from itertools import product
 from typing import NamedTuple
 
 from analysis.expand.cutters import CUTTERS, Cutter, splitters_beside
@@ -17,7 +17,6 @@ Record = tuple[str, str]  # the cells of the left and the right name, each with 
 _RECORDS_PER_EXAMPLE = 10
 _MOST_WRAPPERS = 4
 _LONGEST_CELL = 2000
-_MOST_IN_A_RECORD = 200
 _WHOLE_CELL = 1.1  # a few odd names, such as Washington, D.C., are no reason to cut every cell
 _FIRST, _ALL = slice(0, 1), slice(None)
 _PICKS = (_FIRST, slice(-1, None), slice(1, 2), slice(2, 3), _ALL)
@@ -37,7 +36,7 @@ class Fields(NamedTuple):
 
     def pairs(self, sheet: Sheet, records: Iterable[Record]) -> dict[Pair, Pair]:
         cut = ((self.left.read(left), self.right.read(right)) for left, right in records)
-        return sheet.tidied(pair for sides in cut for pair in islice(product(*sides), _MOST_IN_A_RECORD))
+        return sheet.tidied(pair for lefts, rights in cut for pair in _paired(lefts, rights))
 
     def wrapper(self, swapped: bool, first_tags: str, between: str, second_tags: str) -> tuple[str, str, str]:
         """As markup, in the order of the page."""
@@ -45,6 +44,13 @@ class Fields(NamedTuple):
         before, closing = as_markup(first_tags, first.left, first.right)
         opening, after = as_markup(second_tags, second.left, second.right)
         return before, closing + between + opening, after
+
+
+def _paired(lefts: list[str], rights: list[str]) -> Iterable[Pair]:
+    """One name goes with all those in the other cell. Two lists go line by line, if they match in length."""
+    if min(len(lefts), len(rights)) == 1:
+        return product(lefts, rights)
+    return zip(lefts, rights, strict=True) if len(lefts) == len(rights) else ()
 
 
 def cell_of(lines: Sequence[str]) -> str:

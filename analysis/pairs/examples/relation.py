@@ -1,5 +1,6 @@
 """What pairs add to the expander's ranking: a name with two partners is a sign that no list of names can give."""
 
+from collections import Counter
 from collections.abc import Collection
 
 import numpy as np
@@ -8,6 +9,7 @@ from numpy.typing import NDArray
 from analysis.expand.consensus import SURE_MEMBER, Ranking, consensus
 from analysis.expand.table import ListTable, Numbers
 from analysis.pairs.examples.gathering import JOINT
+from analysis.text.fold import is_unspaced
 
 Indexes = NDArray[np.intp]
 
@@ -15,7 +17,8 @@ _CONTRADICTED = -4.0  # as log odds, for an example whose name the list gives on
 _ONE_PARTNER = 0.8  # the share of names with a single partner that makes it the relation's rule
 _DISPUTE = 2.0  # how many agreements one disagreement outweighs
 _VOUCHES = 0.6  # the agreement from which a list vouches for its other pairs
-_WHOLE_RELATION = 0.7  # the share of the members in a list that shows the whole relation
+_USUAL_ENDING = 0.8
+_AMBIGUOUS = -1.0  # times the log of how many partners the list gives an example's name
 
 
 def ranked_pairs(
@@ -50,7 +53,7 @@ def _fit(table: ListTable, is_example: Numbers, sides: list[Indexes], partners: 
     for names, counts in zip(sides, partners, strict=True):
         # Over all of a name's entries in a list this adds up to 1, and to 0 once its example is among them.
         contradicted = _best_by_name(names, is_example)[table.entry_keys] / counts - in_example
-        fit += np.bincount(table.entry_rows, _CONTRADICTED * contradicted - in_example * np.log(counts))
+        fit += np.bincount(table.entry_rows, _CONTRADICTED * contradicted + _AMBIGUOUS * in_example * np.log(counts))
     return fit
 
 
@@ -78,8 +81,17 @@ def _settled(table: ListTable, scores: Numbers, single: list[Indexes], is_unwant
     np.maximum.at(vouched, table.entry_keys, (agreement * (agreement >= _VOUCHES))[table.entry_rows])
     is_new = (vouched > 0) * (1 - is_taken) * (1 - is_unwanted) * (1 - table.titles)
     is_new *= scores >= rival(scores * is_new)
-    if len(set(table.sources[agreed >= _WHOLE_RELATION * is_member.sum()])) > 1:
-        # Pages agree on the whole relation, so one list's extra row is more likely a footnote than a find.
-        is_new *= table.votes(np.ones(len(table.entry_rows))) > 1
+    # Where the members end alike, as in 県, one list's odd row is more likely a footnote than a find.
+    is_new *= _ends_as_usual(table.keys, is_member) | (table.votes(np.ones(len(table.entry_rows))) > 1)
     scores = np.where(is_new, SURE_MEMBER + (vouched + scores) / 10, scores)
     return scores * (scores / np.maximum(rival(scores), 1e-12)) ** 2
+
+
+def _ends_as_usual(keys: list[str], is_member: Numbers) -> NDArray[np.bool_]:
+    usual = np.ones(len(keys), dtype=bool)
+    for side in (0, 1):
+        endings = np.array([key.split(JOINT)[side][-1] for key in keys])
+        ending, count = Counter(endings[is_member > 0]).most_common(1)[0]
+        if count >= _USUAL_ENDING * is_member.sum() and is_unspaced(ending):
+            usual &= endings == ending
+    return usual
