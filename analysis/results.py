@@ -73,6 +73,7 @@ class Listing:
     title: str
     # Each is the text that brackets the names: (left, right), or (left, middle, right) for a pair.
     wrappers: tuple[tuple[str, ...], ...] = ()
+    e2_first: bool = False  # the page has a pair's second name before its first
 
 
 @dataclass(frozen=True, slots=True)

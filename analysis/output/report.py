@@ -131,6 +131,7 @@ def _evidence(evidence: Iterable[Listing | Snippet], pages: Pages) -> list[Json]
     return [
         {"page": pages.setdefault((item.url, item.title), len(pages))}
         | ({"wrappers": item.wrappers} if isinstance(item, Listing) else {"date": item.date, "text": _pieces(item)})
+        | ({"e2_first": True} if isinstance(item, Listing) and item.e2_first else {})
         for item in evidence
     ]
 

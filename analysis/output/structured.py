@@ -108,6 +108,7 @@ def _skipped(pair: Skipped) -> Json:
 def _evidence(evidence: Iterable[Listing | Snippet]) -> list[Json]:
     return [
         {"url": e.url, "title": e.title, "wrappers": list(map(list, e.wrappers))}
+        | ({"e2_first": True} if e.e2_first else {})
         if isinstance(e, Listing)
         else {"url": e.url, "title": e.title, "date": e.date, "snippet": e.snippet, "spans": list(map(list, e.spans))}
         for e in evidence

@@ -230,6 +230,14 @@ def test_a_relation_that_shares_some_examples_stays_out(corpus_of):
     assert members(pairs_like(corpus_of(pages), first(CAPITALS))) == set(CAPITALS.items())
 
 
+def test_the_fullest_table_adds_its_rows_but_not_its_footnotes(corpus_of):
+    pairs = list(SEATS.items())[:3] + [
+        (f"{name}県", f"{name}市") for name in "秋田 山形 福島 千葉 新潟 富山 福井 長野".split()
+    ]
+    pages = [table(pairs[:size]) for size in (7, 8, 9)] + [table([*pairs, ("成田空港の区域", "成田市")])]
+    assert members(pairs_like(corpus_of(pages), pairs[:3])) == set(pairs)
+
+
 def test_parts_of_a_relation_on_several_pages_add_up(corpus_of):
     pairs = list(CAPITALS.items())
     pages = [table(pairs[:6]), table(pairs[1:3] + pairs[6:9]), table(pairs[:2] + pairs[9:])]

@@ -37,6 +37,9 @@ def test_the_examples_come_first_as_typed_and_each_pair_shows_its_pages(corpus_o
         "https://a.example/": (("<td>", "</td>…<td>", "</td>"),),
         "https://b.example/": (("<body><ul><li>", " (", ")"),),
     }
+    assert [listing.url for listing in by_names["Norway", "Oslo"].evidence if listing.e2_first] == [
+        "https://b.example/"
+    ]
     assert by_names["Norway", "Oslo"].member and not by_names["Norway", "Bergen"].member
 
 
@@ -78,6 +81,12 @@ def test_an_example_that_no_page_lists_is_named_and_the_others_serve(corpus_of, 
     assert members(found) == set(PAIRS)
 
 
+def test_a_wider_relation_than_the_examples_show_is_pointed_out(corpus_of):
+    corpus = corpus_of([table([(a, city) for a, b in PAIRS for city in (b, f"Port {a}")])])
+    assert "pair Kenya with Port Kenya too" in pairs_like(corpus, PAIRS[:2]).run.notes[0]
+    assert not pairs_like(corpus, [*PAIRS[:2], ("Peru", "Port Peru")]).run.notes
+
+
 def test_the_pairs_go_on_to_clustering_and_a_marked_sheet_comes_back(run, tmp_path):
     assert run("pairs", *LIKE, "--like", "Norway", "Oslo", "-o", "pairs.csv", "-o", "pairs.json").returncode == 0
     for file in ("pairs.csv", "pairs.json"):
@@ -96,6 +105,7 @@ def test_the_api_gives_what_the_command_gives_whatever_the_hash_seed(run, tmp_pa
     corpus = open_corpus(tmp_path / "corpus")
     expected = corpus.pairs(like=PAIRS[:2], top=5).to_dict()
     assert len(expected["pairs"]) == 5
+    assert any(page.get("e2_first") for page in expected["pairs"][0]["evidence"])
     for seed in "12":
         assert (
             json.loads(run("pairs", *LIKE, "--top", 5, "--format", "json", env={"PYTHONHASHSEED": seed}).stdout)

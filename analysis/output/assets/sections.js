@@ -28,6 +28,7 @@ function glimpse([before, ...rest]) {
 
 function evidenceItem(row, item) {
   const names = row.name === undefined ? [row.e1, row.e2] : [row.name];
+  if (item.e2_first) names.reverse();
   const wrapper = (parts) => passage(parts.flatMap((part, i) => (i ? [names[i - 1] ?? "", part] : [part])));
   const [url, title] = data.pages[item.page];
   return html("li", {},

@@ -10,7 +10,7 @@ from analysis.expand.records import PageLists
 from analysis.expand.table import ListTable
 from analysis.expand.tidy import key_of
 from analysis.inputs.records import NO_REVIEW, Review
-from analysis.pairs.examples.gathering import JOINT, gather_pairs, key_of_pair
+from analysis.pairs.examples.gathering import JOINT, SWAPPED, gather_pairs, key_of_pair
 from analysis.pairs.examples.given import checked_examples
 from analysis.pairs.examples.relation import ranked_pairs
 from analysis.results import Candidate, Listing, Pair, Pairing, Run, ScoredPair
@@ -65,7 +65,10 @@ def _as_pair(row: Candidate) -> ScoredPair:
 
 
 def _as_listing(listing: Listing) -> Listing:
-    return replace(listing, wrappers=tuple(dict.fromkeys(wrapper[:3] for wrapper in listing.wrappers)))
+    """A page may have the names in both orders. That of its best wrapper is shown."""
+    e2_first = listing.wrappers[0][3:] == (SWAPPED,)
+    wrappers = tuple(wrapper[:3] for wrapper in listing.wrappers if wrapper[3:] == listing.wrappers[0][3:])
+    return replace(listing, wrappers=wrappers, e2_first=e2_first)
 
 
 def _notes(corpus: Corpus, table: ListTable, examples: dict[str, Pair], found: Sequence[ScoredPair]) -> tuple[str, ...]:
@@ -85,4 +88,16 @@ def _notes(corpus: Corpus, table: ListTable, examples: dict[str, Pair], found: S
         notes.append("One example fits many relations. Give one or two more if these pairs are not what you meant.")
     elif table.row_sums(table.marks(examples)).max(initial=0) < 2:
         notes.append("No list holds two of the examples, so this is a guess. Check their relation and their order.")
+    elif wider := _wider_than(list(examples.values()), [(pair.e1, pair.e2) for pair in found if pair.member]):
+        notes.append(f"{wider}. If you meant a narrower relation, these pages do not list it.")
     return tuple(notes)
+
+
+def _wider_than(examples: list[Pair], members: list[Pair]) -> str:
+    """An instance, if the examples' left names have one partner each but the result gives most of them several."""
+    lefts = dict(examples)
+    others = {left: right for left, right in reversed(members) if lefts.get(left, right) != right}
+    if len(lefts) < len(examples) or len(others) <= len(lefts) / 2:
+        return ""
+    left = min(others)
+    return f"The lists pair {left} with {others[left]} too"

@@ -13,12 +13,12 @@ from analysis.text.fold import is_unspaced
 
 Indexes = NDArray[np.intp]
 
-_CONTRADICTED = -4.0  # as log odds, for an example whose name the list gives only other partners
+_CONTRADICTED = -2.0  # as log odds, for an example whose name the list gives only other partners
 _ONE_PARTNER = 0.8  # the share of names with a single partner that makes it the relation's rule
 _DISPUTE = 2.0  # how many agreements one disagreement outweighs
 _VOUCHES = 0.6  # the agreement from which a list vouches for its other pairs
 _USUAL_ENDING = 0.8
-_AMBIGUOUS = -1.0  # times the log of how many partners the list gives an example's name
+_AMBIGUOUS = -1.5  # times the log of how many partners the list gives an example's name
 
 
 def ranked_pairs(
