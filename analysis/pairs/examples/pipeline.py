@@ -21,10 +21,8 @@ _MOST_LOOKED_FOR = 50
 def pairs_like(corpus: Corpus, like: Sequence[Pair], top: int | None = None, review: Review = NO_REVIEW) -> Pairing:
     """The examples that pages list come first, then the pairs that a review confirmed, and then the rest by score."""
     examples = _by_key(checked_examples(like))
-    wrong = _by_key(pair for left, right in review.wrong_pairs for pair in ((left, right), (right, left))).keys()
-    right = {
-        key: pair for key, pair in _by_key(review.right_pairs).items() if key not in examples | dict.fromkeys(wrong)
-    }
+    wrong = _by_key(review.wrong_pairs)
+    right = {key: pair for key, pair in _by_key(review.right_pairs).items() if key not in examples}
     given = examples | right
     pages = gather_pairs(corpus, list(given.values())[:_MOST_LOOKED_FOR])
     table = ListTable(pages)

@@ -17,7 +17,7 @@ _CONTRADICTED = -2.0  # as log odds, for an example whose name the list gives on
 _ONE_PARTNER = 0.8  # the share of names with a single partner that makes it the relation's rule
 _DISPUTE = 2.0  # how many agreements one disagreement outweighs
 _VOUCHES = 0.6  # the agreement from which a list vouches for its other pairs
-_USUAL_ENDING = 0.8
+_USUAL_ENDING = 0.8  # the share of the members that must end in one character
 _AMBIGUOUS = -1.5  # times the log of how many partners the list gives an example's name
 
 
