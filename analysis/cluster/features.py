@@ -93,22 +93,17 @@ def name_features(passage: Passage, window: Window, names: Sequence[Named]) -> I
 
 
 def name_form(name: str, dictionary: str | None) -> Iterator[Feature]:
-    """What the name itself tells: its type, its script and how it ends."""
+    """What the name itself tells: its type and how it ends."""
     if is_unspaced(name):
-        tags = [word.tag for word in japanese_words(name, dictionary)]
-        last = fold(name)[-1]
-        script = "kanji" if last >= "一" else "katakana" if last >= "ァ" else "other"
-        yield "name form", "tag " + (tags[-1].rpartition("-")[0] if "人名" in tags[-1] else tags[-1]), 1
-        yield "name form", "script " + ("digits" if name[0].isdigit() else script), 0.5
-        if script == "kanji":
+        tag, last = japanese_words(name, dictionary)[-1].tag, fold(name)[-1]
+        yield "name form", "tag " + (tag.rpartition("-")[0] if "人名" in tag else tag), 1
+        if last >= "一":
             yield "name form", "ending " + last, 1
-        yield "name type", _japanese_type(name, tags[-1], dictionary), 1
+        yield "name type", _japanese_type(name, tag, dictionary), 1
     else:
         words = fold(name).split()
-        case = "digits" if name[0].isdigit() else "lower" if name[0].islower() else "capital"
-        yield "name form", f"script {case} {len(words) > 1}", 1
         yield from (("name form", "word " + word, len(words) ** -0.5) for word in words)
-        yield "name type", case, 1
+        yield "name type", "digits" if name[0].isdigit() else "lower" if name[0].islower() else "capital", 1
 
 
 def _japanese_type(name: str, last_tag: str, dictionary: str | None) -> str:

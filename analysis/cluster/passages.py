@@ -132,10 +132,8 @@ def read_pages(
         meetings = finder.meetings(mentions, len(document.text) if options.whole_page else reach) if pairs else {}
         for pair in pairs:
             findings.note(pair, Reached.SAME_PAGE)
-            closest = sorted(meetings.get(pair, ()))
-            findings.of_pairs.extend(
-                islice(_passages(document, mentions, pair, closest[:tries], options, findings), most)
-            )
+            passages = _passages(document, mentions, pair, sorted(meetings.get(pair, ()))[:tries], options, findings)
+            findings.of_pairs.extend(islice(passages, most))
         if careful and pairs:
             names = {name: finder.keys[name] for pair in pairs for name in finder.pairs[pair] if name not in known}
             findings.of_names.extend(_name_passages(document, mentions, names, options))
