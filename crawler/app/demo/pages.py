@@ -122,8 +122,8 @@ def _lists(language: _Language, generator: random.Random) -> Iterator[tuple[str,
     titled = {language.region_title: regions, language.capital_title: capitals, language.people_title: people}
     for title, names in titled.items():
         for number, (frame, item) in enumerate(_LIST_TEMPLATES):
-            # As on the web, most lists leave some of the category out.
-            shown = generator.sample(names, len(names) - number * len(names) // 16)
+            # As on the web, each list leaves out a different part of the category.
+            shown = [name for name in generator.sample(names, len(names)) if names.index(name) % 8 != 7 - number]
             yield title, frame.format("".join(item.format(number=names.index(name), name=name) for name in shown))
 
 
