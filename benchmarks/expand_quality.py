@@ -31,6 +31,8 @@ ABLATIONS: dict[str, dict[str, Any]] = {
     "the doubt of short lists": {"consensus._TOO_SHORT": 0},
     "the seeds' places": {"consensus._STRETCH": 0},
     "the doubt of odd shapes and column titles": {"consensus._ODD_SHAPE": 1, "consensus._COLUMN_TITLE": 1},
+    "the best cut of a part": {"table.ListTable.against_best_of_part": lambda _, by_row: 1 + 0 * by_row},
+    "company": {"consensus._with_company": lambda scores, _: scores},
     "shared affixes": {"pipeline.affix_list": lambda *_: []},
     "merging by link": {"entities._usual_targets": lambda *_: {}},
 }

@@ -16,6 +16,7 @@ _TOO_SHORT = -20.0  # divided by the list's length: three seeds and one more nam
 _STRETCH = 0.1  # the odds that a category is a stretch of a list, before the seeds' places are seen
 _SHORTEST_STRETCH = 8
 _PRECISION_POWER = 3
+_COMPANY = 0.1
 _COLUMN_TITLE = 0.45  # a table's first cell may be a title: it stays a member only if the lists all agree
 _ODD_SHAPE = 0.7  # for a name in another script or case than the seeds, or as long as a sentence
 _PLAIN_LIST = 1.0  # the trust of a list of whole lines; with columns and running text the set drifts
@@ -49,13 +50,28 @@ def consensus(
     drawn = table.key_sums(chances[table.entry_rows] * nearness)
     overlap = table.row_sums(np.maximum(drawn, is_seed + is_right))
     purity = (overlap / table.sizes) ** _PRECISION_POWER * (1 + np.log(table.copies))
-    weights = purity * overlap
+    # One part of a page is cut in several ways, and the worse cuts add only scraps.
+    standing = table.against_best_of_part(purity * overlap) ** 2
+    drawn = table.key_sums((chances * standing)[table.entry_rows] * nearness) / (chances @ standing)
+    weights = purity * overlap * standing
     votes = table.votes(weights[table.entry_rows] * nearness)
     scores = (drawn + np.minimum(1, votes / np.average(votes, weights=is_seed))) / 2
+    scores = _with_company(scores, table.votes((overlap * standing)[table.entry_rows]))
     if barred.any():
         scores *= (1 - is_unwanted) * (1 - _share_against(table, purity, (barred > 0) & (held + confirmed == 0)))
     scores *= _COLUMN_TITLE**table.titles * _ODD_SHAPE**table.odd
     return Ranking(np.maximum(scores, is_seed + is_right), weights)
+
+
+def _with_company(scores: Numbers, company: Numbers) -> Numbers:
+    """`company` counts the members that a key is listed with, however mixed the lists.
+
+    It has a small say, and an equal one among the keys that cannot be members, where agreement tells little.
+    """
+    scores = (1 - _COMPANY) * scores + _COMPANY * company / company.max()
+    far = scores < _LEAST_MEMBER
+    scores[far] = (scores[far] + _LEAST_MEMBER * company[far] / company[far].max(initial=1e-9)) / 2
+    return scores
 
 
 def _chance_of_being_the_category(table: ListTable, held: Numbers, seeds: float, steering: Numbers) -> Numbers:

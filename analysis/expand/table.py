@@ -12,6 +12,7 @@ from analysis.corpus.records import Page
 from analysis.expand.records import FoundList, PageLists
 
 Numbers = NDArray[np.float64]
+_TINY = np.finfo(float).tiny
 
 
 class Sighting(NamedTuple):
@@ -71,9 +72,12 @@ class ListTable:
     def shared_within_pages(self, by_row: Numbers) -> Numbers:
         """Scaled so that each page's lists together weigh what its best one did."""
         totals = np.bincount(self.sources, by_row)
-        best = np.zeros(len(totals))
-        np.maximum.at(best, self.sources, by_row)
-        return by_row * (best / np.maximum(totals, np.finfo(float).tiny))[self.sources]
+        return by_row * (_highest(self.sources, by_row) / np.maximum(totals, _TINY))[self.sources]
+
+    def against_best_of_part(self, by_row: Numbers) -> Numbers:
+        """Each value as a share of the highest among the lists that were cut from the same part of a page."""
+        parts = np.unique([seen[0].found.signature for seen in self.sightings], return_inverse=True)[1]
+        return by_row / np.maximum(_highest(parts, by_row), _TINY)[parts]
 
     def rows_of(self, numbers: Sequence[int], weights: Numbers) -> list[list[int]]:
         """For each of these keys, the rows that hold it, heaviest first."""
@@ -82,6 +86,12 @@ class ListTable:
         keys, rows = self.entry_keys[entries], self.entry_rows[entries].tolist()
         bounds = zip(*(np.searchsorted(keys, numbers, side).tolist() for side in ("left", "right")), strict=True)
         return [rows[start:end] for start, end in bounds]
+
+
+def _highest(groups: NDArray[np.intp], values: Numbers) -> Numbers:
+    highest = np.zeros(groups.max() + 1)
+    np.maximum.at(highest, groups, values)
+    return highest
 
 
 def _always(doubted: Callable[[FoundList], frozenset[str]], lists: Sequence[FoundList]) -> set[str]:
