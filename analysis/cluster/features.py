@@ -20,6 +20,8 @@ _LONGEST_PATTERN = 4
 _FEWEST_TERMS = 4
 _OF_THE_NAME = 0.45
 _VERB = 0.5
+# For a label, being in most passages matters more than being in the closest one.
+EVERY_PASSAGE = 1.0
 _SKIPPED = (Kind.NAME, Kind.LOOSE)
 _JOINING_WORDS = (["of"], ["of", "the"], ["and"])
 
@@ -52,8 +54,8 @@ def pair_features(passage: Passage, window: Window, names: Sequence[Named]) -> I
         if phrase.last - phrase.first < 2:
             key = term_key(phrase.text)
             words[key] = max(strength, words.get(key, 0))
-    for view, found in (("words", words), ("labels", labels)):
-        yield from ((view, text, strength * passage.closeness) for text, strength in found.items())
+    yield from (("words", key, strength * passage.closeness) for key, strength in words.items())
+    yield from (("labels", text, strength * (passage.closeness + EVERY_PASSAGE)) for text, strength in labels.items())
     yield from (("passages", key, 1) for key in words)
     if words or sum(term.kind is not Kind.MARK for terms in window for term in terms) >= _FEWEST_TERMS:
         yield "sentences", "", 1

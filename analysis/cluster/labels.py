@@ -16,6 +16,8 @@ _CANDIDATES = 40
 # A phrase takes the place of its part where it accounts for this much of that part's weight.
 _WHOLE_PHRASE = 0.7
 _FAINTEST = 0.1
+_LEAST_SHARE = 0.35
+_ABOVE_EVEN_SHARE = 1.4
 
 
 def published_labels(weights: Counts, groups: np.ndarray) -> list[tuple[str, ...]]:
@@ -33,15 +35,23 @@ def distinctive_labels(strengths: Counts, groups: np.ndarray) -> list[tuple[str,
     size = np.repeat(sizes, np.diff(trust.indptr))
     # One pair's words do not name a cluster of several.
     trust.data = np.minimum(trust.data / np.minimum(size, 3), 1)
-    shares = scaled(means, columns=1 / np.maximum(means.sum(axis=0), 1e-12))
+    totals = means.sum(axis=0)
+    shares = scaled(means, columns=1 / np.maximum(totals, 1e-12))
     # A lone character, such as 県, says little unless this cluster alone has it.
     shares.data **= np.where([len(strengths.columns[column]) == 1 for column in shares.indices], 2, 1)
     scores = means * shares * trust
-    return _best_phrases(scores, means, strengths, _LABELS)
+    least_share = max(_LEAST_SHARE, _ABOVE_EVEN_SHARE / len(sizes)) if len(sizes) > 1 else 0
+    labels = []
+    for group, columns in enumerate(_best_phrases(scores, means, strengths, _LABELS)):
+        # What other clusters have as much is no label. The first stays, since one relation may have been cut in two.
+        own = [column for column in columns[1:] if means[group, column] > least_share * totals[column]]
+        labels.append(tuple(strengths.columns[column] for column in columns[:1] + own))
+    return labels
 
 
 def pair_words(strengths: Counts) -> list[tuple[str, ...]]:
-    return _best_phrases(strengths.matrix, strengths.matrix, strengths, _PAIR_WORDS)
+    best = _best_phrases(strengths.matrix, strengths.matrix, strengths, _PAIR_WORDS)
+    return [tuple(strengths.columns[column] for column in columns) for columns in best]
 
 
 def without_names(strengths: Counts, names: Sequence[Sequence[str]]) -> Counts:
@@ -50,9 +60,7 @@ def without_names(strengths: Counts, names: Sequence[Sequence[str]]) -> Counts:
     return Counts(scaled(strengths.matrix, columns=usable), strengths.columns)
 
 
-def _best_phrases(
-    scores: sparse.csr_array, means: sparse.csr_array, strengths: Counts, count: int
-) -> list[tuple[str, ...]]:
+def _best_phrases(scores: sparse.csr_array, means: sparse.csr_array, strengths: Counts, count: int) -> list[list[int]]:
     shared = holders(strengths.matrix) > 1
     found = []
     for row in range(scores.shape[0]):
@@ -74,7 +82,7 @@ def _best_phrases(
                 and (shared[other] or key.count(" ") <= 3)
             ]
             chosen.append(max(longer, key=lambda other: len(keys[other]), default=column))
-        found.append(tuple(strengths.columns[column] for column in chosen))
+        found.append(chosen)
     return found
 
 

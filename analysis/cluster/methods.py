@@ -8,7 +8,7 @@ from scipy import sparse
 
 from analysis.cluster.collecting import Collected
 from analysis.cluster.counting import Counts, count, row_of, views_of
-from analysis.cluster.features import Named, name_features, name_form, pair_features, published_features
+from analysis.cluster.features import EVERY_PASSAGE, Named, name_features, name_form, pair_features, published_features
 from analysis.cluster.labels import without_names
 from analysis.cluster.matrices import membership, scaled, unit_rows
 from analysis.cluster.options import ClusterOptions
@@ -49,14 +49,16 @@ def describe_by_views(corpus: Corpus, wanted: Wanted, found: Collected, options:
     if not len(kept):
         return Described(passages, kept, sparse.csr_array((0, 0)), Counts(sparse.csr_array((0, 0)), []))
     names = np.array(wanted.pairs)[kept]
+    counts = np.array(list(map(len, passages)))
     closeness = np.array([sum(passage.closeness for passage in passages[pair]) for pair in kept])
     means = {view: scaled(views[view].matrix[kept], rows=1 / closeness) for view in ("edges", "patterns")}
     # Both views get the same words in the same order, so their columns agree.
-    steady = steadiness(views["passages"].matrix, np.array(list(map(len, passages))))
+    steady = steadiness(views["passages"].matrix, counts)
     means["words"] = scaled(views["words"].matrix[kept], rows=1 / (closeness + _DOUBT), columns=steady)
     means |= _name_views(corpus, wanted, found, names, options)
     phrases = without_names(views["labels"].merged(term_key), wanted.names)
-    strengths = supported(scaled(phrases.matrix[kept], rows=1 / closeness), names)
+    weights = closeness + EVERY_PASSAGE * counts[kept]
+    strengths = supported(scaled(phrases.matrix[kept], rows=1 / weights), names)
     return Described(passages, kept, joined_views(means, names), Counts(strengths, phrases.columns))
 
 

@@ -72,6 +72,20 @@ def test_english_verbs_in_any_inflection(corpus_of):
     assert all(labels[pair].startswith(stem) for pair, stem in gold.items())
 
 
+def test_a_word_of_most_passages_beats_a_closer_one_and_shared_words_are_no_labels(corpus_of):
+    gold, pages = {}, []
+    for office, verb, numbers in (("senator", "chose", range(3)), ("governor", "got", range(3, 6))):
+        for person, state in ((f"Ann{n}", f"Utah{n}") for n in numbers):
+            gold[person, state] = office
+            pages += [
+                f"<p>The timeline shows when {state} {verb} {person} as {office}.</p>",
+                f"<p>A profile of {person}, known as a {office} from {state}, follows below.</p>",
+                f"<p>{person} has served as a {office} from {state}.</p>",
+            ]
+    result = cluster(corpus_of(pages), rows_of(gold))
+    assert {found.labels for found in result.clusters} == {("senator", "chose"), ("governor",)}
+
+
 def test_each_pair_has_words_confidence_a_runner_up_and_a_place(corpus_of):
     gold, pages = world(some(JAPANESE, "知事", "大統領", "副大統領"))
     pages += ["<p>岡本誠はペルーの大統領だ。</p>", "<p>ペルーの岡本誠副大統領は大統領を目指す。</p>"]
