@@ -1,6 +1,7 @@
 import json
 import sqlite3
 from contextlib import closing
+from pathlib import Path
 
 import pytest
 
@@ -109,3 +110,12 @@ def test_a_missing_or_newer_corpus_is_one_message(tmp_path):
         db.execute("PRAGMA user_version = 99")
     with pytest.raises(YukariError, match="newer Yukari"):
         Corpus(tmp_path)
+
+
+def test_a_corpus_of_format_1_opens_whole(tmp_path):
+    with closing(sqlite3.connect(tmp_path / "pages.sqlite")) as db:
+        db.executescript(Path(__file__).with_name("format-1.sql").read_text(encoding="utf-8"))
+    assert check(tmp_path) == [] and current(tmp_path) == {A: "東京都"}
+    with Store(tmp_path) as store:
+        assert len(list(store.history())) == 4
+        assert [(search.pair, search.hit_count) for search in store.searches()] == [(("森喜朗", "日本"), 12)]
