@@ -56,7 +56,7 @@ def demo(tmp_path_factory):
     ("name", "pairs", "side"),
     [
         ("都道府県", facts.PREFECTURES, 0),
-        ("都道府県の一覧", facts.PREFECTURES, 0),
+        ("日本の都道府県の一覧", facts.PREFECTURES, 0),
         ("県庁所在地", facts.PREFECTURES, 1),
         ("US states", facts.STATES, 0),
         ("list of U.S. states", facts.STATES, 0),
@@ -135,6 +135,19 @@ def test_a_list_that_holds_the_modifier_lists_its_peers(corpus_of):
     assert members(expanded(corpus, [], category="Brazilian states")) == set(states)
 
 
+def test_a_passing_mention_on_a_page_about_something_else_is_not_enough(corpus_of):
+    page = "<title>北線</title>" + table({"駅名": FISH}) + "<p>南線に乗り換えられる。</p>"
+    corpus = corpus_of(page)
+    assert members(expanded(corpus, [], category="北線の駅")) == set(FISH)
+    assert expanded(corpus, [], category="南線の駅").results == ()
+
+
+def test_the_category_is_cut_from_the_start_of_its_members(corpus_of):
+    ships = "Atlantis Columbia Challenger Discovery Endeavour".split()
+    corpus = corpus_of(listing([f"Space Shuttle {name}" for name in ships], heading="Space Shuttles"), listing(ships))
+    assert members(expanded(corpus, [], category="space shuttles")) == set(ships)
+
+
 @pytest.fixture
 def two_senses(corpus_of):
     return corpus_of(
@@ -194,7 +207,7 @@ def test_the_published_methods_take_proposed_seeds(corpus_of, method):
         ("US staets", 'the nearest spelling is "states"'),
         ("知事", 'No page lists names under "知事"'),
         ("US governors", "No page lists names under"),
-        ("日本の都道府県", 'Try "都道府県"'),
+        ("海外の政治家", "Try fewer or other words"),
         ("(*[", "No page lists names under"),
         ("of the", "No page lists names under"),
     ],

@@ -1,7 +1,7 @@
 """The pages that are most likely to list a category under its name."""
 
 from collections.abc import Collection, Iterator
-from itertools import islice
+from itertools import accumulate, islice
 from math import log1p
 
 from analysis.corpus.reader import Corpus
@@ -13,6 +13,7 @@ from analysis.expand.gathering import best_pages
 # These bound a query's work, whatever the size of the corpus.
 _SKIMMED = 300
 _READ = 80
+_CHARACTERS_READ = 1_500_000
 _MENTIONS = 30
 _LONGEST_LINE = 3000
 _SEEDS_LOOKED_FOR = 3
@@ -41,7 +42,9 @@ def pages_about(corpus: Corpus, wording: Wording, holding: list[set[int]], seeds
     signs += [corpus.candidates(seed) for seed in sorted(seeds)[:_SEEDS_LOOKED_FOR]] * 6
     counts = {page_id: sum(page_id in sign for sign in signs) for page_id in pool}
     pages = [_skim(corpus.document(page_id), wording) for page_id in best_pages(corpus, counts, _SKIMMED)]
-    return sorted(pages, key=lambda page: -_promise(page, wording) - counts[page.document.page.id] / 2)[:_READ]
+    pages.sort(key=lambda page: -_promise(page, wording) - counts[page.document.page.id] / 2)
+    before = accumulate((len(page.document.text) for page in pages), initial=0)
+    return [page for page, read in zip(pages[:_READ], before, strict=False) if read < _CHARACTERS_READ]
 
 
 def _skim(document: Document, wording: Wording) -> Mentioning:

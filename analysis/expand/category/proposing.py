@@ -127,7 +127,5 @@ def _why_none(corpus: Corpus, wording: Wording, holding: list[set[int]], has_see
         why = f'No page holds "{absent}"' + (f'; the nearest spelling is "{nearest}".' if nearest else ".")
     else:
         why = f'No page lists {"these seeds" if has_seeds else "names"} under "{wording.name}".'
-    if has_seeds:
-        return f"{why} The seeds alone were expanded."
-    words = f'"{wording.terms[0].word}" alone' if len(holding) > 1 and holding[0] else "other words"
-    return f"{why} Try {words}, give a few members as seeds, or crawl more pages."
+    advice = "Try fewer or other words, give a few members as seeds, or crawl more pages."
+    return f"{why} {'The seeds alone were expanded.' if has_seeds else advice}"

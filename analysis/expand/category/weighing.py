@@ -29,6 +29,7 @@ _OTHER_COLUMN, _OTHER_ROW = 0.25, 0.6
 _OWN_COLUMN = 1.5
 _CODES = 0.2
 _PEERS = 0.1
+_OFF_TOPIC = 0.15  # for a mention in the body, where a title says what the page is about
 
 _HALF_SIZE = 8  # a list of this length has half the weight of a long one
 _HALF_MENTIONS = 8
@@ -46,8 +47,13 @@ def weighed(named: Named, page: Mentioning, wording: Wording, tidy: Tidier) -> F
     likely = [name for name in sample if name and not UNLIKE_A_NAME.search(name)]
     if 2 * len(likely) <= len(sample):
         return None
-    names = dict(tidy[_without_name(tidy[text][1], wording)] for text in named.texts)
+    prefix = _repeated_name(likely[-1], wording)
+    names = dict(tidy[tidy[text][1].removeprefix(prefix) if prefix else text] for text in named.texts)
     names.pop("", None)
+    # A title that stands in the list itself, such as `Name`.
+    key, first = tidy[named.texts[0]]
+    if not words_of(first) or (wording[first].is_about_head and not wording[first].others):
+        names.pop(key, None)
     if len(names) < 2:
         return None
     form = (len(likely) / len(sample)) ** 3 * len(names) / (len(names) + _HALF_SIZE)
@@ -59,9 +65,10 @@ def weighed(named: Named, page: Mentioning, wording: Wording, tidy: Tidier) -> F
     return FoundList(names, named.wrapper, signature, trust, heading=said * bool(wording[said].terms))
 
 
-def _without_name(item: str, wording: Wording) -> str:
-    """An index may title each member with the category first, as in `Space Shuttle Atlantis`."""
-    return item.removeprefix(f"{wording.name} ") if len(wording.terms) > 1 else item
+def _repeated_name(item: str, wording: Wording) -> str:
+    """An index may put the category before each member, as in `Space Shuttle Atlantis`."""
+    prefix = item[: item.rfind(" ") + 1]
+    return prefix if len(wording[prefix].terms) == len(wording.terms) > 1 and not wording[prefix].others else ""
 
 
 def _fit(named: Named, keys: Collection[str], sample: list[str], page: Mentioning, wording: Wording) -> float:
@@ -74,7 +81,7 @@ def _fit(named: Named, keys: Collection[str], sample: list[str], page: Mentionin
     own = [_IN_THE_NAMES * (held[term] / len(sample)) ** 2 for term in range(len(wording.terms))]
     modifiers = []
     for term, count in enumerate(page.counts[1:], 1):
-        mentioned = _BODY * (count + 0.1) / (count + _HALF_MENTIONS)
+        mentioned = _BODY * (count + 0.1) / (count + _HALF_MENTIONS) * _OFF_TOPIC ** bool(page.document.page.title)
         mentioned = max(mentioned, _OPENING * topical * (term in wording[page.opening].terms))
         # A list that holds Australia lists its peers, and not its states.
         mentioned *= _PEERS ** any(key_of(spelling) in keys for spelling in wording.terms[term].spellings)

@@ -13,6 +13,8 @@ _FILLER = (
     r"一覧表?|リスト$|列表|名[称前]?(?![^の )])|\b(?:an?|all|and|at|by|for|from|in|lists?|names?|of|on|the|to|s)\b"
 )
 _SMALL_WORDS = re.compile(rf"{_FILLER}|(?<![ぁ-ん])の(?![ぁ-ん])|(?<=..)的(?=..)|・")
+# Pages take these for granted, so a search for them would only find other things.
+_UNSAID = re.compile(r"^(?:世界|全国|日本)の(?=.)|(?<=.) (?:of|in) the world$")
 _WORD = re.compile(rf"[{UNSPACED}]+|(?:(?![{UNSPACED}])\w)+")
 _PIECE = re.compile(rf"[ァ-ヺー]+|[{UNSPACED}]{{1,2}}|(?:(?![{UNSPACED}])\w)+")
 _DOT_OF_AN_INITIAL = re.compile(r"(?<=\b\w)\.")
@@ -65,7 +67,9 @@ class Wording(dict[str, Match]):
 
     def __init__(self, name: str, is_held: Callable[[str], bool]) -> None:
         self.name = name
-        words = [part for word in words_of(name) or [fold(name)] for part in _parts(word, is_held)]
+        words = [
+            part for word in words_of(_UNSAID.sub("", fold(name))) or [fold(name)] for part in _parts(word, is_held)
+        ]
         before = len(words_of(_AFTER_THE_HEAD.split(fold(name))[0]))
         head = words.pop(before - 1 if before and not is_unspaced(name) else -1)
         modifiers = _phrases(words, name, is_held)
