@@ -106,10 +106,17 @@ def test_japanese_sentences_propose_names(corpus_of, sentence):
     assert members(expanded(corpus, [], category="魚")) == set(FISH)
 
 
-def test_names_built_on_the_category_are_found_in_scattered_sentences(corpus_of):
-    dams = ["黒部ダム", "奥只見ダム", "佐久間ダム", "徳山ダム", "宮ヶ瀬ダム"]
-    corpus = corpus_of("".join(f"<p>ある日、{name}を訪ねた。</p>" for name in dams))
-    assert members(expanded(corpus, [], category="ダム")) == set(dams)
+@pytest.mark.parametrize(
+    ("category", "sentence", "names"),
+    [
+        ("ダム", "ある日、{}を訪ねた。", ["黒部ダム", "奥只見ダム", "佐久間ダム", "徳山ダム", "宮ヶ瀬ダム"]),
+        ("都営の路線", "この路線は、{}とつながる。", ["都営浅草線", "都営三田線", "都営新宿線", "都営大江戸線"]),
+        ("lakes", "One day we swam in {} before lunch.", ["Lake Erie", "Lake Huron", "Lake Tahoe", "Lake Biwa"]),
+    ],
+)
+def test_names_built_on_the_category_are_found_in_scattered_sentences(corpus_of, category, sentence, names):
+    corpus = corpus_of("".join(f"<p>{sentence.format(name)}</p>" for name in names))
+    assert members(expanded(corpus, [], category=category)) == set(names)
 
 
 @pytest.mark.parametrize(
