@@ -1,6 +1,7 @@
 """Where per-page work runs: in this process, on a process pool, or on a Dask cluster."""
 
 import time
+import warnings
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
@@ -74,6 +75,8 @@ def _pool() -> Iterator[tuple[Callable[..., Any], int]]:
     # loky, unlike multiprocessing, works from a notebook or a script with no `__main__` guard.
     import loky
 
+    # loky replaces a worker that has grown by 300 MB, as one that maps the full UniDic does. No task is lost.
+    warnings.filterwarnings("ignore", "A worker stopped while some jobs were given to the executor")
     width = loky.cpu_count()
     yield loky.get_reusable_executor(width, initializer=_ignore_interrupts).submit, width
 
