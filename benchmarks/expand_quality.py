@@ -92,8 +92,6 @@ def measure(folder: Path, data: Path, seeds: int = 3, **options: Any) -> dict[st
 
 def without(part: str, folder: Path, data: Path) -> Scores:
     with ExitStack() as stack:
-        # A process pool would not see the patches.
-        stack.enter_context(patch.object(Corpus, "map", lambda _, function, tasks: map(function, tasks)))
         for name, value in ABLATIONS[part].items():
             stack.enter_context(patch(f"analysis.expand.{name}", value))
         return measure(folder, data)["all"]

@@ -59,7 +59,9 @@ def read_pages(corpus: Corpus, read: Callable[[list[Task]], list[PageLists]], ta
     """Read the pages in batches, until they have given enough lists."""
     pages: list[PageLists] = []
     items = 0
-    for batch in corpus.map(read, batches(tasks, lambda task: len(task.outline.text), _BATCH_CHARACTERS)):
+    # The work is bounded, and shorter than a local process pool takes to start.
+    run = corpus.map if corpus.scheduler else map
+    for batch in run(read, batches(tasks, lambda task: len(task.outline.text), _BATCH_CHARACTERS)):
         pages += batch
         # One huge page must not use up the budget.
         items += sum(min(_ITEMS // 4, sum(len(found.names) for found in page.lists)) for page in batch)

@@ -36,8 +36,9 @@ def notes_on(
         notes.append(f"No list was found that holds {', '.join(unlisted)}; the other seeds were used.")
     elif not results:
         notes.append("The lists that hold these seeds hold nothing else. Crawl more pages if the set has more members.")
-    if len(present) - len(unlisted) > 1 and table.row_sums(table.marks(map(key_of, present))).max() < 2:
-        notes.append("No list holds two of the seeds, so this is a guess. Check that they are of one category.")
+    listed = len(present) - len(unlisted)
+    if listed > 1 and (most := int(table.row_sums(table.marks(map(key_of, present))).max())) <= 2 * listed / 3:
+        notes.append(f"No list holds more than {most} of the seeds, so the set may be too wide or incomplete.")
     return tuple(notes)
 
 

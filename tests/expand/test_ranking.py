@@ -223,6 +223,14 @@ def test_pages_can_be_read_in_another_process(corpus_of, monkeypatch, method):
     corpus = corpus_of(lists_of(PLANETS, 3))
     here = expanded(corpus, ["Mars", "Venus"], method=method)
     with ProcessPoolExecutor(1, get_context("spawn")) as pool:
-        monkeypatch.setattr(corpus, "map", pool.map)
+        sent = []
+        monkeypatch.setattr(corpus, "scheduler", "a stand-in")
+        monkeypatch.setattr(corpus, "map", lambda read, tasks: sent.append(read) or pool.map(read, tasks))
         assert expanded(corpus, ["Mars", "Venus"], method=method) == here
-    assert len(here.results) == 6
+    assert sent and len(here.results) == 6
+
+
+def test_seeds_that_no_list_holds_together_get_a_warning(corpus_of):
+    result = expanded(corpus_of([listing(PLANETS), listing(CITIES)]), ["Mars", "Venus", "Miami"])
+    assert members(result) == set(PLANETS) - {"Mars", "Venus"}
+    assert result.run.notes == ("No list holds more than 2 of the seeds, so the set may be too wide or incomplete.",)
