@@ -59,6 +59,7 @@ def test_plain_documents(tmp_path):
         ("Peru, J.R.R. Tolkien, " + "A" * 70 + "!, Cuba", "Peru", "Peru|J.R.R. Tolkien|" + "A" * 70),
         ("We sell apples, pears, plums and figs every day", "pears", "apples|pears|plums|figs"),
         ("開催地は、札幌、函館（夏）、さいたま及び小倉とする。", "函館", "札幌|函館|さいたま|小倉"),
+        ("魚にはマグロ、タイ、カレイがあり、安い。", "タイ", "マグロ|タイ|カレイ"),
         ("今年はリンゴ、ミカン、ナシなどが安い。", "ナシ", "リンゴ|ミカン|ナシ"),
         ("県内の青森や弘前や八戸を回った。", "弘前", "青森|弘前|八戸"),
     ],
