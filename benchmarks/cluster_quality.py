@@ -33,8 +33,8 @@ def main(data: Path) -> None:
         _methods(sets)
         if FULL_UNIDIC.is_dir():
             _dictionaries(sets)
-        # The cache knows nothing of the parts that are taken out here.
-        with patch.object(pipeline, "cached_study", study.study_pairs):
+        # Neither the cache nor a worker knows of the parts that are taken out here.
+        with patch.object(pipeline, "cached_study", study.study_pairs), patch.object(Corpus, "map", staticmethod(map)):
             _ablation(sets)
 
 

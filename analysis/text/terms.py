@@ -11,14 +11,14 @@ from analysis.text.words import Word
 
 STOP_WORDS = frozenset(
     """a about above according across after again against all along also although am among an and another any are
-    around as at be became because become becomes been before behind being below beside between both but by can could
-    did do does down dr during each either every few for former from had has have having he her here hers herself him
-    himself his how however i if in into is it its itself just came come comes get gets go goes gone got went known last later many may me might more most mr mrs ms much
-    must my near neither no nor not now of off on once one only onto or other our out over own s said same say says
-    several shall she should since so some still such tells than that the their them themselves then there these they
-    this those though through to today told too toward towards under until up upon us very via was we were what when
-    where whereas whether which while who whom whose why will with within without would yesterday yet you your
-    's""".split()
+    around as at be became because become becomes been before behind being below beside between both but by came can
+    come comes could did do does down dr during each either every few for former from get gets go goes gone got had
+    has have having he her here hers herself him himself his how however i if in into is it its itself just known last
+    later many may me might more most mr mrs ms much must my near neither no nor not now of off on once one only onto
+    or other our out over own s said same say says several shall she should since so some still such tells than that
+    the their them themselves then there these they this those though through to today told too toward towards under
+    until up upon us very via was we went were what when where whereas whether which while who whom whose why will
+    with within without would yesterday yet you your 's""".split()
 )
 # Affixes of time, number and politeness, which make no new word: a 元首相 is a 首相, but a 副首相 is not.
 _LOOSE_AFFIXES = frozenset(
@@ -31,9 +31,10 @@ _SHORT_KANA = re.compile("[ぁ-ん]{1,2}")
 _IRREGULAR_NOUNS = {"children": "child", "men": "man", "wives": "wife", "women": "woman"}
 _IRREGULAR_VERBS = dict(
     forms.split(":")
-    for forms in """began:begin begun:begin bought:buy built:build drew:draw drawn:draw fought:fight
-    gave:give given:give grew:grow grown:grow held:hold led:lead left:leave lost:lose made:make met:meet
-    ran:run sang:sing sung:sing sold:sell spoke:speak spoken:speak taught:teach took:take taken:take heard:hear won:win wrote:write written:write""".split()
+    for forms in """began:begin begun:begin built:build bought:buy drew:draw drawn:draw fought:fight gave:give given:give
+    grew:grow grown:grow heard:hear held:hold led:lead left:leave lost:lose made:make met:meet ran:run sold:sell
+    sang:sing sung:sing spoke:speak spoken:speak took:take taken:take taught:teach won:win wrote:write
+    written:write""".split()
 )
 
 
