@@ -66,8 +66,8 @@ def _keep(kept: list[list[Passage]], passages: Iterable[Passage], limit: int | N
 
 def _rounds(corpus: Corpus, wanted: Wanted, has_enough: Callable[[int], bool]) -> Iterator[list[int]]:
     """Pages to read: a sample of each pair's, then more and more for the pairs that still lack passages."""
-    every_page = corpus.page_ids()
-    if len(wanted.pairs) > max(_ALWAYS_SEARCHED, len(every_page) / _PAGES_A_SEARCH):
+    pairs = len(wanted.pairs)
+    if pairs > _ALWAYS_SEARCHED and pairs * _PAGES_A_SEARCH > len(every_page := corpus.page_ids()):
         yield corpus.in_url_order(every_page)
         return
 

@@ -1,6 +1,7 @@
 """`python -m analysis.cluster`."""
 
 import argparse
+import gc
 from collections.abc import Sequence
 
 from analysis.cluster.options import ClusterOptions
@@ -11,6 +12,8 @@ from analysis.options import add_options, options_from
 from analysis.output.command import add_output_arguments, emit
 
 _PROGRAM = "python -m analysis.cluster"
+# The work makes millions of small tuples and no cycles, so the usual collections would only cost time.
+_OBJECTS_BETWEEN_COLLECTIONS = 200_000
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -34,6 +37,7 @@ def main(argv: Sequence[str] | None = None) -> None:
     from analysis.corpus.reader import Corpus
     from analysis.inputs.readers import read_pairs, read_review
 
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
     pairs = None if arguments.pairs is None else read_pairs(arguments.pairs, reading)
     review = read_review(arguments.review, reading)
     with Corpus(arguments.corpus, arguments.scheduler) as corpus:

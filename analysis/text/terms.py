@@ -31,9 +31,9 @@ _SHORT_KANA = re.compile("[ぁ-ん]{1,2}")
 _IRREGULAR_NOUNS = {"children": "child", "men": "man", "wives": "wife", "women": "woman"}
 _IRREGULAR_VERBS = dict(
     forms.split(":")
-    for forms in """began:begin begun:begin built:build bought:buy drew:draw drawn:draw fought:fight gave:give given:give
-    grew:grow grown:grow heard:hear held:hold led:lead left:leave lost:lose made:make met:meet ran:run sold:sell
-    sang:sing sung:sing spoke:speak spoken:speak took:take taken:take taught:teach won:win wrote:write
+    for forms in """began:begin begun:begin built:build bought:buy drew:draw drawn:draw fought:fight gave:give
+    given:give grew:grow grown:grow heard:hear held:hold led:lead left:leave lost:lose made:make met:meet ran:run
+    sold:sell sang:sing sung:sing spoke:speak spoken:speak took:take taken:take taught:teach won:win wrote:write
     written:write""".split()
 )
 
