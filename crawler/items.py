@@ -4,22 +4,16 @@ import time
 
 from scrapy.http import Response
 
-from analysis.corpus.records import Body, Fetch, Headers, Search
+from analysis.corpus.records import Body, Fetch, Headers, Search, worth_storing
 
 Item = Fetch | Search
 
-# Cookies are secrets, the next four describe the transfer and not the page, and Yukari- headers are the corpus's own.
-_NOT_STORED = (
-    *(b"Set-Cookie", b"Connection", b"Content-Encoding", b"Keep-Alive", b"Transfer-Encoding"),
-    *(b"Content-Length", b"Yukari-"),
-)
-
 
 def stored_headers(response: Response) -> Headers:
-    return tuple(
+    return worth_storing(
         (name.decode("latin-1"), value.decode("latin-1"))
         for name, values in response.headers.items()
-        if not name.startswith(_NOT_STORED)
+        if not name.startswith(b"Yukari-")  # those are the corpus's own
         for value in values
     )
 

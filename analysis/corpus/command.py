@@ -81,11 +81,12 @@ def _add(arguments: argparse.Namespace) -> int:
     counts = {
         "already there": added.unchanged,
         "with no text to read": len(added.unread),
+        "recorded as gone": added.gone,
         "skipped": len(added.rejected),
         "not pages": added.other,
     }
     say(", ".join([f"Added {counted(added.new, 'page')}", *(f"{n:,} {what}" for what, n in counts.items() if n)]) + ".")
-    return 0 if added.new or added.unchanged else 1
+    return 0 if added.new or added.unchanged or added.gone else 1
 
 
 def _info(arguments: argparse.Namespace) -> None:

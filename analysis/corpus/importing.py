@@ -23,6 +23,7 @@ _TRANSACTION_BYTES = 16 * 2**20
 class Added:
     new: int = 0
     unchanged: int = 0
+    gone: int = 0  # 404s and 410s, each of which retires any earlier version
     other: int = 0  # files and records that are not pages, such as images
     rejected: list[Rejected] = field(default_factory=list)
     unread: list[Rejected] = field(default_factory=list)  # stored, but with no text for analysis
@@ -71,7 +72,8 @@ def _add(store: Store, record: Record, added: Added) -> None:
         added.unchanged += 1
     else:
         store.add_fetch(record)
-        added.new += 1
+        added.new += record.body is not None
+        added.gone += record.body is None
 
 
 def _is_same_file(store: Store, fetch: Fetch) -> bool:

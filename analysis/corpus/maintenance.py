@@ -2,15 +2,21 @@
 
 import hashlib
 import os
+import re
 import sqlite3
 import time
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from contextlib import closing
+from fnmatch import fnmatchcase
 from pathlib import Path
 
+from analysis.corpus.index import FILE_NAME as INDEX_FILE
 from analysis.corpus.index import delete_index
 from analysis.corpus.reader import Corpus
 from analysis.corpus.records import Body
-from analysis.corpus.store import DECISIVE, Store
+from analysis.corpus.store import DECISIVE, Store, connect
 from analysis.errors import YukariError
 from analysis.terminal import progress, say
 
@@ -66,39 +72,55 @@ def _index_is_sound(folder: str) -> bool:
 def remove(folder: str, patterns: Sequence[str], queries: Sequence[str]) -> tuple[int, int]:
     """Delete every version of the matching pages, and the searches. If one matches nothing, nothing is deleted."""
     with Store(folder) as store:
-        db, urls, searches = store.db, set(), 0
+        db, searches = store.db, 0
         db.execute("PRAGMA secure_delete = ON")
         with store.transaction():
-            for pattern in patterns:
-                query = "SELECT url FROM fetches WHERE url GLOB ?1 OR final_url GLOB ?1"
-                matched = {row for glob in _globs(pattern) for row in db.execute(query, (glob,))}
-                if not matched:
-                    raise YukariError(f"no stored page matches {pattern}; end it with * to match by its start")
-                urls |= matched
-            db.executemany("DELETE FROM fetches WHERE url = ?", urls)
+            # By either address. A page that once redirected to a removed one loses only that version.
+            fetches = defaultdict(set)
+            for fetch_id, url, final_url in db.execute("SELECT id, url, final_url FROM fetches"):
+                fetches[url].add((fetch_id, url))
+                fetches[final_url].add((fetch_id, url))
+            addresses = sorted(fetches)
+            doomed = {fetch for pattern in patterns for url in _matching(pattern, addresses) for fetch in fetches[url]}
+            db.executemany("DELETE FROM fetches WHERE id = ? AND url = ?", doomed)
             for query in queries:
                 count = db.execute("DELETE FROM searches WHERE query = ?", (query,)).rowcount
                 if not count:
                     raise YukariError(f"no stored search has the query '{query}'")
                 searches += count
             _drop_unused_bodies(db)
-    # The kept cluster trees quote the pages.
-    for tree in store.folder.glob("clusters/*.npz"):
-        tree.unlink(missing_ok=True)
-    Corpus(folder).close()
-    return len(urls), searches
+    _scrub_caches(store.folder)
+    return len({url for _, url in doomed}), searches
 
 
-def _globs(pattern: str) -> list[str]:
-    """SQLite patterns in which only * is special. A local path stands for its file's pages, or its folder's."""
+def _matching(pattern: str, addresses: list[str]) -> list[str]:
+    """Only * is special in a pattern. A local path stands for its file's pages, or its folder's."""
     from w3lib.url import safe_url_string
 
+    if not pattern.strip():
+        raise YukariError("the address to remove is empty")
     if "://" in pattern or pattern.startswith("*"):
         forms = [pattern, safe_url_string(pattern)]
     else:
-        address = Path(os.path.expanduser(pattern)).resolve().as_uri().replace("%2A", "*")
-        forms = [pattern, address, f"{address}/*", f"{address}#*"]
-    return [form.replace("[", "[[]").replace("?", "[?]") for form in forms]
+        local = Path(os.path.expanduser(pattern)).resolve().as_uri().replace("%2A", "*")
+        forms = [pattern, local, f"{local}/*", f"{local}#*"]
+    matched = []
+    for form in forms:
+        start, wild, _ = form.partition("*")
+        near = addresses[bisect_left(addresses, start) : bisect_right(addresses, start + "\U0010ffff" * len(wild))]
+        matched += [url for url in near if not wild or fnmatchcase(url, re.sub(r"[\[?]", r"[\g<0>]", form))]
+    if not matched:
+        raise YukariError(f"no stored page matches {pattern}; end it with * to match by its start")
+    return matched
+
+
+def _scrub_caches(folder: Path) -> None:
+    """The kept cluster trees quote the pages, and the index holds their words until it is compacted."""
+    for tree in folder.glob("clusters/*.npz"):
+        tree.unlink(missing_ok=True)
+    Corpus(folder).close()
+    with closing(connect(folder / INDEX_FILE)) as index:
+        index.executescript("INSERT INTO search (search) VALUES ('optimize'); VACUUM")
 
 
 def prune(folder: str, keep_days: float) -> tuple[int, int]:

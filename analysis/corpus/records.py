@@ -1,5 +1,6 @@
 """The small records that go into the corpus and come out of it."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Self
 
@@ -7,6 +8,14 @@ from analysis.errors import YukariError
 from analysis.text.fold import Folded
 
 Headers = tuple[tuple[str, str], ...]
+
+PAGE_TYPES = ("text/html", "application/xhtml+xml", "text/plain")
+# Cookies are secrets. The others describe the transfer, and the stored body has been decoded from it.
+_NOT_STORED = ("set-cookie", "connection", "content-encoding", "content-length", "keep-alive", "transfer-encoding")
+
+
+def worth_storing(headers: Iterable[tuple[str, str]]) -> Headers:
+    return tuple((name, value) for name, value in headers if not name.lower().startswith(_NOT_STORED))
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from analysis.corpus.reader import Corpus
 from analysis.corpus.records import Document
+from analysis.errors import YukariError
 from analysis.text.names import NameFinder, distinct_names
 from analysis.text.snippets import snippet_of
 from analysis.workers import batches
@@ -23,6 +24,8 @@ class Hit(NamedTuple):
 def search(corpus: Corpus, names: Sequence[str]) -> list[Hit]:
     """The pages that hold every name, those that say most about them first."""
     names = distinct_names(names)
+    if not names:
+        raise YukariError("give a name to search for")
     documents = map(corpus.document, sorted(corpus.candidates(*names)))
     tasks = batches(documents, lambda document: len(document.text), _BATCH_CHARACTERS)
     hits = [hit for found in corpus.map(partial(_hits, names), tasks) for hit in found]

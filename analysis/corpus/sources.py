@@ -10,6 +10,7 @@ import time
 import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
 from typing import IO, NamedTuple
@@ -44,7 +45,8 @@ class Source(NamedTuple):
 class _Origin(NamedTuple):
     where: str  # for messages
     url: str
-    time: float
+    time: float  # when this file last changed here
+    written: float  # when its content was saved, which is what a page from the web is dated by
 
 
 def find_sources(places: Iterable[str | os.PathLike[str]]) -> tuple[list[Source], int]:
@@ -94,7 +96,10 @@ def _opened(source: Source) -> Iterator[tuple[IO[bytes], _Origin]]:
         status = os.stat(place)
         with open(place, "rb") as file:
             # A restored file keeps its old mtime, yet it is the newer version.
-            yield file, _Origin(place, Path(place).resolve().as_uri(), max(status.st_mtime, status.st_ctime))
+            yield (
+                file,
+                _Origin(place, Path(place).resolve().as_uri(), max(status.st_mtime, status.st_ctime), status.st_mtime),
+            )
         return
     import fsspec
 
@@ -109,7 +114,7 @@ def _opened(source: Source) -> Iterator[tuple[IO[bytes], _Origin]]:
         except Exception as error:  # each file system has errors of its own
             raise OSError(f"cannot be read: {error}") from None
         with open(copy, "rb") as file:
-            yield file, _Origin(place, place, time.time())
+            yield file, _Origin(place, place, time.time(), time.time())
 
 
 def _page(origin: _Origin, content: bytes, content_type: str, **about: str) -> Record:
@@ -131,7 +136,7 @@ def _single_file_page(archive: bytes, origin: _Origin, encoding: str | None) -> 
         if part.get_content_type() == "text/html" and isinstance(content, bytes):
             address = str(part.get("Content-Location", ""))
             if address.startswith(("http://", "https://")):
-                origin = origin._replace(url=address)
+                origin = origin._replace(url=address, time=origin.written)
             return _page(origin, content, labelled("text/html", encoding) if encoding else str(part["Content-Type"]))
     return Rejected(origin.where, "holds no HTML")
 
@@ -170,17 +175,29 @@ def _json_record(line: str, origin: _Origin, digests: dict[str, bytes]) -> Recor
         return Rejected(origin.where, 'has no "text" or "html"')
     digest = hashlib.sha256(content).digest()[:8]
     # Without an id, a record is known by its content, so that reordering the lines changes nothing.
-    url = fields.get("url", b"").decode().strip() or f"{origin.url}#{quote(fields.get('id') or digest.hex(), safe='')}"
+    own_url = fields.get("url", b"").decode().strip()
+    url = own_url or f"{origin.url}#{quote(fields.get('id') or digest.hex(), safe='')}"
     if digests.setdefault(url, digest) != digest:
         url += f"{'-' if '#' in url else '#'}{digest.hex()}"
-    date = _DATE.match(fields.get("date", b"").decode())
+    date = _date_in(fields.get("date", b"").decode())
+    if own_url:
+        # An old dump must not hide what a crawl has fetched from that address since.
+        origin = origin._replace(time=min(max(0, date.timestamp()), origin.written) if date else origin.written)
     return _page(
         origin._replace(url=url),
         content,
         f"text/{'html' if fields.get('html') else 'plain'}; charset=utf-8",
         title=quote(fields.get("title", b"")),
-        date="{}-{:0>2}-{:0>2}".format(*date.groups()) if date else "",
+        date=date.date().isoformat() if date else "",
     )
+
+
+def _date_in(text: str) -> datetime | None:
+    found = _DATE.match(text)
+    try:
+        return datetime(int(found[1]), int(found[2]), int(found[3]), tzinfo=UTC) if found else None
+    except ValueError:
+        return None
 
 
 def _kind(name: str) -> str | None:

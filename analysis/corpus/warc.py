@@ -16,11 +16,8 @@ from warcio.statusandheaders import StatusAndHeaders, StatusAndHeadersParser, St
 from warcio.warcwriter import WARCWriter
 
 from analysis import limits
-from analysis.corpus.records import Body, Fetch, Headers, Rejected
+from analysis.corpus.records import PAGE_TYPES, Body, Fetch, Rejected, worth_storing
 
-_PAGE_TYPES = ("text/html", "application/xhtml+xml", "text/plain")
-# These describe the transfer, and the stored body has been decoded from it.
-_TRANSFER_HEADERS = ("content-encoding", "content-length", "transfer-encoding")
 _REQUESTED = "Yukari-Requested-URI"
 _DAMAGE = (ArchiveLoadFailed, StatusAndHeadersParserException, EOFError, ValueError, zlib.error)
 _GZIP_START = b"\x1f\x8b\x08"
@@ -40,7 +37,7 @@ def write_warc(fetches: Iterable[Fetch], file: IO[bytes], compress: bool) -> int
             record = writer.create_warc_record(fetch.final_url, "conversion", **parts)
         else:
             status = HTTPStatus(200 if fetch.body else fetch.status)
-            headers = [*_without_transfer(fetch.headers), ("Content-Length", str(len(content)))]
+            headers = [*worth_storing(fetch.headers), ("Content-Length", str(len(content)))]
             parts["http_headers"] = StatusAndHeaders(f"{status.value} {status.phrase}", headers, protocol="HTTP/1.1")
             record = writer.create_warc_record(fetch.final_url, "response", **parts)
         writer.write_record(record)
@@ -117,19 +114,21 @@ def _page(record: Any, where: str) -> Fetch | Rejected | None:
     final_url = about.get_header("WARC-Target-URI")
     if not final_url:
         return Rejected(where, "has no WARC-Target-URI")
+    if final_url.startswith("metadata:"):  # wget's own log
+        return None
     if record.rec_type == "response":
         if "application/http" not in (record.content_type or "") and not final_url.startswith("http"):
             return Rejected(where, "not a page", damaged=False)
         # warcio would parse these under http(s) addresses only, and an exported page may have come from a file.
         http = record.http_headers = StatusAndHeadersParser(["HTTP/"], verify=False).parse(record.raw_stream)
     status = int(http.get_statuscode()) if http else 200
-    headers = _without_transfer(http.headers) if http else (("Content-Type", record.content_type or "text/html"),)
+    headers = worth_storing(http.headers) if http else (("Content-Type", record.content_type or "text/html"),)
     time = datetime.fromisoformat(about.get_header("WARC-Date")).timestamp()
     url = about.get_header(_REQUESTED) or final_url
     if status in (404, 410):
         return Fetch(url, final_url, time, status, headers)
     media_type = ((http.get_header("Content-Type") if http else record.content_type) or "text/html").lower()
-    if not 200 <= status < 300 or not media_type.startswith(_PAGE_TYPES):
+    if not 200 <= status < 300 or not media_type.startswith(PAGE_TYPES):
         return Rejected(where, "not a page", damaged=False)
     if record.length > limits.RECORD_BYTES:
         return Rejected.too_large(where, limits.RECORD_BYTES, "record")
@@ -151,10 +150,6 @@ def _decompressed(content: bytes, coding: str) -> bytes:
         return reply.read(limits.PAGE_BYTES + 1)
     except urllib3.exceptions.HTTPError:
         raise EOFError(f"the body is not valid {coding}") from None
-
-
-def _without_transfer(headers: Iterable[tuple[str, str]]) -> Headers:
-    return tuple((name, value) for name, value in headers if name.lower() not in _TRANSFER_HEADERS)
 
 
 def _find(file: IO[bytes], marker: bytes, start: int) -> int | None:

@@ -2,8 +2,9 @@
 
 import re
 
+from analysis.corpus.records import PAGE_TYPES
+
 NOT_A_PAGE = "not HTML or text"
-_TEXT_TYPES = frozenset(("text/html", "application/xhtml+xml", "text/plain"))
 _VAGUE_TYPES = frozenset(("", "application/octet-stream"))
 _FILE_NAME = re.compile(
     r"[^/]*//[^/]*/[^?#]*\.(pdf|png|jpe?g|gif|webp|svg|ico|mp[34]|zip|gz|docx?|xlsx?|pptx?)([?#]|$)", re.IGNORECASE
@@ -21,4 +22,4 @@ def may_be_page(content_type: str, start: bytes | None = None) -> bool:
     media_type = re.split("[;, ]", content_type, maxsplit=1)[0].lower()
     if media_type in _VAGUE_TYPES:
         return start is None or start.isspace() or _MARKUP.match(start) is not None
-    return media_type in _TEXT_TYPES and not (start or b"").startswith(_SIGNATURES)
+    return media_type in PAGE_TYPES and not (start or b"").startswith(_SIGNATURES)

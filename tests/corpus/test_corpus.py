@@ -119,3 +119,19 @@ def test_a_corpus_of_format_1_opens_whole(tmp_path):
     with Store(tmp_path) as store:
         assert len(list(store.history())) == 4
         assert [(search.pair, search.hit_count) for search in store.searches()] == [(("森喜朗", "日本"), 12)]
+
+
+def test_remove_spares_the_other_versions_of_a_page_that_once_redirected_there(tmp_path):
+    store_fetches(tmp_path, Fetch(A, B, 1, 200, body=Body.of(b"please login")), fetch_of(A, "good", when=2))
+    remove(tmp_path, [B], [])
+    assert current(tmp_path) == {A: "good"}
+
+
+def test_remove_leaves_no_trace_and_refuses_a_blank_address(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    local = (tmp_path / "a.html").as_uri()
+    assert len(current(store_pages(tmp_path, {local: "<p>zanzibar", A: "a"}))) == 2
+    with pytest.raises(YukariError, match="empty"):
+        remove(tmp_path, [""], [])
+    assert remove(tmp_path, ["a.html"], []) == (1, 0)
+    assert not any(b"zanzibar" in file.read_bytes() for file in tmp_path.glob("*.sqlite*"))

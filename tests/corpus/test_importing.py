@@ -207,7 +207,10 @@ def test_an_archive_gzipped_as_a_whole_is_read(tmp_path):
 )
 def test_wire_bytes_in_an_archive_are_decoded(coding, pack):
     packed = pack(b"<p>page")
-    reply = b"HTTP/1.1 200 OK\r\nContent-Encoding: %b\r\nTransfer-Encoding: chunked\r\n\r\n" % coding.encode()
+    reply = (
+        b"HTTP/1.1 200 OK\r\nContent-Encoding: %b\r\nTransfer-Encoding: chunked\r\nSet-Cookie: a=b\r\n\r\n"
+        % coding.encode()
+    )
     reply += b"%x\r\n%b\r\n0\r\n\r\n" % (len(packed), packed)
     record = (
         b"WARC/1.0\r\nWARC-Type: response\r\nWARC-Target-URI: <https://a.example/>\r\n"
@@ -216,3 +219,10 @@ def test_wire_bytes_in_an_archive_are_decoded(coding, pack):
     )
     (fetch,) = read_warc(io.BytesIO(record), "wire")
     assert (fetch.url, fetch.body.content(), fetch.headers) == ("https://a.example/", b"<p>page", ())
+
+
+def test_an_old_dump_does_not_hide_a_later_crawl(tmp_path):
+    store_fetches(tmp_path / "corpus", fetch_of("https://a.example/", "crawled"))
+    (tmp_path / "a.jsonl").write_text('{"url": "https://a.example/", "date": "2009/1/2", "text": "dumped"}')
+    assert add_files([tmp_path / "a.jsonl"], tmp_path / "corpus").new == 1
+    assert texts(tmp_path / "corpus") == ["crawled"]
