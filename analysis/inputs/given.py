@@ -5,9 +5,11 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from analysis.errors import YukariError
+from analysis.inputs.cells import cleaned
 from analysis.inputs.options import ReadOptions
-from analysis.inputs.readers import read_names, read_pairs
+from analysis.inputs.readers import pairs_in, read_names, read_pairs
 from analysis.inputs.records import Name, PairRow
+from analysis.inputs.table import Row, Table
 from analysis.results import Expansion, Pairing
 from analysis.text.names import checked_name
 
@@ -32,20 +34,17 @@ def pairs_given(pairs: Pairs, reading: ReadOptions) -> list[PairRow]:
     if isinstance(pairs, Pairing):
         return [PairRow(pair.e1, pair.e2) for pair in pairs.pairs if pair.member]
     if hasattr(pairs, "columns"):
-        return _frame_rows(pairs)
+        return pairs_in(_table_of(pairs), reading)
     return [_row(pair) for pair in pairs]
 
 
-def _row(pair: Sequence[str], extra: dict[str, str] | None = None) -> PairRow:
+def _row(pair: Sequence[str]) -> PairRow:
     if isinstance(pair, str) or len(pair) != 2:
         raise YukariError(f"a pair is two names, such as ('Ohio', 'Columbus'), not {pair!r}")
-    return PairRow(checked_name(pair[0]), checked_name(pair[1]), extra=extra or {})
+    return PairRow(checked_name(pair[0]), checked_name(pair[1]))
 
 
-def _frame_rows(frame: Any) -> list[PairRow]:
-    """The columns e1 and e2, or else the first two. The others are carried through, as from a file."""
-    sides = ["e1", "e2"] if {"e1", "e2"} <= set(frame.columns) else list(frame.columns[:2])
-    return [
-        _row([row[side] for side in sides], {str(name): str(row[name]) for name in row if name not in sides})
-        for row in frame.astype(object).fillna("").to_dict("records")
-    ]
+def _table_of(frame: Any) -> Table:
+    texts = frame.astype("string").fillna("").itertuples(index=False)
+    rows = [Row(number, cells) for number, row in enumerate(texts) if (cells := cleaned(row))]
+    return Table("the DataFrame", list(map(str, frame.columns)), rows, unit="row")

@@ -101,7 +101,10 @@ def read_seed_draws(path: Source, options: ReadOptions = AS_FOUND) -> list[tuple
 
 def read_pairs(path: Source, options: ReadOptions = AS_FOUND) -> list[PairRow]:
     """Two names a row, in the file's order, each pair once. Of found pairs: those above the cut."""
-    table = load_table(path, Layout.COLUMNS, options)
+    return pairs_in(load_table(path, Layout.COLUMNS, options), options)
+
+
+def pairs_in(table: Table, options: ReadOptions) -> list[PairRow]:
     sides = _pair_columns(table, options, 2)
     aliases = [alias_columns(table, column, side) for side, column in enumerate(sides)]
     carried = _carried_columns(table, sides)

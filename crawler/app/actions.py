@@ -12,6 +12,7 @@ from analysis.inputs.options import ReadOptions
 from analysis.inputs.readers import read_pairs, read_review
 from analysis.options import options_from
 from analysis.output.command import emit
+from analysis.pairs.command import sources_of
 from analysis.pairs.options import PairsOptions
 from analysis.terminal import say
 from crawler.app import workflows
@@ -54,17 +55,9 @@ def _cluster(arguments: Namespace) -> None:
 
 
 def _pairs(arguments: Namespace) -> None:
-    from analysis.pairs.command import sources_of
-    from analysis.pairs.examples.given import searches_for
-    from analysis.pairs.pipeline import find_pairs
-
-    lists, like = sources_of(arguments)
-    workspace, review = _workspace(arguments), read_review(arguments.review, options_from(ReadOptions, arguments))
-    workflows.search_for_names(workspace, lists)
-    if like:
-        workspace.fetch(seeds=searches_for(like))
-    with workspace.open() as corpus:
-        emit(find_pairs(corpus, lists, like, options_from(PairsOptions, arguments), review), arguments)
+    options, (lists, like) = options_from(PairsOptions, arguments), sources_of(arguments)
+    review = read_review(arguments.review, options_from(ReadOptions, arguments))
+    emit(workflows.pairs(_workspace(arguments), lists, like, options, review), arguments)
 
 
 def _network(arguments: Namespace) -> None:

@@ -15,7 +15,7 @@ from analysis.errors import YukariError
 from analysis.expand.options import ExpandOptions
 from analysis.inputs.options import ReadOptions
 from analysis.inputs.readers import read_names, read_pairs, read_review
-from analysis.options import options_from, share_options
+from analysis.options import option_names, options_from, share_options
 from analysis.output.formats import format_of
 from analysis.pairs.options import PairsOptions
 from analysis.results import Clustering, Expansion
@@ -70,7 +70,7 @@ def read_job_file(path: str) -> JobFile:
 def job_in(file: JobFile, name: str) -> Job:
     if not _FOLDER_NAME.fullmatch(name):
         raise YukariError("a job's name is also its folder's, so use letters, digits, spaces and _ . - only")
-    keys = dict(_table(file.jobs[name], f"jobs.{name}"))
+    keys = {key.replace("-", "_"): value for key, value in _table(file.jobs[name], f"jobs.{name}").items()}
     kinds = [kind for kind in _OPTIONS if kind in keys]
     if len(kinds) != 1 and (kinds or "category" not in keys):
         raise YukariError("a job needs exactly one of expand, category, cluster and network")
@@ -86,8 +86,11 @@ def job_in(file: JobFile, name: str) -> Job:
         keys["dictionary"] = _beside(file.folder, keys["dictionary"])
     overrides = _table(keys.pop("crawl", {}), f"jobs.{name}.crawl")
 
-    values = {**file.crawl, **overrides, **keys}
-    crawling, plan, reading, *options = share_options(values, CrawlOptions, PlanOptions, ReadOptions, *_OPTIONS[kind])
+    dictionary = keys.pop("dictionary", None) if kind == "expand" else keys.get("dictionary")
+    _, _, reading, *options = share_options(keys, CrawlOptions, PlanOptions, ReadOptions, *_OPTIONS[kind])
+    # [crawl] speaks to the crawl alone: its `lang` chooses where to search, and hides no passage from analysis.
+    own = {key: value for key, value in keys.items() if key in option_names(CrawlOptions) | option_names(PlanOptions)}
+    crawling, plan = share_options({**file.crawl, **overrides, **own}, CrawlOptions, PlanOptions)
     workspace = workflows.Workspace(file.corpora, crawling, plan, file.scheduler)
     review = read_review(reviews, ReadOptions(encoding=reading.encoding))
 
@@ -104,7 +107,7 @@ def job_in(file: JobFile, name: str) -> Job:
         left, right = (path and _beside(file.folder, path) for path in (sides.left, sides.right))
         sides = replace(sides, left=left, right=right)
         work = partial(workflows.network, workspace, sides, options[0], options[1], reading, review)
-    return Job(work, exports, keys.get("dictionary"))
+    return Job(work, exports, dictionary)
 
 
 def _beside(folder: Path, path: str) -> str:

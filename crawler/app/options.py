@@ -10,7 +10,7 @@ from analysis.options import option
 @dataclass(frozen=True)
 class PlanOptions:
     offline: bool = option(False, "crawl nothing; read what the corpus holds")
-    budget: int = option(1000, "most pages to ask for in all the rounds of an expansion", minimum=1)
+    budget: int | None = option(None, "most pages to ask for in all of an expansion (default: 10 x pages)", minimum=1)
     pages_per_name: int = option(10, "pages to fetch for each name, when looking for pairs", minimum=1)
 
 

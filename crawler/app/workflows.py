@@ -1,8 +1,9 @@
 """Crawl what is missing, then analyse. The `yukari` command, job files and the demo all come through here."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any, NamedTuple
+from itertools import chain
+from typing import Any, NamedTuple, TypeVar
 
 from analysis import limits
 from analysis.cluster.options import ClusterOptions
@@ -14,17 +15,20 @@ from analysis.inputs.options import ReadOptions
 from analysis.inputs.readers import read_names
 from analysis.inputs.records import NO_REVIEW, Name, PairRow, Review
 from analysis.pairs.options import PairsOptions
-from analysis.results import Clustering, Expansion, Pairing, Result
+from analysis.results import Clustering, Expansion, Pair, Pairing, Result
 from analysis.terminal import counted, say
-from analysis.text.fold import fold, is_unspaced
+from analysis.text.fold import is_unspaced
 from analysis.text.names import distinct_names
 from crawler.app.options import NetworkOptions, PlanOptions, Side
 from crawler.launch import crawl
 from crawler.options import CrawlOptions
 
 # Few pages hold more names than this together, and a few searches find the lists that hold the rest.
-_SEEDS_PER_SEARCH = 3
-_SEED_SEARCHES = 5
+_PER_SEARCH = 3
+_MOST_SEARCHES = 5
+_BUDGET_SEARCHES = 10
+
+T = TypeVar("T", str, Pair)
 
 
 class DryRun(Exception):
@@ -44,9 +48,8 @@ class Workspace:
         return Corpus(self.corpora, self.scheduler)
 
     def fetch(self, pages: int | None = None, **wanted: Any) -> None:
-        if self.plan.offline:
-            return
-        crawl(replace(self.crawling, pages=pages or self.crawling.pages), self.corpora[0], **wanted)
+        if not self.plan.offline:
+            crawl(replace(self.crawling, pages=pages or self.crawling.pages), self.corpora[0], **wanted)
         if self.crawling.dry_run:
             raise DryRun
 
@@ -62,49 +65,61 @@ def expand(workspace: Workspace, seeds: Sequence[str], options: ExpandOptions, r
     names = distinct_names(seeds)
     limits.require_within(len(names), limits.SEEDS, "seeds")
     if names:
-        groups = _seed_groups(names)
-        workspace.fetch(seeds=groups)
+        wanted: dict[str, Any] = {"seeds": _search_groups(names)}
     elif category := options.category:
-        groups = [[category]]
-        workspace.fetch(queries=[f"{category} 一覧" if is_unspaced(category) else f"list of {category}", category])
+        wanted = {"queries": [f"{category} 一覧" if is_unspaced(category) else f"list of {category}", category]}
     else:
         raise YukariError("give two or three names of the category, or its name with --category")
-    budget = workspace.plan.budget - len(groups) * workspace.crawling.pages
+    searches, pages = sum(map(len, wanted.values())), workspace.crawling.pages
+    budget = workspace.plan.budget or _BUDGET_SEARCHES * pages
+    workspace.fetch(max(1, min(pages, budget // searches)), **wanted)
+    budget -= searches * pages
 
     def search(more: Sequence[str]) -> bool:
         nonlocal budget
-        if budget > 0:
-            workspace.fetch(min(budget, workspace.crawling.pages), seeds=[more])
-        budget -= workspace.crawling.pages
+        try:
+            if budget > 0:
+                workspace.fetch(min(budget, pages), seeds=[more])
+        except YukariError as error:
+            say(f"The rounds end here: {error}")
+            return False
+        budget -= pages
         return budget > 0
 
     return expand_in_rounds(workspace.open, seeds, options, review, None if workspace.plan.offline else search)
 
 
-def _seed_groups(names: list[str]) -> list[list[str]]:
-    if len(names) <= _SEEDS_PER_SEARCH:
-        return [names]
-    names = sorted(names, key=fold)
-    count = -(-len(names) // _SEEDS_PER_SEARCH)
-    return [names[start::count] for start in range(min(count, _SEED_SEARCHES))]
+def _search_groups(items: Sequence[T]) -> list[list[T]]:
+    """Seeds or examples, in the groups that are searched for together."""
+    if len(items) <= _PER_SEARCH:
+        return [list(items)]
+    count = -(-len(items) // _PER_SEARCH)
+    return [sorted(items)[start::count] for start in range(min(count, _MOST_SEARCHES))]
+
+
+def pairs(
+    workspace: Workspace, lists: Sequence[Sequence[Name]], like: Sequence[Pair], options: PairsOptions, review: Review
+) -> Pairing:
+    """One search a name, not one a combination: a page about a name mentions its partners."""
+    from analysis.pairs.pipeline import find_pairs
+
+    if names := distinct_names(entry.name for names in lists for entry in names):
+        workspace.fetch(workspace.plan.pages_per_name, seeds=[[name] for name in names])
+    if like:
+        workspace.fetch(seeds=[list(dict.fromkeys(chain(*group))) for group in _search_groups(like)])
+    with workspace.open() as corpus:
+        return find_pairs(corpus, lists, like, options, review)
 
 
 def cluster(
-    workspace: Workspace, pairs: Sequence[PairRow] | None, options: ClusterOptions, review: Review = NO_REVIEW
+    workspace: Workspace, rows: Sequence[PairRow] | None, options: ClusterOptions, review: Review = NO_REVIEW
 ) -> Clustering:
     from analysis.cluster import pipeline
 
-    if pairs:
-        workspace.fetch(pairs=[(pair.e1, pair.e2) for pair in pairs])
+    if rows:
+        workspace.fetch(pairs=[(row.e1, row.e2) for row in rows])
     with workspace.open() as corpus:
-        return pipeline.cluster(corpus, pairs, options, review)
-
-
-def search_for_names(workspace: Workspace, lists: Iterable[Sequence[Name]]) -> None:
-    """One search a name, not one a combination: a page about a name mentions its partners."""
-    names = distinct_names(entry.name for names in lists for entry in names)
-    if names:
-        workspace.fetch(workspace.plan.pages_per_name, seeds=[[name] for name in names])
+        return pipeline.cluster(corpus, rows, options, review)
 
 
 def network(
@@ -117,7 +132,6 @@ def network(
 ) -> Network:
     """A few names -> two categories -> related pairs -> labelled relations."""
     from analysis.cluster import pipeline
-    from analysis.pairs.pipeline import pairs_between
 
     # Files first, so that a wrong path costs no crawl.
     listed = {side: read_names(side.file, reading) for side in options.sides if side.file}
@@ -129,13 +143,11 @@ def network(
             listed[side] = names_given(expansion, reading)
         say(f"The {label} side has {counted(len(listed[side]), 'name')}.")
         lists.append(listed[side])
-    search_for_names(workspace, lists)
+    steps["pairs"] = found = pairs(workspace, lists, (), pairing, review)
+    say(" ".join((f"Found {counted(len(found.pairs), 'pair')}.", *found.run.notes)))
+    aliases = {name.name: name.aliases for names in lists for name in names}
+    rows = [PairRow(pair.e1, pair.e2, aliases.get(pair.e1, ()), aliases.get(pair.e2, ())) for pair in found.pairs]
     with workspace.open() as corpus:
-        found: Pairing = pairs_between(corpus, lists[0], lists[1] if len(lists) > 1 else None, pairing, review)
-        steps["pairs"] = found
-        say(" ".join((f"Found {counted(len(found.pairs), 'pair')}.", *found.run.notes)))
-        aliases = {name.name: name.aliases for names in lists for name in names}
-        rows = [PairRow(p.e1, p.e2, aliases.get(p.e1, ()), aliases.get(p.e2, ())) for p in found.pairs]
         relations = pipeline.cluster(corpus, rows, clustering, review) if rows else Clustering((), (), found.run)
     return Network(relations, steps)
 

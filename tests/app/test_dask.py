@@ -82,8 +82,7 @@ def test_a_cluster_gives_the_local_output_even_when_a_worker_dies(cluster, serve
             tasks_before = tasks_run(client)
             done = run_module(*command, *where, cwd=private)
             assert done.returncode == 0, done.stderr
-            # The default expansion reads lists that the workers extracted when they indexed the pages.
-            assert not where or "青森県" in command or tasks_run(client) > tasks_before, command
+            assert not where or tasks_run(client) > tasks_before, command
             yield done.stdout
 
     remote = list(outputs("remote", "--scheduler", address))

@@ -122,3 +122,14 @@ def test_renumbering_alone_is_never_a_change():
         shuffled = generator.sample(old.clusters, len(old.clusters))
         new = replace(old, clusters=tuple(replace(cluster, id=n) for n, cluster in enumerate(shuffled)))
         assert cluster_changes(old.to_dict(), with_stable_ids(old.to_dict(), new)).moved == ()
+
+
+def test_the_language_of_the_search_hides_no_passage(yukari, example, tmp_path):
+    (tmp_path / "pairs.csv").write_text("Sadiq Khan,London\n林文子,横浜市\n", encoding="utf-8")
+    assert yukari("run", job_file(tmp_path, example, 'lang = "ja"\n[jobs.a]\ncluster = "pairs.csv"')).returncode == 0
+    assert newest(tmp_path / "results/a", "result.json")["skipped"] == []
+
+
+def test_a_dry_run_of_an_offline_job_writes_no_result(yukari, example, tmp_path):
+    assert yukari("run", job_file(tmp_path, example, f"{STATES_JOB}offline = true"), "--dry-run").returncode == 0
+    assert not (tmp_path / "results/states").exists()

@@ -1,4 +1,4 @@
-"""The user's examples: checked, and grouped into searches."""
+"""The user's examples, checked."""
 
 from collections.abc import Sequence
 
@@ -7,10 +7,6 @@ from analysis.errors import YukariError
 from analysis.results import Pair
 from analysis.text.fold import fold
 from analysis.text.names import checked_name
-
-# Few pages hold more pairs than this together, and a few searches find the tables that hold the rest.
-_PER_SEARCH = 3
-_MOST_SEARCHES = 5
 
 
 def checked_examples(examples: Sequence[Sequence[str]]) -> list[Pair]:
@@ -22,10 +18,3 @@ def checked_examples(examples: Sequence[Sequence[str]]) -> list[Pair]:
             raise YukariError(f"an example is two different names, not {left} twice")
         distinct.setdefault((fold(left), fold(right)), (left, right))
     return list(distinct.values())
-
-
-def searches_for(examples: Sequence[Pair]) -> list[list[str]]:
-    """The names to search for together: a page that holds several examples is likely to list the relation."""
-    count = -(-len(examples) // _PER_SEARCH)
-    groups = (examples[start::count] for start in range(min(count, _MOST_SEARCHES)))
-    return [list(dict.fromkeys(name for pair in group for name in pair)) for group in groups]
