@@ -32,6 +32,9 @@ _FILLED_BY = ("cluster", "corpus", "pairs/entities", "text")
 
 
 def cached_study(corpus: Corpus, wanted: Wanted, options: ClusterOptions) -> Study:
+    if len(corpus.stores) > 1:
+        # A study holds snippets, which removing their page from another folder would leave behind.
+        return study_pairs(corpus, wanted, options)
     path = corpus.stores[0].folder / FOLDER / f"{_key(corpus, wanted, options)}.npz"
     with suppress(OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile):
         return _load(path)
@@ -48,7 +51,7 @@ def _key(corpus: Corpus, wanted: Wanted, options: ClusterOptions) -> str:
     dictionaries = [find_dictionary(folder) / "sys.dic" for folder in (None, options.dictionary)]
     inputs = (
         _code_version(),
-        sorted(store.revision() for store in corpus.stores),
+        corpus.stores[0].revision(),
         [(path, path.stat().st_size, path.stat().st_mtime_ns) for path in dictionaries],
         wanted,
         replace(options, clusters=None, distance=None, min_hits=None),

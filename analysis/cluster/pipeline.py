@@ -9,7 +9,7 @@ from analysis import limits
 from analysis.cluster.cache import cached_study
 from analysis.cluster.grouping import Grouping, group
 from analysis.cluster.options import ClusterOptions
-from analysis.cluster.rows import crawled_pairs, distinct_rows, hit_counts, wanted_by
+from analysis.cluster.rows import distinct_rows, wanted_by
 from analysis.cluster.study import Study
 from analysis.cluster.tree import Merges
 from analysis.corpus.reader import Corpus
@@ -29,11 +29,11 @@ def cluster(
 ) -> Clustering:
     """Group the pairs by relation; with None, the pairs that were crawled into the corpus."""
     dictionary = dictionary_name(options.dictionary)
-    searches = corpus.searches()
-    rows = distinct_rows(crawled_pairs(searches) if pairs is None else pairs)
+    crawled = corpus.crawled_pairs()
+    rows = distinct_rows([PairRow(*pair) for pair in crawled] if pairs is None else pairs)
     if not rows and pairs is None:
         raise YukariError("no pairs were crawled into this corpus; name a file of pairs, two names a row")
-    reasons = _refusals(rows, hit_counts(searches), options, review)
+    reasons = _refusals(rows, {pair_key(pair): hits for pair, hits in crawled.items()}, options, review)
     studied = [key for key in rows if key not in reasons]
     if options.method == "mori":
         limits.require_within(len(studied), limits.PAIRS_FOR_MORI, "pairs for method mori")

@@ -5,7 +5,6 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from analysis import limits
-from analysis.corpus.records import Search
 from analysis.inputs.entities import pair_key
 from analysis.inputs.records import PairRow
 from analysis.results import Pair
@@ -19,10 +18,6 @@ class Wanted:
 
     names: list[tuple[str, ...]]  # each name's spellings, the user's first
     pairs: list[tuple[int, int]]  # as numbers of names
-
-
-def crawled_pairs(searches: Iterable[Search]) -> list[PairRow]:
-    return [PairRow(*search.pair) for search in searches if search.pair]
 
 
 def distinct_rows(rows: Sequence[PairRow]) -> dict[Pair, PairRow]:
@@ -47,8 +42,3 @@ def wanted_by(rows: Iterable[PairRow]) -> Wanted:
 
     pairs = [(number_of(row.e1, row.e1_aliases), number_of(row.e2, row.e2_aliases)) for row in rows]
     return Wanted([(name, *sorted(aliases - {name})) for name, aliases in spellings], pairs)
-
-
-def hit_counts(searches: Iterable[Search]) -> dict[Pair, int | None]:
-    """What the newest search for each pair counted. Most providers give no count."""
-    return {pair_key(search.pair): search.hit_count for search in searches if search.pair}

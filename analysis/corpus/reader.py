@@ -10,7 +10,7 @@ from typing import Self, TypeVar
 
 from analysis.corpus.fulltext import phrase
 from analysis.corpus.index import open_index
-from analysis.corpus.records import Document, Fetch, Page, Search
+from analysis.corpus.records import Document, Fetch, Page
 from analysis.corpus.store import Store, default_folder
 from analysis.corpus.versions import current_versions
 from analysis.text.fold import Folded, fold
@@ -108,9 +108,12 @@ class Corpus:
         (fetch_id,) = db.execute("SELECT fetch_id FROM pages WHERE id = ?", (row,)).fetchone()
         return self.stores[page_id >> _ROW_BITS].fetch(fetch_id)
 
-    def searches(self) -> list[Search]:
-        """Every search, oldest first."""
-        return sorted((s for store in self.stores for s in store.searches()), key=lambda s: (s.time, s.query))
+    def crawled_pairs(self) -> dict[tuple[str, str], int | None]:
+        """Each pair that was searched for, and what its newest search counted. Most providers give no count."""
+        searches = sorted(
+            (s for store in self.stores for s in store.pair_searches()), key=lambda s: (*s[:2], s[2] or 0)
+        )
+        return {pair: hits for _, pair, hits in searches}
 
     def locate(self, page_id: int) -> tuple[sqlite3.Connection, int]:
         """The index that holds a page, and its row there."""

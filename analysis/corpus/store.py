@@ -143,6 +143,12 @@ class Store:
         for *plain, urls, seeds, pair in self.db.execute(f"{_SEARCHES} {where} ORDER BY time, id", values):
             yield Search(*plain, tuple(json.loads(urls)), tuple(json.loads(seeds)), pair and tuple(json.loads(pair)))  # type: ignore[call-arg]
 
+    def pair_searches(self) -> Iterator[tuple[float, tuple[str, str], int | None]]:
+        """The time and hit count of the newest search for each pair."""
+        # Beside max(), SQLite takes the other columns from the row that holds the maximum.
+        query = "SELECT max(time), pair, hit_count FROM searches WHERE pair IS NOT NULL GROUP BY pair"
+        return ((time, tuple(json.loads(pair)), hits) for time, pair, hits in self.db.execute(query))
+
 
 def _fetch(row: tuple[Any, ...]) -> Fetch:
     url, final_url, time, status, headers, rendered, digest, size, packed = row

@@ -111,7 +111,8 @@ def test_crawled_pairs_and_the_hit_count_threshold(tmp_path):
     counts = dict(zip(gold, (0, 40, None), strict=True))
     with Store(store_pages(tmp_path, pages)) as store, store.transaction():
         for pair, count in counts.items():
-            store.add_search(Search(" ".join(pair), "wikipedia", "", "ja", 1.0, 100, count, (), pair=pair))
+            for time, hits in ((2.0, count), (1.0, 99)):
+                store.add_search(Search(" ".join(pair), "wikipedia", "", "ja", time, 100, hits, (), pair=pair))
     none, few, uncounted = gold
     with Corpus(tmp_path) as corpus:
         assert first_labels(cluster(corpus, None)) == gold

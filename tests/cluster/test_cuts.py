@@ -91,6 +91,7 @@ def test_the_order_of_rows_pages_and_corpora_does_not_matter(method, tmp_path):
         folders = [store_pages(tmp_path / f"{seed}-{part}", dict(by_url[part :: seed + 1])) for part in range(seed + 1)]
         with Corpus(folders) as corpus:
             results.append(cluster(corpus, rows, ClusterOptions(method, 4)))
+        assert any((folder / FOLDER).exists() for folder in folders) == (len(folders) == 1)
     assert results[0] == results[1] == results[2]
 
 
