@@ -19,7 +19,7 @@ from benchmarks.harness import cached_corpus, data_parser, module, print_table, 
 from benchmarks.tenfold import tenfold_archive
 
 _OPTIONS = ExpandOptions(top=TOP)
-# autoscraper takes up to a second a page, so the comparison gives both programs this many.
+# Both programs get this many pages a query: those that hold most of the seeds.
 _SHARED_PAGES = 20
 
 
@@ -112,10 +112,11 @@ def main(data: Path) -> None:
     )
     sizes = ((f"{items:,}", *huge_page_times(items)) for items in (5_000, 50_000, 500_000))
     print_table("One huge list, in seconds", ["items", "auto", "synonome"], sizes)
-    if find_spec("autoscraper"):
+    # With a newer Beautiful Soup it runs, but extracts nothing.
+    if find_spec("autoscraper") and autoscraper_ranking(["<ul><li>A</li><li>B</li></ul>"], ["A"]):
         beside_autoscraper(folder, data)
     else:
-        print("\nInstall autoscraper to compare with it.")
+        print("\nTo compare with autoscraper: pip install autoscraper 'beautifulsoup4<4.13'")
 
 
 if __name__ == "__main__":
