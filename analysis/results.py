@@ -28,12 +28,12 @@ class _Shown:
 
     def to_dict(self) -> dict[str, Any]:
         """What `--format json` prints."""
-        from analysis.output.views import as_json
+        from analysis.output.structured import as_json
 
         return as_json(cast("Result", self))
 
     def to_pandas(self) -> "pandas.DataFrame":
-        from analysis.output.views import as_rows
+        from analysis.output.sheets import as_rows
 
         try:
             import pandas
@@ -43,13 +43,13 @@ class _Shown:
         return pandas.DataFrame(list(rows), columns=list(columns))
 
     def __repr__(self) -> str:
-        from analysis.output.views import as_table
+        from analysis.output.tables import as_table
 
         result = cast("Result", self)
         return "\n".join((as_table(result), *result.run.notes))
 
     def _repr_html_(self) -> str:
-        from analysis.output.views import as_html_table
+        from analysis.output.notebook import as_html_table
 
         return as_html_table(cast("Result", self))
 

@@ -8,16 +8,14 @@ from functools import cache, partial
 from analysis.cluster.options import ClusterOptions
 from analysis.cluster.passages import Passage, Reached, read_pages
 from analysis.cluster.rows import Wanted
+from analysis.corpus.passes import map_documents
 from analysis.corpus.reader import Corpus
-from analysis.terminal import progress
-from analysis.workers import batches
 
 # More passages than these no longer change what `auto` makes of a pair or a name.
 _PASSAGES_A_PAIR = 20
 _PASSAGES_A_NAME = 12
 _CLOSE_ENOUGH = 0.1
 _FIRST_PAGES = 8
-_BATCH_CHARACTERS = 1_000_000
 # One search of the index costs about as much as reading this many pages.
 _PAGES_A_SEARCH = 10
 _ALWAYS_SEARCHED = 500
@@ -42,14 +40,11 @@ def collect(corpus: Corpus, wanted: Wanted, options: ClusterOptions) -> Collecte
     for page_ids in _rounds(corpus, wanted, has_enough):
         known = frozenset(name for name, passages in enumerate(found.of_names) if len(passages) == _PASSAGES_A_NAME)
         read = partial(read_pages, packed, known, options)
-        tasks = batches(map(corpus.document, page_ids), lambda document: 200 + len(document.text), _BATCH_CHARACTERS)
-        with progress("Reading contexts", len(page_ids)) as advance:
-            for findings in corpus.map(read, tasks):
-                _keep(found.of_pairs, findings.of_pairs, _PASSAGES_A_PAIR if careful else None)
-                _keep(found.of_names, findings.of_names, _PASSAGES_A_NAME)
-                for pair, stage in findings.reached.items():
-                    found.reached[pair] = max(stage, found.reached[pair])
-                advance(findings.pages)
+        for findings in map_documents(corpus, read, page_ids, "Reading contexts"):
+            _keep(found.of_pairs, findings.of_pairs, _PASSAGES_A_PAIR if careful else None)
+            _keep(found.of_names, findings.of_names, _PASSAGES_A_NAME)
+            for pair, stage in findings.reached.items():
+                found.reached[pair] = max(stage, found.reached[pair])
     return found
 
 

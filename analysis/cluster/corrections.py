@@ -9,9 +9,9 @@ from scipy import sparse
 
 from analysis.cluster.matrices import membership, unit_rows
 from analysis.cluster.mixture import Constraints
-from analysis.inputs.entities import pair_key
 from analysis.inputs.records import ReviewedCluster
 from analysis.results import Pair
+from analysis.text.names import pair_key
 
 _VOTES_OF_A_MARK = 3
 

@@ -4,12 +4,13 @@ from dataclasses import dataclass
 
 from analysis.errors import YukariError
 from analysis.options import option
+from analysis.text.options import TextOptions
 
 WIDEST_WINDOW = 1_000
 
 
 @dataclass(frozen=True)
-class ClusterOptions:
+class ClusterOptions(TextOptions):
     method: str = option("auto", "auto, or the recipe that Mori et al. published", choices=("auto", "mori"))
     clusters: int | None = option(
         None, "how many clusters to make (default: chosen from the data)", minimum=1, metavar="K"
@@ -21,8 +22,6 @@ class ClusterOptions:
     min_hits: int | None = option(
         None, "skip a pair whose search counted fewer hits (default: 1 for mori, 0 for auto)", minimum=0
     )
-    lang: str | None = option(None, "read only passages in this language (default: both)", choices=("ja", "en"))
-    dictionary: str | None = option(None, "a UniDic folder for MeCab (default: the installed one)", metavar="DIR")
 
     def __post_init__(self) -> None:
         if self.clusters is not None and self.distance is not None:

@@ -11,20 +11,19 @@ from typing import NamedTuple
 
 from analysis.cluster.options import ClusterOptions
 from analysis.corpus.records import Document
+from analysis.text.distance import closeness
 from analysis.text.fold import fold
 from analysis.text.names import Mention, NameFinder
-from analysis.text.passages import copy_key, in_menu, in_name_list
+from analysis.text.noise import copy_key, in_menu, in_name_list
 from analysis.text.snippets import SENTENCE_END
 from analysis.text.surnames import SurnameFinder
 from analysis.text.words import language_of
 
 Span = tuple[int, int]
 
-# Characters a word: on average, and generously, to cut a passage out before its words are known.
-_MEAN_WORD = {"ja": 1.7, "en": 5.5}
+# Characters a word, generously, to cut a passage out before its words are known.
 _LONG_WORD = {"ja": 4, "en": 10}
 _HALF_AT_WORDS = 2
-_NEXT_SENTENCE = 0.5
 _MOST_LINES = 3
 _PASSAGES_A_PAGE = 8
 _TRIES_A_PAGE = 40
@@ -56,10 +55,14 @@ class Passage(NamedTuple):
     flipped: bool = False  # whether e2 comes first
     others: tuple[Span, ...] = ()  # the other names in play
 
+    @property
+    def spans(self) -> tuple[Span, ...]:
+        """Where the names stand in the page."""
+        return tuple((start + self.offset, end + self.offset) for start, end in (self.first, self.second))
+
 
 @dataclass(frozen=True, slots=True)
 class Findings:
-    pages: int
     of_pairs: list[Passage] = field(default_factory=list)
     of_names: list[Passage] = field(default_factory=list)
     reached: dict[int, Reached] = field(default_factory=dict)
@@ -123,7 +126,7 @@ def read_pages(
     `known` are the names that need no more passages of their own.
     """
     careful = options.method == "auto"
-    finder, findings = _finder(wanted, careful), Findings(len(documents))
+    finder, findings = _finder(wanted, careful), Findings()
     reach = (options.between + 1) * max(_LONG_WORD.values())
     tries, most = (_TRIES_A_PAGE, _PASSAGES_A_PAGE) if careful else (None, 1 if options.whole_page else None)
     for document in documents:
@@ -160,10 +163,9 @@ def _passages(
             findings.note(pair, Reached.LISTED)
         else:
             margin = len(text) if options.whole_page else (options.around + 1) * _LONG_WORD[language]
-            sentences = min(2, len(SENTENCE_END.findall(text, first.end, second.start + 1)))
-            closeness = _NEXT_SENTENCE**sentences / (1 + gap / _MEAN_WORD[language] / _HALF_AT_WORDS)
+            near = closeness(text, first.end, second.start, language, _HALF_AT_WORDS)
             passage = _cut(document, mentions, one, other, margin, careful)
-            yield passage._replace(owner=pair, closeness=closeness, language=language, flipped=flipped)
+            yield passage._replace(owner=pair, closeness=near, language=language, flipped=flipped)
 
 
 def _is_listed(document: Document, first: Mention, second: Mention) -> bool:

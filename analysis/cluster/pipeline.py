@@ -14,10 +14,10 @@ from analysis.cluster.study import Study
 from analysis.cluster.tree import Merges
 from analysis.corpus.reader import Corpus
 from analysis.errors import YukariError
-from analysis.inputs.entities import pair_key
 from analysis.inputs.records import NO_REVIEW, PairRow, Review
 from analysis.results import Cluster, ClusteredPair, Clustering, Pair, Run, Skipped, Tree
 from analysis.terminal import counted
+from analysis.text.names import pair_key
 from analysis.text.words import dictionary_name
 
 _DEFAULTS = ClusterOptions()

@@ -5,11 +5,10 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from analysis import limits
-from analysis.inputs.entities import pair_key
 from analysis.inputs.records import PairRow
 from analysis.results import Pair
 from analysis.text.fold import fold
-from analysis.text.names import checked_name
+from analysis.text.names import checked_name, pair_key
 
 
 @dataclass(frozen=True, slots=True)

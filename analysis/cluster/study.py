@@ -1,6 +1,5 @@
 """Everything that the pages tell about the pairs, up to the tree. Any cut can be made from it."""
 
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -18,9 +17,9 @@ from analysis.cluster.options import ClusterOptions
 from analysis.cluster.passages import Passage, Reached
 from analysis.cluster.rows import Wanted
 from analysis.cluster.tree import Merges, complete_linkage, latent
+from analysis.corpus.passes import snippets_at
 from analysis.corpus.reader import Corpus
 from analysis.results import Snippet
-from analysis.text.snippets import snippet_of
 
 _SNIPPETS = 3
 _WITHOUT_ITS_WORD = 0.3
@@ -56,7 +55,9 @@ def study_pairs(corpus: Corpus, wanted: Wanted, options: ClusterOptions) -> Stud
         reasons=reasons,
         pages=len({passage.page for used in passages for passage in used}),
         words=words,
-        evidence=_snippets(corpus, list(map(_best_passages, passages, words))),
+        evidence=snippets_at(
+            corpus, [[(p.page, p.spans) for p in best] for best in map(_best_passages, passages, words)]
+        ),
         vectors=vectors,
         phrases=described.phrases,
         merges=complete_linkage(vectors) if published else settled_tree(vectors, points),
@@ -101,17 +102,3 @@ def _best_passages(passages: Sequence[Passage], words: Sequence[str]) -> list[Pa
                 overlaps = abs(other.offset - chosen.offset) < len(min(other, chosen, key=lambda p: p.offset).text)
                 merits[number] *= 0 if overlaps else _SAME_PAGE_AGAIN
     return best
-
-
-def _snippets(corpus: Corpus, best: Sequence[Sequence[Passage]]) -> list[tuple[Snippet, ...]]:
-    by_page = defaultdict(list)
-    for passages in best:
-        for passage in passages:
-            by_page[passage.page].append(passage)
-    snippets = {}
-    for page_id, passages in by_page.items():
-        document = corpus.document(page_id)
-        for passage in passages:
-            spans = [(start + passage.offset, end + passage.offset) for start, end in (passage.first, passage.second)]
-            snippets[passage] = snippet_of(document, spans)
-    return [tuple(snippets[passage] for passage in passages) for passages in best]

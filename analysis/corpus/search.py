@@ -4,14 +4,12 @@ from collections.abc import Sequence
 from functools import partial
 from typing import NamedTuple
 
+from analysis.corpus.passes import map_documents
 from analysis.corpus.reader import Corpus
 from analysis.corpus.records import Document
 from analysis.errors import YukariError
 from analysis.text.names import NameFinder, distinct_names
 from analysis.text.snippets import snippet_of
-from analysis.workers import batches
-
-_BATCH_CHARACTERS = 2_000_000
 
 
 class Hit(NamedTuple):
@@ -26,9 +24,8 @@ def search(corpus: Corpus, names: Sequence[str]) -> list[Hit]:
     names = distinct_names(names)
     if not names:
         raise YukariError("give a name to search for")
-    documents = map(corpus.document, sorted(corpus.candidates(*names)))
-    tasks = batches(documents, lambda document: len(document.text), _BATCH_CHARACTERS)
-    hits = [hit for found in corpus.map(partial(_hits, names), tasks) for hit in found]
+    found = map_documents(corpus, partial(_hits, names), sorted(corpus.candidates(*names)), "Searching")
+    hits = [hit for batch in found for hit in batch]
     return sorted(hits, key=lambda hit: (-hit.mentions, hit.url))
 
 

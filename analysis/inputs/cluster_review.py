@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 from analysis.inputs import cells, vocabulary
 from analysis.inputs.columns import titled
-from analysis.inputs.entities import pair_at
 from analysis.inputs.marks import verdict
+from analysis.inputs.names import pair_at
 from analysis.inputs.records import ReviewedCluster
 from analysis.inputs.table import Row, Table, quoted
 from analysis.results import Pair

@@ -18,16 +18,17 @@ from analysis.inputs.columns import (
     titled_sides,
 )
 from analysis.inputs.delimited import Layout
-from analysis.inputs.entities import aliases_at, name_at, one_line, pair_at, pair_key
 from analysis.inputs.headers import without_title
 from analysis.inputs.loading import Source, load_table
 from analysis.inputs.marks import is_ranking, members, own_columns
+from analysis.inputs.names import aliases_at, name_at, one_line, pair_at
 from analysis.inputs.options import AS_FOUND, ReadOptions
 from analysis.inputs.records import Name, PairRow
 from analysis.inputs.review import read_review
 from analysis.inputs.table import Row, Table, quoted
 from analysis.results import Pair
 from analysis.text.fold import fold
+from analysis.text.names import pair_key
 
 __all__ = [
     "read_gold_pairs",

@@ -10,15 +10,16 @@ from analysis.inputs import vocabulary
 from analysis.inputs.cluster_review import cluster_lines, reviewed_clusters
 from analysis.inputs.columns import titled, titled_sides
 from analysis.inputs.delimited import Layout
-from analysis.inputs.entities import name_at, pair_at, pair_key
 from analysis.inputs.loading import Source, load_table
 from analysis.inputs.marks import verdict
+from analysis.inputs.names import name_at, pair_at
 from analysis.inputs.options import AS_FOUND, ReadOptions
 from analysis.inputs.records import NO_REVIEW, Review, ReviewedCluster
 from analysis.inputs.table import Row, Table, quoted
 from analysis.results import Pair
 from analysis.terminal import counted
 from analysis.text.fold import fold
+from analysis.text.names import pair_key
 
 T = TypeVar("T", bound=str | Pair)
 

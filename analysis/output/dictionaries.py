@@ -5,7 +5,7 @@ import io
 import re
 
 from analysis.errors import YukariError
-from analysis.output.network import spellings_of
+from analysis.output.links import spellings_of
 from analysis.output.structured import json_lines
 from analysis.results import Expansion, Result
 from analysis.text.fold import is_unspaced

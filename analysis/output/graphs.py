@@ -9,7 +9,7 @@ from lxml import etree
 
 from analysis import __version__
 from analysis.inputs.cells import carried_title, joined
-from analysis.output.network import Link, entities_of, links_of, set_title
+from analysis.output.links import Link, entities_of, links_of, set_title
 from analysis.output.structured import dumps
 from analysis.results import Candidate, Expansion, Result, Snippet
 

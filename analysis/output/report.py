@@ -8,7 +8,7 @@ from importlib.metadata import version
 from pathlib import Path
 
 from analysis.output.grid import shown
-from analysis.output.network import set_title
+from analysis.output.links import set_title
 from analysis.output.structured import Json, dumps, settings_of
 from analysis.output.tables import summary
 from analysis.results import Changes, Clustering, Expansion, Listing, Pairing, Result, Snippet

@@ -13,6 +13,7 @@ from analysis.inputs.cells import CLUSTER_COLUMNS, PAIR_COLUMNS, SET_COLUMNS, ca
 from analysis.inputs.records import NO_REVIEW, Review, ReviewedCluster
 from analysis.results import Clustering, Expansion, Listing, Pair, Pairing, Result, Snippet
 from analysis.text.fold import fold
+from analysis.text.names import pair_key
 
 Sheet = tuple[list[str], list[list[object]]]
 Record = dict[str, Any]
@@ -115,7 +116,7 @@ def _successor(reviewed: ReviewedCluster, by_pair: Mapping[Pair, Record]) -> int
     """The id of the cluster that now holds most of its right pairs; or else its name; or else most of its pairs."""
 
     def records_of(pairs: Iterable[Pair]) -> list[Record]:
-        return [by_pair.get((fold(e1), fold(e2)), {}) for e1, e2 in pairs]
+        return [by_pair.get(pair_key(pair), {}) for pair in pairs]
 
     others = records_of(set(reviewed.pairs) - set(reviewed.wrong))
     named = [record for record in others if reviewed.name and record.get("label") == reviewed.name]
@@ -131,11 +132,11 @@ def _marks(right: Iterable[Any], wrong: Iterable[Any]) -> list[tuple[Any, str]]:
 
 
 def _by_pair(records: list[Record]) -> dict[Pair, Record]:
-    return {(fold(record["e1"]), fold(record["e2"])): record for record in records}
+    return {pair_key((record["e1"], record["e2"])): record for record in records}
 
 
 def _record_of(pair: Pair, by_pair: dict[Pair, Record], records: list[Record], if_new: Record) -> Record:
-    key = fold(pair[0]), fold(pair[1])
+    key = pair_key(pair)
     if key not in by_pair:
         by_pair[key] = {"e1": pair[0], "e2": pair[1], **if_new}
         records.append(by_pair[key])

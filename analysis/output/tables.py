@@ -25,7 +25,7 @@ def as_table(result: Result, width: int | None = None) -> str:
 
 def as_list(result: Result) -> str:
     """Plain lines: a member and its aliases, or a pair and its label, between tabs."""
-    from analysis.output.network import entities_of, links_of
+    from analysis.output.links import entities_of, links_of
 
     if isinstance(result, Expansion):
         rows = [(entity.name, *entity.aliases) for entity in entities_of(result)]

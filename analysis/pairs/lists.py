@@ -2,28 +2,29 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache, partial
 
 from analysis.corpus.records import Document
 from analysis.inputs.records import Name
 from analysis.pairs.meetings import Sighting, Spotter
 from analysis.text.fold import fold
-from analysis.text.names import NameFinder
-from analysis.text.passages import in_menu
+from analysis.text.noise import in_menu
+from analysis.text.surnames import SurnameFinder
 
 Owners = dict[str, str]  # from a folded spelling to the key of the name that it stands for
 
 
-def list_spotter(left: Owners, right: Owners) -> Spotter:
+def list_spotter(left: Owners, right: Owners, names: Iterable[Name]) -> Spotter:
+    spellings = [spelling for name in names for spelling in (name.name, *name.aliases)]
     # Every batch carries the lists to its worker. As one string they cost next to nothing to send and to recognise.
-    return partial(_spot, json.dumps((left, right), ensure_ascii=False))
+    return partial(_spot, json.dumps((left, right, spellings), ensure_ascii=False))
 
 
 @lru_cache(maxsize=1)
-def _unpacked(lists: str) -> tuple[Owners, Owners, NameFinder]:
-    left, right = json.loads(lists)
-    return left, right, NameFinder([*left, *right])
+def _unpacked(lists: str) -> tuple[Owners, Owners, SurnameFinder]:
+    left, right, spellings = json.loads(lists)
+    return left, right, SurnameFinder(spellings)
 
 
 def _spot(lists: str, documents: Sequence[Document]) -> Iterator[list[Sighting]]:

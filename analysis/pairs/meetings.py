@@ -6,15 +6,13 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from analysis.corpus.records import Document
-from analysis.text.passages import copy_key, in_name_list
-from analysis.text.snippets import SENTENCE_END
+from analysis.text.distance import CHARACTERS_A_WORD, closeness
+from analysis.text.noise import copy_key, in_name_list
 from analysis.text.words import language_of
 
-_CHARACTERS_A_WORD = {"ja": 1.7, "en": 5.0}
 _HALF_AT_WORDS = 10
 _MOST_WORDS = 50
-_FURTHEST = int(_MOST_WORDS * _CHARACTERS_A_WORD["en"])
-_NEXT_SENTENCE = 0.5
+_FURTHEST = int(_MOST_WORDS * CHARACTERS_A_WORD["en"])
 # Looking no further than this many names ahead keeps the work in proportion to the text.
 _NEIGHBOURS = 5
 
@@ -40,6 +38,10 @@ class Meeting(NamedTuple):
     later_start: int
     later_end: int
 
+    @property
+    def spans(self) -> tuple[tuple[int, int], ...]:
+        return (self.start, self.end), (self.later_start, self.later_end)
+
 
 # For each document, its sightings in text order, or None if it cannot read that language. It is sent to the workers.
 Spotter = Callable[[Sequence[Document]], Iterable[list[Sighting] | None]]
@@ -47,7 +49,6 @@ Spotter = Callable[[Sequence[Document]], Iterable[list[Sighting] | None]]
 
 @dataclass(frozen=True, slots=True)
 class Findings:
-    pages: int
     unread_pages: int
     meetings: list[tuple[object, ...]]  # `Meeting`s as plain tuples, which are far quicker to send
     spellings: Counter[tuple[str, str]]  # key, spelling
@@ -63,7 +64,7 @@ def read_pages(spot: Spotter, lang: str | None, documents: Sequence[Document]) -
             continue
         meetings += map(tuple, _meetings(document, sightings, lang))
         spellings.update((seen.left or seen.right, seen.spelling) for seen in sightings if seen.spelling)
-    return Findings(len(documents), unread, meetings, spellings)
+    return Findings(unread, meetings, spellings)
 
 
 def _meetings(document: Document, sightings: list[Sighting], lang: str | None) -> Iterator[Meeting]:
@@ -80,15 +81,14 @@ def _meetings(document: Document, sightings: list[Sighting], lang: str | None) -
                 continue
             met.add(pair)
             language = language_of(text[first.start : second.end])
-            words = (second.start - first.end) / _CHARACTERS_A_WORD[language]
+            words = (second.start - first.end) / CHARACTERS_A_WORD[language]
             if words > _MOST_WORDS:
                 break
             if lang not in (None, language) or in_name_list(text, first[:2], second[:2]):
                 continue
-            sentences = len(SENTENCE_END.findall(text, first.end, second.start + 1))
-            closeness = _NEXT_SENTENCE**sentences / (1 + words / _HALF_AT_WORDS)
+            near = closeness(text, first.end, second.start, language, _HALF_AT_WORDS)
             passage = copy_key(text, first.start, second.end)
-            yield Meeting(*pair, passage, closeness, document.page.id, *first[:2], *second[:2])
+            yield Meeting(*pair, passage, near, document.page.id, *first[:2], *second[:2])
 
 
 def _pair(one: Sighting, other: Sighting) -> tuple[str, str] | None:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from analysis import limits
 from analysis.errors import YukariError
 from analysis.options import option
+from analysis.text.options import TextOptions
 
 PERSON, PLACE, ORGANISATION = TYPES = ("person", "place", "organisation")
 NEEDS_SPACY = "the built-in recogniser reads Japanese only; for English, add --spacy en_core_web_sm"
@@ -13,7 +14,7 @@ _OTHER_SPELLINGS = {"organization": ORGANISATION, "org": ORGANISATION, "location
 
 
 @dataclass(frozen=True)
-class PairsOptions:
+class PairsOptions(TextOptions):
     top: int | None = option(
         None,
         "give the best N pairs, weak or not (default: the strong ones)",
@@ -26,8 +27,6 @@ class PairsOptions:
     spacy: str | None = option(
         None, "with --types, recognise names with this spaCy pipeline: a package or a folder", metavar="PIPELINE"
     )
-    lang: str | None = option(None, "read only passages in this language (default: both)", choices=("ja", "en"))
-    dictionary: str | None = option(None, "with --types, a UniDic folder (default: the installed one)", metavar="DIR")
 
     def __post_init__(self) -> None:
         if self.types is not None:

@@ -1,12 +1,12 @@
 """Finding pairs: sightings of names -> meetings -> tally -> ranking -> evidence."""
 
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import asdict, dataclass, replace
 from functools import partial
 
 from analysis import limits
+from analysis.corpus.passes import map_documents, snippets_at
 from analysis.corpus.reader import Corpus
 from analysis.errors import YukariError
 from analysis.inputs.records import NO_REVIEW, Name, Review
@@ -14,20 +14,17 @@ from analysis.pairs.entities.short_forms import short_forms
 from analysis.pairs.entities.spacy_pipeline import load_pipeline
 from analysis.pairs.entities.spotter import TypeSpotter
 from analysis.pairs.lists import list_spotter, owners_of_spellings
-from analysis.pairs.meetings import Meeting, Spotter, read_pages
+from analysis.pairs.meetings import Spotter, read_pages
 from analysis.pairs.options import NEEDS_SPACY, PairsOptions, check_one_source, two_types
 from analysis.pairs.ranking import Ranking, rank
 from analysis.pairs.tally import Tally
-from analysis.results import Pair, Pairing, Run, ScoredPair, Snippet
-from analysis.terminal import counted, progress
+from analysis.results import Pair, Pairing, Run, ScoredPair
+from analysis.terminal import counted
 from analysis.text.fold import fold
-from analysis.text.names import distinct_names
-from analysis.text.snippets import snippet_of
+from analysis.text.names import distinct_names, pair_key
 from analysis.text.words import dictionary_name
-from analysis.workers import batches
 
 _DEFAULTS = PairsOptions()
-_BATCH_CHARACTERS = 500_000
 _EVIDENCE_PAGES = 3
 
 
@@ -78,7 +75,7 @@ def pairs_between(
         ways = [(on_left[a], on_right[b]) for a, b in ((one, other), (other, one)) if a in on_left and b in on_right]
         confirmed.update(ways[:1])
     hint = "Check their spelling with `python -m analysis.corpus search NAME`, or crawl pages about them."
-    with _tallied(corpus, list_spotter(on_left, on_right), options) as tally:
+    with _tallied(corpus, list_spotter(on_left, on_right, (*left, *(right or ()))), options) as tally:
         source = _Source(lefts.__getitem__, rights.__getitem__, on_left == on_right, doubt=1, most=50_000, hint=hint)
         return _pairing(corpus, tally, source, confirmed, options, review)
 
@@ -115,19 +112,16 @@ def _spellings(names: Sequence[Name]) -> dict[str, str]:
 
 
 def _keys(pairs: Iterable[Pair]) -> list[Pair]:
-    return sorted((fold(one), fold(other)) for one, other in pairs)
+    return sorted(map(pair_key, pairs))
 
 
 @contextmanager
 def _tallied(corpus: Corpus, spot: Spotter, options: PairsOptions) -> Iterator[Tally]:
     """The one pass over the corpus."""
     page_ids = corpus.in_url_order(corpus.page_ids())
-    tasks = batches(map(corpus.document, page_ids), lambda document: 200 + len(document.text), _BATCH_CHARACTERS)
     with closing(Tally()) as tally:
-        with progress("Finding pairs", len(page_ids)) as advance:
-            for findings in corpus.map(partial(read_pages, spot, options.lang), tasks):
-                tally.add(findings)
-                advance(findings.pages)
+        for findings in map_documents(corpus, partial(read_pages, spot, options.lang), page_ids, "Finding pairs"):
+            tally.add(findings)
         yield tally
 
 
@@ -137,26 +131,13 @@ def _pairing(
     tally.forget(_keys(review.wrong_pairs), set(map(fold, review.wrong_names)))
     totals = tally.weigh(source.within_one_list)
     ranking = rank(tally.pairs(), totals, source.doubt, confirmed, options.top or source.most, bool(options.top))
-    meetings = [tally.closest(pair, _EVIDENCE_PAGES) for _, _, pair in ranking.best]
-    snippets = _snippets(corpus, (meeting for best in meetings for meeting in best))
+    meetings = (tally.closest(pair, _EVIDENCE_PAGES) for _, _, pair in ranking.best)
+    evidence = snippets_at(corpus, [[(meeting.page, meeting.spans) for meeting in best] for best in meetings])
     pairs = tuple(
-        ScoredPair(
-            source.spell_left(left), source.spell_right(right), score, tuple(snippets[meeting] for meeting in best)
-        )
-        for (score, _, (left, right)), best in zip(ranking.best, meetings, strict=True)
+        ScoredPair(source.spell_left(left), source.spell_right(right), score, snippets)
+        for (score, _, (left, right)), snippets in zip(ranking.best, evidence, strict=True)
     )
     return Pairing(pairs, Run(asdict(options), totals.pages, notes=_notes(ranking, source.hint), review=review))
-
-
-def _snippets(corpus: Corpus, meetings: Iterable[Meeting]) -> dict[Meeting, Snippet]:
-    by_page = defaultdict(list)
-    for meeting in meetings:
-        by_page[meeting.page].append(meeting)
-    snippets: dict[Meeting, Snippet] = {}
-    for page_id, on_page in by_page.items():
-        document = corpus.document(page_id)
-        snippets |= {m: snippet_of(document, [(m.start, m.end), (m.later_start, m.later_end)]) for m in on_page}
-    return snippets
 
 
 def _notes(ranking: Ranking, hint: str) -> tuple[str, ...]:

@@ -39,6 +39,10 @@ def checked_name(name: str) -> str:
     return name.strip()
 
 
+def pair_key(pair: tuple[str, str]) -> tuple[str, str]:
+    return fold(pair[0]), fold(pair[1])
+
+
 def distinct_names(names: Iterable[str]) -> list[str]:
     """Checked names in their order, one spelling each."""
     spellings: dict[str, str] = {}

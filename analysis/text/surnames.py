@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import cache
 
 from analysis.text.fold import Folded, fold, is_unspaced
 from analysis.text.names import Mention, NameFinder
@@ -18,24 +19,38 @@ class SurnameFinder:
     """A `NameFinder` that reports such a surname under the key of the full name."""
 
     def __init__(self, names: Iterable[str]) -> None:
-        spellings = sorted(set(names))
-        self._names = set(map(fold, spellings))
-        surnames = ((fold(name), fold(surname)) for name in spellings if (surname := _surname(name)))
-        self._surnames = {name: surname for name, surname in surnames if surname not in self._names}
-        self._finder = NameFinder([*self._names, *self._surnames.values()])
+        self._spellings: dict[str, list[str]] = {}
+        for name in sorted(set(names)):
+            self._spellings.setdefault(fold(name), []).append(name)
+        self._finder = NameFinder(self._spellings)
+        # Only for the names that turn up, so that a long list costs no more than a short one.
+        self._surname_of = cache(self._find_surname)
 
     def mentions(self, text: str, folded: Folded) -> list[Mention]:
+        full = self._finder.mentions(text, folded)
+        surnames = {self._surname_of(mention.key) for mention in full} - {""}
+        if not surnames:
+            return full
         found: list[Mention] = []
         bearers: dict[str, str] = {}  # a surname, and the last full name that had it
-        for mention in self._finder.mentions(text, folded):
-            key, start, end = mention
-            if key in self._names:
-                found.append(mention)
-                if key in self._surnames:
-                    bearers[self._surnames[key]] = key
-            elif key in bearers and _stands_alone(text, start, end):
-                found.append(Mention(bearers[key], start, end))
+        taken = 0
+        both = [*full, *NameFinder(surnames).mentions(text, folded)]
+        for key, start, end in sorted(both, key=lambda mention: (mention.start, -mention.end)):
+            if key in self._spellings:
+                if start < taken:
+                    found.pop()
+                bearers[self._surname_of(key)] = key
+            elif start >= taken and key in bearers and _stands_alone(text, start, end):
+                key = bearers[key]
+            else:
+                continue
+            found.append(Mention(key, start, end))
+            taken = end
         return found
+
+    def _find_surname(self, key: str) -> str:
+        surnames = [fold(surname) for name in self._spellings[key] if (surname := _surname(name))]
+        return surnames[-1] if surnames and surnames[-1] not in self._spellings else ""
 
 
 def _surname(name: str) -> str | None:

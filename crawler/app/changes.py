@@ -8,6 +8,7 @@ from typing import Any
 
 from analysis.results import Changes, Clustering, Expansion, Move, Pair
 from analysis.text.fold import fold
+from analysis.text.names import pair_key
 
 Saved = Mapping[str, Any]
 
@@ -24,13 +25,9 @@ def _absent(entities: list[tuple[str, ...]], others: Iterable[Iterable[str]]) ->
     return tuple(spellings[0] for spellings in entities if known.isdisjoint(map(fold, spellings)))
 
 
-def _key(e1: str, e2: str) -> Pair:
-    return fold(e1), fold(e2)
-
-
 def _placed(last: Saved) -> dict[Pair, tuple[Pair, int]]:
     return {
-        _key(pair["e1"], pair["e2"]): ((pair["e1"], pair["e2"]), cluster["id"])
+        pair_key((pair["e1"], pair["e2"])): ((pair["e1"], pair["e2"]), cluster["id"])
         for cluster in last.get("clusters", ())
         for pair in cluster["pairs"]
     }
@@ -45,7 +42,7 @@ def with_stable_ids(last: Saved, result: Clustering) -> Clustering:
         (cluster.id, before[key][1])
         for cluster in result.clusters
         for pair in cluster.pairs
-        if (key := _key(pair.e1, pair.e2)) in before
+        if (key := pair_key((pair.e1, pair.e2))) in before
     )
     ids: dict[int, int] = {}
     for new, old in sorted(shared, key=lambda match: (-shared[match], match)):
@@ -66,7 +63,7 @@ def with_stable_ids(last: Saved, result: Clustering) -> Clustering:
 
 def cluster_changes(last: Saved, result: Clustering) -> Changes:
     before = _placed(last)
-    after = {_key(p.e1, p.e2): ((p.e1, p.e2), cluster.id) for cluster in result.clusters for p in cluster.pairs}
+    after = {pair_key((p.e1, p.e2)): ((p.e1, p.e2), cluster.id) for cluster in result.clusters for p in cluster.pairs}
     return Changes(
         added=tuple(pair for key, (pair, _) in after.items() if key not in before),
         gone=tuple(pair for key, (pair, _) in before.items() if key not in after),

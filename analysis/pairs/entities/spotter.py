@@ -14,7 +14,7 @@ from analysis.pairs.entities.spacy_pipeline import load_pipeline, spacy_entities
 from analysis.pairs.meetings import Sighting
 from analysis.pairs.options import PERSON
 from analysis.text.fold import fold, is_unspaced
-from analysis.text.passages import in_menu
+from analysis.text.noise import in_menu
 
 # A line, or as many of its sentences as any tokeniser takes at once.
 _LINE = re.compile(r".{1,4000}(?:$|。|\. )|.{1,4000}", re.MULTILINE)

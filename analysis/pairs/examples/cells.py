@@ -8,7 +8,7 @@ from typing import NamedTuple
 from analysis.expand.cutters import CUTTERS, Cutter, splitters_beside
 from analysis.expand.lists import learnt_wrappers
 from analysis.expand.wrappers import Wrapper, bracketed, occurrences_of
-from analysis.pairs.examples.page import Sheet
+from analysis.pairs.examples.page import ExamplesPage
 from analysis.results import Pair
 from analysis.text.outline import as_markup, unmarked
 
@@ -34,9 +34,9 @@ class Fields(NamedTuple):
     left: Field
     right: Field
 
-    def pairs(self, sheet: Sheet, records: Iterable[Record]) -> dict[Pair, Pair]:
+    def pairs(self, page: ExamplesPage, records: Iterable[Record]) -> dict[Pair, Pair]:
         cut = ((self.left.read(left), self.right.read(right)) for left, right in records)
-        return sheet.tidied(pair for lefts, rights in cut for pair in _paired(lefts, rights))
+        return page.tidied(pair for lefts, rights in cut for pair in _paired(lefts, rights))
 
     def wrapper(self, swapped: bool, first_tags: str, between: str, second_tags: str) -> tuple[str, str, str]:
         """As markup, in the order of the page."""
@@ -57,26 +57,28 @@ def cell_of(lines: Sequence[str]) -> str:
     return "\n".join(["", *lines, ""])
 
 
-def fields_of(sheet: Sheet, records: Sequence[Record]) -> Fields | None:
+def fields_of(page: ExamplesPage, records: Sequence[Record]) -> Fields | None:
     """None if the examples' names cannot be cut out of their cells."""
     plain = [(unmarked(left), unmarked(right)) for left, right in records]
     known = []
-    for example in sheet.examples:
-        for left, right in product(*map(sheet.spellings_of, example)):
+    for example in page.examples:
+        for left, right in product(*map(page.spellings_of, example)):
             holding = (record for record, (a, b) in zip(records, plain, strict=True) if left in a and right in b)
             shortest = sorted(holding, key=lambda record: len(record[0]) + len(record[1]))[:_RECORDS_PER_EXAMPLE]
             known += [(example, record) for record in shortest]
-    left_field = _best_field(sheet, 0, known, records)
-    right_field = left_field and _best_field(sheet, 1, known, records)
+    left_field = _best_field(page, 0, known, records)
+    right_field = left_field and _best_field(page, 1, known, records)
     return Fields(left_field, right_field) if left_field and right_field else None
 
 
-def _best_field(sheet: Sheet, side: int, known: list[tuple[Pair, Record]], records: Sequence[Record]) -> Field | None:
+def _best_field(
+    page: ExamplesPage, side: int, known: list[tuple[Pair, Record]], records: Sequence[Record]
+) -> Field | None:
     """The one that frees the most examples, and then the one that finds a likely name in the most cells."""
-    tidy = sheet.tidiers[side]
+    tidy = page.tidiers[side]
     cells = list(dict.fromkeys((example[side], record[side]) for example, record in known))
     freed = {}
-    for cutter in _cutters(sheet, cells):
+    for cutter in _cutters(page, cells):
         for number, pick in enumerate(_PICKS):
             field = Field(cutter, pick)
             freed[cutter, number] = len({key for key, cell in cells if key in (tidy[t][0] for t in field.read(cell))})
@@ -87,16 +89,16 @@ def _best_field(sheet: Sheet, side: int, known: list[tuple[Pair, Record]], recor
 
     def likely_names(field: Field) -> float:
         names = (tidy[text][1] for record in records for text in field.read(record[side])[:1])
-        return sum(sheet.is_likely(side, name) for name in names) * (_WHOLE_CELL if field.cutter.whole else 1)
+        return sum(page.is_likely(side, name) for name in names) * (_WHOLE_CELL if field.cutter.whole else 1)
 
     return max(fields, key=lambda field: (field.pick == _FIRST, likely_names(field))) if most else None
 
 
-def _cutters(sheet: Sheet, cells: list[tuple[str, str]]) -> list[Cutter]:
+def _cutters(page: ExamplesPage, cells: list[tuple[str, str]]) -> list[Cutter]:
     """The expander's usual ones, and wrappers learnt from the examples' cells."""
     cutters = list(CUTTERS)
     text = unmarked("".join(cell for _, cell in cells))
-    spellings = sorted({(name, key) for key, _ in cells for name in sheet.spellings_of(key)})
+    spellings = sorted({(name, key) for key, _ in cells for name in page.spellings_of(key)})
     for (name, _), line in product(spellings, text.split("\n")):
         cutters += splitters_beside(name, f"{line} ") if name in line else ()
     if len({key for key, _ in cells}) > 1:

@@ -13,7 +13,7 @@ from analysis.expand.lists import trust_in_shapes
 from analysis.expand.records import FoundList, PageLists
 from analysis.expand.tidy import Tidier, key_of
 from analysis.pairs.examples.neighbours import neighbour_readings
-from analysis.pairs.examples.page import Reading, Sheet
+from analysis.pairs.examples.page import ExamplesPage, Reading
 from analysis.pairs.examples.tables import table_readings
 from analysis.pairs.examples.wrappers import line_readings
 from analysis.results import Pair
@@ -57,9 +57,9 @@ def _read_sheets(tasks: list[_Task], examples: tuple[Pair, ...]) -> list[PageLis
     pages = []
     for document, outline, present in tasks:
         spellings = spellings_in(document, sorted({name for example in present for name in example}))
-        sheet = Sheet(outline, spellings, examples, _tidiers(examples))
-        readings = [found for read in (table_readings, line_readings, neighbour_readings) for found in read(sheet)]
-        lists = [_as_list(sheet, reading) for reading in readings if len(reading.pairs) > 1]
+        page = ExamplesPage(outline, spellings, examples, _tidiers(examples))
+        readings = [found for read in (table_readings, line_readings, neighbour_readings) for found in read(page)]
+        lists = [_as_list(page, reading) for reading in readings if len(reading.pairs) > 1]
         links = outline.links() if lists else {}
         targets = {
             JOINT.join(keys): crc32(f"{links.get(left, keys[0])} {links.get(right, keys[1])}".encode())
@@ -71,12 +71,12 @@ def _read_sheets(tasks: list[_Task], examples: tuple[Pair, ...]) -> list[PageLis
     return pages
 
 
-def _as_list(sheet: Sheet, reading: Reading) -> FoundList:
+def _as_list(page: ExamplesPage, reading: Reading) -> FoundList:
     pairs, wrapper, swapped, run, titles = reading
     names = {JOINT.join(keys): JOINT.join(spellings) for keys, spellings in pairs.items()}
     # Copies of a list are one witness, but the same pairs in another layout are another.
     signature = crc32("|".join((run.tags, run.heading, *wrapper, *names.values())).encode())
-    trust = trust_in_shapes(sheet.unlike(pairs), len(pairs))
+    trust = trust_in_shapes(page.unlike(pairs), len(pairs))
     return FoundList(
         names, wrapper + (SWAPPED,) * swapped, signature, trust, headers=frozenset(map(JOINT.join, titles))
     )

@@ -7,7 +7,7 @@ from math import gcd
 from typing import NamedTuple
 
 from analysis.pairs.examples.cells import Record, cell_of, fields_of
-from analysis.pairs.examples.page import Line, Reading, Sheet
+from analysis.pairs.examples.page import ExamplesPage, Line, Reading
 from analysis.text.outline import BREAK
 
 _REACH = 60  # lines from the first name of a record to the second
@@ -28,16 +28,16 @@ class Layout(NamedTuple):
     distance: int  # where both lines are of one kind, and otherwise 0
 
 
-def neighbour_readings(sheet: Sheet) -> Iterator[Reading]:
-    layouts = _layouts(sheet)
+def neighbour_readings(page: ExamplesPage) -> Iterator[Reading]:
+    layouts = _layouts(page)
     for layout in sorted(layouts, key=lambda layout: -len(layouts[layout]))[:_MOST_LAYOUTS]:
         starts = sorted(layouts[layout].values())
-        records = _at_intervals(sheet, layout, starts) if layout.distance else _under_openers(sheet, layout)
+        records = _at_intervals(page, layout, starts) if layout.distance else _under_openers(page, layout)
         records = [(second, first) for first, second in records] if layout.swapped else records
-        fields = fields_of(sheet, records)
-        if fields and sheet.held(pairs := fields.pairs(sheet, records)) >= sheet.enough:
-            opener = sheet.lines[starts[0]].run
-            follower = next(line.run for line in sheet.lines[starts[0] :] if line.run.path == layout.second.path)
+        fields = fields_of(page, records)
+        if fields and page.held(pairs := fields.pairs(page, records)) >= page.enough:
+            opener = page.lines[starts[0]].run
+            follower = next(line.run for line in page.lines[starts[0] :] if line.run.path == layout.second.path)
             tags = ["<" + run.tags.rpartition("<")[2] if run.tags else "" for run in (opener, follower)]
             yield Reading(pairs, fields.wrapper(layout.swapped, tags[0], "…", tags[1]), layout.swapped, opener)
 
@@ -47,14 +47,14 @@ def _kind(lines: list[Line], number: int, labelled: object) -> Kind:
     return Kind(run.path, run.column, text.startswith(BREAK), lines[number - 1].text if labelled else "")
 
 
-def _layouts(sheet: Sheet) -> dict[Layout, dict[int, int]]:
+def _layouts(page: ExamplesPage) -> dict[Layout, dict[int, int]]:
     """For each layout, the line at which the record of each example starts."""
     layouts: dict[Layout, dict[int, int]] = defaultdict(dict)
-    for (number, example), swapped in product(enumerate(sheet.examples), (False, True)):
-        firsts, seconds = (sheet.places[key] for key in (example[::-1] if swapped else example))
+    for (number, example), swapped in product(enumerate(page.examples), (False, True)):
+        firsts, seconds = (page.places[key] for key in (example[::-1] if swapped else example))
         for start in sorted(firsts):
             for end in sorted(seconds.keys() & range(start + 1, start + _REACH))[:_MOST_LAYOUTS]:
-                for layout in _layouts_joining(sheet.lines, start, end, swapped):
+                for layout in _layouts_joining(page.lines, start, end, swapped):
                     layouts[layout].setdefault(number, start)
     # A label takes two examples to show. It then outranks a count of lines, which a missing field would upset.
     labelled = {layout: starts for layout, starts in layouts.items() if layout.second.label and len(starts) > 1}
@@ -62,7 +62,7 @@ def _layouts(sheet: Sheet) -> dict[Layout, dict[int, int]]:
         layout: starts
         for layout, starts in sorted(layouts.items())
         if layout in labelled
-        or (len(starts) >= sheet.enough and not layout.second.label and starts not in labelled.values())
+        or (len(starts) >= page.enough and not layout.second.label and starts not in labelled.values())
     }
 
 
@@ -79,24 +79,24 @@ def _layouts_joining(lines: list[Line], start: int, end: int, swapped: bool) -> 
             yield Layout(first, second, swapped, 0)
 
 
-def _under_openers(sheet: Sheet, layout: Layout) -> list[Record]:
+def _under_openers(page: ExamplesPage, layout: Layout) -> list[Record]:
     """Each line of the first kind, with those of the second that follow before the next of the first."""
     records: list[tuple[str, list[str]]] = []
     opened, paths = -_REACH, (layout.first.path, layout.second.path)
-    for number, line in enumerate(sheet.lines):
+    for number, line in enumerate(page.lines):
         if line.run.path not in paths:
             continue
-        if number - opened < _REACH and _kind(sheet.lines, number, layout.second.label) == layout.second:
+        if number - opened < _REACH and _kind(page.lines, number, layout.second.label) == layout.second:
             records[-1][1].append(line.text)
-        elif _kind(sheet.lines, number, layout.first.label) == layout.first:
+        elif _kind(page.lines, number, layout.first.label) == layout.first:
             records.append((line.text, []))
             opened = number
     return [(cell_of([opener]), cell_of(lines)) for opener, lines in records if lines]
 
 
-def _at_intervals(sheet: Sheet, layout: Layout, starts: list[int]) -> list[Record]:
+def _at_intervals(page: ExamplesPage, layout: Layout, starts: list[int]) -> list[Record]:
     """Lines that are all alike make records only by their count, which the examples' places give away."""
-    period, lines = gcd(*(start - starts[0] for start in starts)), sheet.lines
+    period, lines = gcd(*(start - starts[0] for start in starts)), page.lines
     if period <= layout.distance:
         return []
     run, first = lines[starts[0]].run, starts[0] % period

@@ -33,7 +33,7 @@ class Reading(NamedTuple):
     titles: frozenset[Pair] = frozenset()  # the keys in a table's first row, which may or may not be a pair
 
 
-class Sheet:
+class ExamplesPage:
     """`spellings` gives the key of each example's name as this page writes it."""
 
     def __init__(

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from analysis.inputs.vocabulary import is_column_name
 from analysis.pairs.examples.cells import Record, cell_of, fields_of
-from analysis.pairs.examples.page import Reading, Sheet
+from analysis.pairs.examples.page import ExamplesPage, Reading
 from analysis.results import Pair
 from analysis.text.outline import INLINE, Run, unmarked
 
@@ -28,21 +28,21 @@ class Columns(NamedTuple):
     right: int
 
 
-def table_readings(sheet: Sheet) -> Iterator[Reading]:
-    rows = sheet.outline.rows
-    if not any(all(any(rows[line] for line in sheet.places[key]) for key in pair) for pair in sheet.examples):
+def table_readings(page: ExamplesPage) -> Iterator[Reading]:
+    rows = page.outline.rows
+    if not any(all(any(rows[line] for line in page.places[key]) for key in pair) for pair in page.examples):
         return
-    tables = _tables(sheet)
-    yield from _readings(sheet, tables, "…", needed=1)
+    tables = _tables(page)
+    yield from _readings(page, tables, "…", needed=1)
     # Any two names of one column would pass for a record of a table that lies on its side, so that takes two examples.
     turned = [_on_its_side(table) for table in tables if len(table.rows) < table.width]
-    yield from _readings(sheet, turned, "…</tr><tr>…", needed=2)
+    yield from _readings(page, turned, "…</tr><tr>…", needed=2)
 
 
-def _tables(sheet: Sheet) -> list[Table]:
+def _tables(page: ExamplesPage) -> list[Table]:
     cells: dict[int, dict[int, list[str]]] = defaultdict(lambda: defaultdict(list))
     runs: dict[int, dict[int, Run]] = defaultdict(dict)
-    for text, run, row in sheet.lines:
+    for text, run, row in page.lines:
         if row and run.column:
             cells[row][run.column].append(text)
             runs[row].setdefault(run.column, run)
@@ -50,7 +50,7 @@ def _tables(sheet: Sheet) -> list[Table]:
     for row in sorted(cells):
         # A list in a cell is a later box than its table.
         rows_of[min(run.box for run in runs[row].values())].append(row)
-    spans = sheet.outline.spans
+    spans = page.outline.spans
     heights = dict(zip(zip(spans[::3], spans[1::3], strict=True), spans[2::3], strict=True))
     tables = []
     for numbers in rows_of.values():
@@ -75,50 +75,50 @@ def _on_its_side(table: Table) -> Table:
     return Table(rows, 0, dict.fromkeys(range(1, len(table.rows) + 1), table.runs[table.width]), len(table.rows))
 
 
-def _readings(sheet: Sheet, tables: list[Table], between: str, needed: int) -> Iterator[Reading]:
-    found = _columns_with_examples(sheet, tables)
+def _readings(page: ExamplesPage, tables: list[Table], between: str, needed: int) -> Iterator[Reading]:
+    found = _columns_with_examples(page, tables)
     done: set[Columns] = set()
     for columns in sorted(found, key=lambda columns: -len(found[columns]))[:_MOST_COLUMN_PAIRS]:
         if columns in done:
             continue
-        parts = {part: _records(tables, part) for part in _continued(sheet, tables, columns, found)}
-        fields = fields_of(sheet, [record for records in parts.values() for record in records])
+        parts = {part: _records(tables, part) for part in _continued(page, tables, columns, found)}
+        fields = fields_of(page, [record for records in parts.values() for record in records])
         if not fields:
             continue
-        read = {part: fields.pairs(sheet, records) for part, records in parts.items()}
-        joined = [part for part in read if part == columns or _goes_on(sheet, read[columns], read[part])]
+        read = {part: fields.pairs(page, records) for part, records in parts.items()}
+        joined = [part for part in read if part == columns or _goes_on(page, read[columns], read[part])]
         done.update(joined)
         pairs = {keys: names for part in joined for keys, names in read[part].items()}
         records = Counter(record for part in joined for record in parts[part])
         doubtful = set()
         for first in dict.fromkeys(_first_row(tables, part) for part in joined):
-            for keys, names in fields.pairs(sheet, [first]).items():
-                if keys not in sheet.examples and _are_titles(sheet, first, names, records):
+            for keys, names in fields.pairs(page, [first]).items():
+                if keys not in page.examples and _are_titles(page, first, names, records):
                     pairs.pop(keys, None)
-                elif keys not in sheet.examples:
+                elif keys not in page.examples:
                     doubtful.add(keys)
-        if sheet.held(pairs) >= needed:
+        if page.held(pairs) >= needed:
             swapped, run = columns.left > columns.right, tables[columns.table].runs[columns.left]
             yield Reading(pairs, fields.wrapper(swapped, "<td>", between, "<td>"), swapped, run, frozenset(doubtful))
 
 
-def _goes_on(sheet: Sheet, first: dict[Pair, Pair], second: dict[Pair, Pair]) -> bool:
+def _goes_on(page: ExamplesPage, first: dict[Pair, Pair], second: dict[Pair, Pair]) -> bool:
     """Not if the second holds other things than names, or gives other partners to many of the first's names."""
     for side in (0, 1):
         names = {pair[side] for pair in first}
         changed = {pair[side] for pair in second if pair[side] in names and pair not in first}
         if len(names) > _MOST * len(first) and len(changed) > max(1, min(len(first), len(second)) / 4):
             return False
-    return sheet.unlike(second) <= _MOST * len(second)
+    return page.unlike(second) <= _MOST * len(second)
 
 
-def _columns_with_examples(sheet: Sheet, tables: list[Table]) -> dict[Columns, set[Pair]]:
+def _columns_with_examples(page: ExamplesPage, tables: list[Table]) -> dict[Columns, set[Pair]]:
     """The examples that stand in the rows of each two columns."""
     found = defaultdict(set)
     spelt = [
         (pair, left, right)
-        for pair in sheet.examples
-        for left, right in product(sheet.spellings_of(pair[0]), sheet.spellings_of(pair[1]))
+        for pair in page.examples
+        for left, right in product(page.spellings_of(pair[0]), page.spellings_of(pair[1]))
     ]
     for number, table in enumerate(tables):
         for row in table.rows:
@@ -143,19 +143,21 @@ def _first_row(tables: list[Table], columns: Columns) -> Record:
     return next(((row[left], row[right]) for row in rows if left in row and right in row), ("", ""))
 
 
-def _are_titles(sheet: Sheet, first: Record, names: Pair, records: Counter[Record]) -> bool:
+def _are_titles(page: ExamplesPage, first: Record, names: Pair, records: Counter[Record]) -> bool:
     """Whether a first row holds titles: it is marked or worded as such, repeated, or unlike the other rows."""
     is_bold = [all(cell.startswith("\n" + INLINE) for cell in record) for record in (first, *records)]
     return (
         records[first] != 1
         or (is_bold[0] and sum(is_bold[1:]) < len(records) / 2)
         or any(is_column_name(name, alone=True) for name in names)
-        or not any(name.endswith(ending) for name, ending in zip(names, sheet.endings, strict=True))
-        or not all(sheet.is_likely(side, name) for side, name in enumerate(names))
+        or not any(name.endswith(ending) for name, ending in zip(names, page.endings, strict=True))
+        or not all(page.is_likely(side, name) for side, name in enumerate(names))
     )
 
 
-def _continued(sheet: Sheet, tables: list[Table], columns: Columns, found: dict[Columns, set[Pair]]) -> list[Columns]:
+def _continued(
+    page: ExamplesPage, tables: list[Table], columns: Columns, found: dict[Columns, set[Pair]]
+) -> list[Columns]:
     """These columns, and those that go on with them: further along the rows, or in the page's other tables."""
     table, offset = tables[columns.table], columns.right - columns.left
     titles = _first_row(tables, columns)
@@ -182,13 +184,13 @@ def _continued(sheet: Sheet, tables: list[Table], columns: Columns, found: dict[
             for other in others
             if (other.table != columns.table and 0 in strides and tables[other.table].width == table.width)
             or (other.table == columns.table and any((other.left - columns.left) % s == 0 for s in strides - {0}))
-            or _end_alike(sheet, _records(tables, other))
+            or _end_alike(page, _records(tables, other))
         ]
     )
 
 
-def _end_alike(sheet: Sheet, records: list[Record]) -> bool:
+def _end_alike(page: ExamplesPage, records: list[Record]) -> bool:
     """Whether most records end as all the examples do, on both sides: 県 and 市, say."""
-    left, right = sheet.endings
+    left, right = page.endings
     alike = sum(unmarked(a).endswith(left + "\n") and unmarked(b).endswith(right + "\n") for a, b in records)
     return bool(left and right) and alike > _MOST * len(records)

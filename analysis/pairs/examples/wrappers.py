@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from analysis.expand.prose import name_beside
 from analysis.expand.wrappers import LONGEST_NAME, Occurrence, find_wrappers
-from analysis.pairs.examples.page import Reading, Sheet
+from analysis.pairs.examples.page import ExamplesPage, Reading
 from analysis.results import Pair
 from analysis.text.fold import is_unspaced
 from analysis.text.outline import BREAK, INLINE, INLINE_END, LINK, LINK_END, Run, as_markup, unmarked
@@ -33,34 +33,34 @@ class Middle(NamedTuple):
     swapped: bool  # the right name comes first
 
 
-def line_readings(sheet: Sheet) -> Iterator[Reading]:
+def line_readings(page: ExamplesPage) -> Iterator[Reading]:
     scopes: dict[tuple[int, int], list[Run]] = defaultdict(list)
-    for left, right in sheet.examples:
-        for number in sorted(sheet.places[left].keys() & sheet.places[right].keys()):
-            run = sheet.lines[number].run
+    for left, right in page.examples:
+        for number in sorted(page.places[left].keys() & page.places[right].keys()):
+            run = page.lines[number].run
             scopes[run.path, run.column].append(run)
     for (path, column), runs in scopes.items():
         # Lines elsewhere in the page belong to the list if the examples do, or if they are in a list of their own.
         is_spread = len(set(runs)) > 1 or bool(runs[0].box and not column)
         lines = [
             text
-            for text, run, _ in sheet.lines
+            for text, run, _ in page.lines
             if run is runs[0] or (is_spread and (run.path, run.column) == (path, column))
         ]
         marked = "\n".join(["", *lines, ""])
         plain = _FULL_STOP.sub("\n", unmarked(marked))
-        readings = [found for text in dict.fromkeys((plain, marked)) for found in _readings(sheet, text, runs[0])]
+        readings = [found for text in dict.fromkeys((plain, marked)) for found in _readings(page, text, runs[0])]
         # The best reading, and then the best for examples that it leaves unexplained.
         explained: set[Pair] = set()
-        for reading in sorted(readings, key=lambda reading: sheet.merit(reading.pairs), reverse=True):
-            if (held := reading.pairs.keys() & sheet.examples) - explained:
+        for reading in sorted(readings, key=lambda reading: page.merit(reading.pairs), reverse=True):
+            if (held := reading.pairs.keys() & page.examples) - explained:
                 explained |= held
                 yield reading
 
 
-def _readings(sheet: Sheet, text: str, run: Run) -> Iterator[Reading]:
-    middles = _middles(sheet, text)
-    spellings = [[name for pair in sheet.examples for name in sheet.spellings_of(pair[side])] for side in (0, 1)]
+def _readings(page: ExamplesPage, text: str, run: Run) -> Iterator[Reading]:
+    middles = _middles(page, text)
+    spellings = [[name for pair in page.examples for name in page.spellings_of(pair[side])] for side in (0, 1)]
     commonest = sorted(middles, key=lambda middle: (-_examples_in(middles[middle]), len(middle.text)))
     for middle in commonest[:_MOST_MIDDLES]:
         examples = _examples_in(middles[middle])
@@ -71,18 +71,18 @@ def _readings(sheet: Sheet, text: str, run: Run) -> Iterator[Reading]:
             names = [
                 (name_beside(a, first[0], at_start=False), name_beside(b, second[0], at_start=True)) for a, b in texts
             ]
-            whole, cut = (sheet.tidied(p[::-1] if middle.swapped else p for p in found) for found in (texts, names))
-            pairs = cut if _is_running_text(sheet, run, whole, cut) else whole
+            whole, cut = (page.tidied(p[::-1] if middle.swapped else p for p in found) for found in (texts, names))
+            pairs = cut if _is_running_text(page, run, whole, cut) else whole
             # A space or a comma stands between any two words, so it takes two examples to mean anything.
-            if sheet.held(pairs) >= min(2, examples) and (examples > 1 or middle.text.strip(" ,、" + _MARKS)):
+            if page.held(pairs) >= min(2, examples) and (examples > 1 or middle.text.strip(" ,、" + _MARKS)):
                 wrapper = _shown(text, run, middles[middle][0], (left, middle.text, right))
                 yield Reading(pairs, wrapper, middle.swapped, run)
 
 
-def _is_running_text(sheet: Sheet, run: Run, whole: dict[Pair, Pair], cut: dict[Pair, Pair]) -> bool:
+def _is_running_text(page: ExamplesPage, run: Run, whole: dict[Pair, Pair], cut: dict[Pair, Pair]) -> bool:
     """Whether the texts must be cut back to the names beside the middle. A list's items may be long titles."""
-    if sheet.held(cut) != sheet.held(whole):
-        return sheet.held(cut) > sheet.held(whole)
+    if page.held(cut) != page.held(whole):
+        return page.held(cut) > page.held(whole)
     return not run.box and len(whole.keys() - cut.keys()) > _RUNNING_TEXT * len(whole)
 
 
@@ -90,12 +90,12 @@ def _examples_in(meetings: list[Occurrence]) -> int:
     return len({meeting.seed for meeting in meetings})
 
 
-def _middles(sheet: Sheet, text: str) -> dict[Middle, list[Occurrence]]:
+def _middles(page: ExamplesPage, text: str) -> dict[Middle, list[Occurrence]]:
     """Each middle string, with the stretches of text where it joins the two names of an example."""
     middles = defaultdict(list)
     alike: dict[tuple[bool, tuple[str, ...]], list[tuple[list[str], Occurrence]]] = defaultdict(list)
-    for example, swapped in product(sheet.examples, (False, True)):
-        names = [sheet.spellings_of(key) for key in (example[::-1] if swapped else example)]
+    for example, swapped in product(page.examples, (False, True)):
+        names = [page.spellings_of(key) for key in (example[::-1] if swapped else example)]
         first, second = ("|".join(map(re.escape, spellings)) for spellings in names)
         pattern = f"(?:{first})((?:(?!{first})[^\n]){{1,{_LONGEST_MIDDLE}}}?)(?:{second})"
         for match in islice(re.finditer(pattern, text), _MOST_MEETINGS) if all(names) else ():

@@ -9,7 +9,7 @@ from analysis.expand.options import ExpandOptions
 from analysis.expand.pipeline import expand
 from analysis.inputs.options import ReadOptions
 from analysis.inputs.records import PairRow
-from analysis.output.views import summary
+from analysis.output.tables import summary
 from analysis.pairs.options import PairsOptions
 from analysis.results import Clustering, Expansion
 from analysis.terminal import say

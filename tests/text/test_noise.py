@@ -1,6 +1,6 @@
 import pytest
 
-from analysis.text.passages import copy_key, in_menu, in_name_list
+from analysis.text.noise import copy_key, in_menu, in_name_list
 
 
 def span_of(name, text):

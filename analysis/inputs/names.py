@@ -7,7 +7,6 @@ from analysis.errors import YukariError
 from analysis.inputs import cells
 from analysis.inputs.table import Row, Table, quoted
 from analysis.results import Pair
-from analysis.text.fold import fold
 from analysis.text.names import checked_name
 
 _FORMULA_FAULT = re.compile(r"#(?:NAME\?|N/A|REF!|VALUE!|DIV/0!|NULL!|NUM!)")
@@ -34,10 +33,6 @@ def aliases_at(table: Table, row: Row, columns: list[int]) -> tuple[str, ...]:
 
 def one_line(cell: str) -> str:
     return _ODD_SPACE.sub(" ", _CONTROL.sub("", cell))
-
-
-def pair_key(pair: Pair) -> Pair:
-    return fold(pair[0]), fold(pair[1])
 
 
 def _checked(table: Table, row: Row, cell: str) -> str:

@@ -1,12 +1,9 @@
-"""The views of a result that need no file: for commands, notebooks and DataFrames."""
+"""A result as a table in a notebook."""
 
 from analysis.output.grid import shown
 from analysis.output.sheets import as_rows
-from analysis.output.structured import as_json
-from analysis.output.tables import as_table, summary
+from analysis.output.tables import summary
 from analysis.results import Result
-
-__all__ = ["as_html_table", "as_json", "as_rows", "as_table", "summary"]
 
 _NOTEBOOK_ROWS = 200
 _NOTEBOOK_COLUMNS = "rank name e1 e2 cluster label score confidence member sites aliases words snippet skipped url"

@@ -1,0 +1,46 @@
+"""A pass over many pages' text, and the return to a few of them for evidence."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import partial
+from typing import TypeVar
+
+from analysis.corpus.reader import Corpus
+from analysis.corpus.records import Document
+from analysis.results import Snippet
+from analysis.terminal import progress
+from analysis.text.snippets import snippet_of
+from analysis.workers import batches
+
+R = TypeVar("R")
+Spans = tuple[tuple[int, int], ...]
+
+_BATCH_CHARACTERS = 750_000
+
+
+def map_documents(
+    corpus: Corpus, read: Callable[[list[Document]], R], page_ids: Sequence[int], label: str
+) -> Iterator[R]:
+    """What `read` makes of each batch of the pages, in their order, wherever the corpus does its work."""
+    tasks = batches(map(corpus.document, page_ids), lambda document: 200 + len(document.text), _BATCH_CHARACTERS)
+    with progress(label, len(page_ids)) as advance:
+        for pages, found in corpus.map(partial(_counting, read), tasks):
+            yield found
+            advance(pages)
+
+
+def _counting(read: Callable[[list[Document]], R], documents: list[Document]) -> tuple[int, R]:
+    return len(documents), read(documents)
+
+
+def snippets_at(corpus: Corpus, groups: Sequence[Iterable[tuple[int, Spans]]]) -> list[tuple[Snippet, ...]]:
+    """For each group of places, a page and spans in it, their snippets. Each page is read once."""
+    places = [list(group) for group in groups]
+    by_page = defaultdict(set)
+    for page_id, spans in (place for group in places for place in group):
+        by_page[page_id].add(spans)
+    snippets: dict[tuple[int, Spans], Snippet] = {}
+    for page_id, on_page in by_page.items():
+        document = corpus.document(page_id)
+        snippets |= {(page_id, spans): snippet_of(document, spans) for spans in on_page}
+    return [tuple(snippets[place] for place in group) for group in places]
