@@ -46,7 +46,7 @@ def _visible(fetch: Fetch) -> Visible:
     if (fetch.header("Content-Type") or "").lower().startswith("text/plain"):
         seen = visible_plain(source_of(fetch), unquote(fetch.header("Yukari-Title") or ""))
     else:
-        seen = visible_html(source_of(fetch))
+        seen = visible_html(source_of(fetch), fetch.final_url)
     return replace(seen, published=fetch.header("Yukari-Date") or seen.published)
 
 

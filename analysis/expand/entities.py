@@ -15,13 +15,16 @@ class Entity(NamedTuple):
 def merged(rows: Mapping[str, list[int]], pages: Sequence[PageLists], apart: Collection[str] = ()) -> list[Entity]:
     """`rows` gives each key's lists, best key first. The keys in `apart` join no other, though others may join them.
 
-    Two keys are one entity if most links with either go to the same address, and no list holds both.
+    Two keys are one entity if most links with either go to the same address, and no list holds both. An address that
+    three keys of one list share, such as a login page, says nothing of any.
     """
     entities = []
     by_target: dict[tuple[str, int], Entity] = {}
     targets = _usual_targets(rows, pages)
+    sharers = Counter((target, row) for key, target in targets.items() for row in set(rows[key]))
+    common = {target for (target, _), count in sharers.items() if count >= 3}
     for key, lists in rows.items():
-        target = targets.get(key)
+        target = None if targets.get(key) in common else targets.get(key)
         same = by_target.get(target) if target and key not in apart else None
         if same and set(same.rows).isdisjoint(lists):
             same.keys.append(key)

@@ -119,7 +119,7 @@ def _read_outlines(tasks: list[_Task], seeds: tuple[str, ...], needed: int) -> l
         links = outline.links() if lists else {}
         targets = {key: links[name] for key, name in listed.items() if name in links}
         readings = outline.readings(listed) if outline.ruby else {}
-        pages.append(PageLists(document.page, tuple(lists), frozenset(spellings.values()), targets, readings))
+        pages.append(PageLists(document.page, tuple(lists), targets, readings))
     return pages
 
 
@@ -141,5 +141,5 @@ def _read_sources(tasks: list[tuple[Document, Fetch]], seeds: tuple[str, ...]) -
             # SEAL's rule: a wrapper that yields only the seeds says nothing.
             if len(names) > len(seeds):
                 lists.append(FoundList(names, wrapper, crc32(document.page.digest)))
-        pages.append(PageLists(document.page, tuple(lists), frozenset(spellings.values())))
+        pages.append(PageLists(document.page, tuple(lists)))
     return pages

@@ -24,6 +24,5 @@ class FoundList:
 class PageLists:
     page: Page
     lists: tuple[FoundList, ...]
-    held: frozenset[str] = frozenset()  # the keys that were looked for and stand in the page
     targets: Mapping[str, int] = field(default_factory=dict)  # by key: what the page links that name to
     readings: Mapping[str, str] = field(default_factory=dict)  # by key

@@ -28,7 +28,7 @@ class Visible:
     outline: Outline = _NO_OUTLINE
 
 
-def visible_html(html: str) -> Visible:
+def visible_html(html: str, url: str = "") -> Visible:
     page = Blocks(html)
     ruby: list[str] = []
     lines = list(_lines(page, ruby))
@@ -40,9 +40,19 @@ def visible_html(html: str) -> Visible:
             menus.append((menus.pop()[0] if menus and menus[-1][1] == position - 1 else position, end))
         position = end + 1
     title = next((line for line, _, place in lines if place[1] == "title"), "")
-    links = ((" ".join(unmarked(name).split()), address) for name, address in page.links)
+    links = ((" ".join(unmarked(name).split()), target) for name, target in _targets(page.links, url))
     outline = Outline.of(_runs(lines), [line[2][5] for line in lines], page.spans, links, ruby)
     return Visible("\n".join([line[0] for line in lines]), title, page.published, page.canonical, tuple(menus), outline)
+
+
+def _targets(links: list[tuple[str, str]], url: str) -> Iterator[tuple[str, str]]:
+    """Addresses that are equal only if they lead to one place on this site. `urljoin` is too slow for this."""
+    folder = url[: url.rfind("/") + 1]
+    for name, address in links:
+        if address[0] == "/" or address.startswith("http"):
+            yield name, address
+        elif address != "#" and not address.lower().startswith("javascript:"):
+            yield name, (url if address[0] in "#?" else folder) + address
 
 
 def _lines(page: Blocks, ruby: list[str]) -> Iterator[tuple[str, str, Place]]:

@@ -132,6 +132,16 @@ def test_items_of_one_list_never_merge(corpus_of):
     assert len(members(result)) == 6
 
 
+@pytest.mark.parametrize("address", ["#", "javascript:void(0)", "/login", "{}.html"])
+def test_links_that_only_look_alike_merge_nothing(corpus_of, address):
+    def page(names):
+        return "".join(f"<li><a href='{address.format(n)}'>{name}</a></li>" for n, name in enumerate(names))
+
+    shared = ["Ohio", "Utah", "Maine", "Iowa"]
+    pages = {f"https://a.example/{last}/": f"<ul>{page([*shared, last])}</ul>" for last in ("Alaska", "Nevada")}
+    assert {"Alaska", "Nevada"} <= {row.name for row in expanded(corpus_of(pages), shared[:2]).results}
+
+
 def test_an_outline_keeps_headings_column_titles_and_rows():
     html = "<h2>North</h2><table><tr><th>Area<th>City<tr><td rowspan=2>A<td>B<tr><td>C<tr><td colspan=2>D</table>"
     outline = Outline.unpacked(visible_html(html).outline.packed())

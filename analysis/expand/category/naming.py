@@ -9,11 +9,11 @@ import numpy as np
 
 from analysis.corpus.reader import Corpus
 from analysis.expand.category.wording import singular, title_parts, words_of
+from analysis.expand.consensus import SURE_MEMBER
 from analysis.expand.table import ListTable, Numbers, Sighting
 from analysis.expand.tidy import BRACKETED, key_of
 from analysis.text.fold import is_unspaced
 
-_MEMBER = 0.4
 _LISTS_CONSULTED, _COPIES_CONSULTED, _PAGES_READ = 24, 3, 8
 # What each text is worth, over a list that is exactly the set. One column's title is enough; one heading is not.
 _COLUMN, _HEADING, _TITLE, _ENDING = 1.0, 0.5, 0.35, 2.0
@@ -39,7 +39,7 @@ Words = tuple[str, ...]
 
 def suggested_name(corpus: Corpus, table: ListTable, scores: Numbers) -> str:
     """Empty where the evidence is poor. `scores` is by key."""
-    is_member = (scores >= _MEMBER).astype(float)
+    is_member = (scores >= SURE_MEMBER).astype(float)
     held = table.row_sums(is_member)
     # A list must be nearly all members, but may leave some out.
     likeness = ((held / table.sizes) ** 4 * held / max(1, is_member.sum())).round(12)
