@@ -10,6 +10,7 @@ from typing import NoReturn
 
 from analysis.errors import YukariError
 from analysis.terminal import say
+from analysis.workers import collect_garbage_less_often
 
 
 class Parser(argparse.ArgumentParser):
@@ -38,6 +39,7 @@ def run(main: Callable[[], int | None]) -> NoReturn:
     """Exit with main's code. A user's mistake is one message; Ctrl-C and a closed pipe end quietly."""
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")
+    collect_garbage_less_often()
     try:
         code = main()
         sys.stdout.flush()

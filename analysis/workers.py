@@ -1,5 +1,6 @@
 """Where per-page work runs: in this process, on a process pool, or on a Dask cluster."""
 
+import gc
 import time
 import warnings
 from collections import deque
@@ -64,9 +65,15 @@ def _in_order(submit: Callable[..., Any], width: int, function: Callable[[T], R]
         yield result
 
 
-def _ignore_interrupts() -> None:
+def collect_garbage_less_often() -> None:
+    """For a process of our own. The work makes millions of small objects, and few cycles."""
+    gc.set_threshold(50_000)
+
+
+def _prepare_worker() -> None:
     import signal
 
+    collect_garbage_less_often()
     signal.signal(signal.SIGINT, signal.SIG_IGN)
 
 
@@ -78,7 +85,7 @@ def _pool() -> Iterator[tuple[Callable[..., Any], int]]:
     # loky replaces a worker that has grown by 300 MB, as one that maps the full UniDic does. No task is lost.
     warnings.filterwarnings("ignore", "A worker stopped while some jobs were given to the executor")
     width = loky.cpu_count()
-    yield loky.get_reusable_executor(width, initializer=_ignore_interrupts).submit, width
+    yield loky.get_reusable_executor(width, initializer=_prepare_worker).submit, width
 
 
 @contextmanager
