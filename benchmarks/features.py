@@ -6,7 +6,8 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from analysis.inputs.readers import read_gold_pairs
-from benchmarks.harness import SCRATCH, Timing, data_parser, module, print_table, python, timed
+from analysis.terminal import say
+from benchmarks.harness import SCRATCH, Timing, corpus_folder, data_parser, module, print_table, python, timed
 from benchmarks.tenfold import html_files, tenfold_archive
 
 _FOLDER = SCRATCH / "features"
@@ -84,12 +85,14 @@ def _start_up() -> None:
     print_table("Start-up", ("Command", "Seconds", "Times the first"), ((n, s, s / floor) for n, s in seconds.items()))
 
 
-def _measure(source: Path, corpus: Path, files: list[Path], runs: int) -> dict[str, Timing]:
+def _measure(source: Path, files: list[Path], runs: int) -> dict[str, Timing]:
+    corpus = corpus_folder(source)
     add = module("analysis.corpus", "add", source, "--corpus", corpus)
     timings = {"`analysis.corpus add`": timed(add, runs, partial(shutil.rmtree, corpus, ignore_errors=True))}
     no_kept_trees = partial(shutil.rmtree, corpus / "clusters", ignore_errors=True)
     for name, command in _commands(corpus, *files).items():
         first = timed(command, 1, no_kept_trees)
+        say(f"{source.name}, {name}: {first.seconds:.2f} s, {first.megabytes:.0f} MB")
         timings[name] = timed(command, 5, no_kept_trees) if first.seconds < 1 else first
     return timings
 
@@ -99,7 +102,7 @@ def main(data: Path) -> None:
     _start_up()
     files = _pair_files(data)
     sources = ((small, 3), (pages, 3), (tenfold_archive(pages), 1))
-    sizes = [_measure(source, _FOLDER / f"corpus-{n}", files, runs) for n, (source, runs) in enumerate(sources)]
+    sizes = [_measure(source, files, runs) for source, runs in sources]
     print_table(
         f"Seconds, and peak MB, on {_SMALL_PAGES} pages, {len(html_files(pages)):,} pages and ten times as many",
         ("Command", "Small", "MB", "Real", "MB", "Tenfold", "MB", "Tenfold / real"),

@@ -89,9 +89,13 @@ def _run_once(command: Sequence[str], env: Mapping[str, str], cwd: Path) -> Timi
         return Timing(seconds, peak / 2**20, output.read(), errors.read(), os.waitstatus_to_exitcode(status))
 
 
+def corpus_folder(source: Path) -> Path:
+    return SCRATCH / f"corpus-{source.name}"
+
+
 def cached_corpus(source: Path) -> Path:
     """The folder of an indexed corpus that holds `source`, built on first use."""
-    folder = SCRATCH / f"corpus-{source.name}"
+    folder = corpus_folder(source)
     ready = folder / "ready"
     if not ready.exists():
         add_files([source], str(folder))
