@@ -26,6 +26,7 @@ class Cutter(NamedTuple):
     whole: bool = False  # whether it takes all of each line
 
 
+UP_TO_A_COMMA = Cutter("\n", " - ", lambda text: _TAIL.sub("", unmarked(text))[1:-1].split("\n"))
 CUTTERS = (
     Cutter("\n", "\n", lambda text: unmarked(text)[1:-1].split("\n"), whole=True),
     Cutter("\n", BREAK, lambda text: unmarked(_LATER_LINES.sub("", text))[1:-1].split("\n"), whole=True),
@@ -34,7 +35,7 @@ CUTTERS = (
     Cutter(LINK, LINK_END + "\n", re.compile(f"{_LINK}[^\\w\n{LINK}]*(?=\n)").findall),
     Cutter(INLINE, INLINE_END, re.compile(f"{INLINE}([^\n{INLINE}{INLINE_END}]+){INLINE_END}").findall),
     Cutter("\n1 ", "\n", lambda text: _NUMBERED.findall(unmarked(text))),
-    Cutter("\n", " - ", lambda text: _TAIL.sub("", unmarked(text))[1:-1].split("\n")),
+    UP_TO_A_COMMA,
 )
 
 

@@ -8,10 +8,10 @@ from math import log
 from typing import NamedTuple
 from zlib import crc32
 
-from analysis.expand.cutters import CUTTERS, Cutter, splitters_beside
+from analysis.expand.cutters import CUTTERS, UP_TO_A_COMMA, Cutter, splitters_beside
 from analysis.expand.prose import enumeration
 from analysis.expand.records import FoundList
-from analysis.expand.tidy import Tidier
+from analysis.expand.tidy import Tidier, key_of
 from analysis.expand.wrappers import Occurrence, Wrapper, bracketed, find_wrappers
 from analysis.text.fold import is_unspaced
 from analysis.text.outline import LINK, Outline, as_markup, unmarked
@@ -24,11 +24,15 @@ _LONGEST_CELL = 300
 _CONTEXT = 12
 _NEARLY_ALL = 0.8
 _MOST_WRAPPERS = 12
+_FEW = 0.3
+_INDEX_LETTER = re.compile(r".?行?|\w ?[-–〜～] ?\w")
+_QUALIFIED = re.compile(r"\w[\w .'-]*[(（][^\d()（）]+[)）]")
 _COMMAS = re.compile("[、，,;；]| and | or |及び|[とや]")
 
 # What a list's form says about whether it is a whole category, as log odds.
 _WHOLE_LINES = 1.5
 _TABLE_COLUMN = -2.0  # a column is mostly a sample: the venues of some matches
+_OTHER_HEADINGS = -3.0  # for runs under several headings, where one heading has all the known names
 _LEARNT = -3.0  # a wrapper that was fitted to the seeds holds them whatever it means
 _UNLIKE_NAMES = 3.5  # times the log of the share of names that look like a seed
 
@@ -135,9 +139,13 @@ class _Reader:
         # Runs under one title are one list that flows over columns. Under many titles they may be many lists.
         titles = {(run.heading, run.label) for run in map(self.outline.run, runs)}
         form = -log(len(titles)) + _TABLE_COLUMN * self.outline.run(runs[0]).tags.endswith("<td>")
-        seen = []
+        form += _OTHER_HEADINGS * self._is_wider_than_its_heading(runs)
+        seen: list[list[str]] = []
         for cutter in cutters:
             texts = cutter.cut(scope.text)
+            # Where the known names are whole lines, the odd comma belongs to its name: Washington, D.C.
+            if cutter is UP_TO_A_COMMA and fits[cutter] <= fits.get(CUTTERS[0], set()) and _few_differ(texts, seen[0]):
+                continue
             if texts not in seen:
                 seen.append(texts)
                 yield from self._kept(scope, cutter[:2], texts, form + _WHOLE_LINES * cutter.whole)
@@ -148,11 +156,20 @@ class _Reader:
                 ]
                 yield from self._kept(scope, wrapper, texts, form + _LEARNT)
 
+    def _is_wider_than_its_heading(self, runs: tuple[int, ...]) -> bool:
+        """As the fruits and the vegetables are, for Apple and Banana. A letter of an index is no such heading."""
+        known = {self.outline.run(run).heading for run in runs if run in self.hits}
+        if len(known) != 1 or len(self.keys) < 2 or _INDEX_LETTER.fullmatch(min(known)):
+            return False
+        return any(self.outline.run(run).heading not in known for run in runs)
+
     def _kept(self, scope: Scope, wrapper: tuple[str, str], texts: list[str], trust: float) -> list[FoundList]:
         """The texts as a list, if they make one."""
         names = dict(map(self.tidy.__getitem__, texts))
         if len(texts) > len(names) and (furniture := self._furniture(scope, texts)) not in self.keys:
             names.pop(furniture, None)
+        if len(texts) > len(names) and self.outline.run(scope.runs[0]).tags.endswith(("<li>", "<option>")):
+            names = self._with_namesakes(names, texts)
         names.pop("", None)
         if len(names) < _SHORTEST_LIST or len(names.keys() & self.keys) < self.needed:
             return []
@@ -163,6 +180,20 @@ class _Reader:
         headers = frozenset(self.tidy[label][0] for label in labels)
         signature = crc32(f"{run.tags}{run.heading}{unmarked(scope.text)}".encode())
         return [FoundList(names, as_markup(run.tags, *wrapper), signature, trust, run.heading, run.label, headers, odd)]
+
+    def _with_namesakes(self, names: dict[str, str], texts: list[str]) -> dict[str, str]:
+        """Brackets stay where a list has them only to tell namesakes apart: 府中市 (東京都) and 府中市 (広島県)."""
+        spellings = defaultdict(set)
+        for text in texts:
+            spellings[self.tidy[text][0]].add(" ".join(text.split()))
+        qualified = {key: found for key, found in spellings.items() if key and all(map(_QUALIFIED.fullmatch, found))}
+        if not qualified or any(len(found) < 2 or key in self.keys for key, found in qualified.items()):
+            return names
+        return {
+            key_of(spelling) if key in qualified else key: spelling
+            for key, name in names.items()
+            for spelling in sorted(qualified.get(key, [name]))
+        }
 
     def _furniture(self, scope: Scope, texts: list[str]) -> str:
         """The key of what nearly every line repeats beside its name, such as a link to "details"."""
@@ -176,6 +207,10 @@ class _Reader:
 def trust_in_shapes(unlike: int, size: int) -> float:
     """For a list in which `unlike` items have the shape of no seed."""
     return _UNLIKE_NAMES * log(1 - unlike / (size + 0.5))
+
+
+def _few_differ(texts: list[str], whole_lines: list[str]) -> bool:
+    return len(set(texts) - set(whole_lines)) <= _FEW * len(whole_lines)
 
 
 def _plainest_first(cutter: Cutter) -> tuple[int, str]:

@@ -1,5 +1,6 @@
 """What to tell the user about seeds that could not be used, and about an empty result."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 from analysis.corpus.reader import Corpus
@@ -26,6 +27,8 @@ def notes_on(
     notes = notes_on_absent(corpus, absent, [row.name for row in results])
     present = [seed for seed in seeds if seed not in absent]
     unlisted = [seed for seed in present if key_of(seed) not in table.numbers]
+    if len(seeds) == 1 and (absent or unlisted) and re.search("[、,，\u3000]", seeds[0]):
+        notes.append(f"'{seeds[0]}' was read as one name; put plain spaces between the seeds.")
     if not present:
         notes.append("Check the spelling, or crawl for these seeds with `yukari expand`.")
     elif unlisted == present and published:

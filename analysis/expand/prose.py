@@ -16,10 +16,10 @@ _PROPER = rf"{_CAPITALISED}(?: (?:(?:of|the|and|de|del|da|la|van|von|der) )*(?:d
 # Where an item starts and ends, for three kinds of name: the whole of a piece, its start, and its end.
 _SHAPES = {
     "proper": (rf"(?:the )?({_PROPER})", rf"(?:the )?({_PROPER})", rf"({_PROPER})$"),
-    "common": (r"(?:the |an? )?([\w+#.-]+(?: [\w+#-]+)?)", r"(?:the |an? )?([\w+#-]+)", r"([\w+#-]+)$"),
+    "common": (r"(?:the |an? )?([\w+#.-]+(?: [\w+#-]+)?)(?<!\.)", r"(?:the |an? )?([\w+#-]+)", r"([\w+#-]+)$"),
     "unspaced": (
         r"((?:(?![^ぁ-ん][はがを]|[^ぁ-ん][にでともへ](?![ぁ-ん]{2})|.など|.のうち|[すれい]る|[しれっつ][たて])[\w・＝=&.-]){1,24})",
-        r"((?:(?![ぁ-ん等])[\w・＝=&-]){1,24})",
+        r"((?:(?![ぁ-ん等])[\w・＝=&-]){1,24}|[ぁ-んー]{2,8}?(?=など|等|といった))",
         r"((?:(?![ぁ-ん])[\w・＝=&-]){1,24})$",
     ),
 }

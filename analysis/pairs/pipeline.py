@@ -75,6 +75,7 @@ def pairs_between(
         ways = [(on_left[a], on_right[b]) for a, b in ((one, other), (other, one)) if a in on_left and b in on_right]
         confirmed.update(ways[:1])
     hint = "Check their spelling with `python -m analysis.corpus search NAME`, or crawl pages about them."
+    hint += " For pairs that stand in tables, give examples with --like."
     with _tallied(corpus, list_spotter(on_left, on_right, (*left, *(right or ()))), options) as tally:
         source = _Source(lefts.__getitem__, rights.__getitem__, on_left == on_right, doubt=1, most=50_000, hint=hint)
         return _pairing(corpus, tally, source, confirmed, options, review)

@@ -174,3 +174,41 @@ def test_tag_soup_gives_only_clean_names_with_evidence(corpus_of):
         for row in results:
             assert row.name.isprintable() and row.name == row.name.strip() and "<" not in row.name
             assert row.evidence and row.sites and 0 < row.score <= 1
+
+
+def test_a_list_under_another_heading_is_another_set(corpus_of):
+    fruits, vegetables = listing(["Apple", "Banana", "Cherry", "Plum"]), listing(["Leek", "Onion", "Carrot", "Kale"])
+    corpus = corpus_of([f"<h2>Fruits</h2>{fruits}<h2>Vegetables</h2>{vegetables}"])
+    assert set(members(expanded(corpus, ["Apple", "Banana"]))) == {"Cherry", "Plum"}
+    assert len(members(expanded(corpus, ["Apple", "Leek"]))) == 6
+
+
+@pytest.mark.parametrize(
+    "odd", [["Korea, North", "Korea, South"], ["Washington, D.C."], ["Congo (Brazzaville)", "Congo (Kinshasa)"]]
+)
+def test_a_comma_or_a_bracket_that_belongs_to_its_name(corpus_of, odd):
+    others = ["Chad", "Mali", "Togo", "Oman", *odd]
+    assert set(members(expanded(corpus_of([listing(["Peru", "Cuba", *others])]), ["Peru", "Cuba"]))) == set(others)
+
+
+@pytest.mark.parametrize(
+    ("sentence", "seeds", "last"),
+    [
+        ("We keep pets such as dogs, cats, rabbits, hamsters and parrots.", ["dogs", "cats"], "parrots"),
+        ("キャベツ、レタス、トマト、きゅうり、なすなどの野菜を育てています。", ["レタス", "トマト"], "なす"),
+    ],
+)
+def test_the_last_name_of_a_sentence(corpus_of, sentence, seeds, last):
+    assert last in members(expanded(corpus_of([f"<p>{sentence}</p>"]), seeds))
+
+
+def test_a_category_is_not_given_the_next_sentence(corpus_of):
+    page = "<p>キャベツ、レタス、トマト、きゅうり、なすなどの野菜を育てています。</p>"
+    page += "<p>四国には徳島、香川、愛媛、高知があります。</p>"
+    assert set(members(expanded(corpus_of([page]), [], category="野菜"))) == {
+        "キャベツ",
+        "レタス",
+        "トマト",
+        "きゅうり",
+        "なす",
+    }

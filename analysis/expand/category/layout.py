@@ -17,6 +17,7 @@ _CAPTIONS_ABOVE = 5
 _LIST_ITEMS = ("<li>", "<option>", "<dt>", "<dd>")
 _LINKS = re.compile(f"{LINK}([^\n{LINK}{LINK_END}]+){LINK_END}")
 _LEADING_LINKS = re.compile(f"\n[^\n{LINK}]{{0,8}}{_LINKS.pattern}")
+_SENTENCE = re.compile("(?:ます|です|[あいす]る|[しっ]た)。")
 _SEPARATORS = re.compile("[、，,|｜•·]")
 
 
@@ -123,6 +124,8 @@ def _cut(lines: list[str], tags: str) -> tuple[list[str], tuple[str, ...]] | Non
     if len(links) >= 1.5 * len(lines) and linked > 0.5:
         texts, wrapper = links, (LINK, LINK_END)
     elif len(_SEPARATORS.findall(plain)) >= max(2 * len(lines), len(plain) / 25):
+        if _SENTENCE.search(plain):
+            return None  # it says itself what it lists, and `patterns` reads that
         texts, wrapper = _SEPARATORS.split(plain.replace("\n", ",")), ("、", "、") if "、" in plain else (", ", ", ")
     elif linked < 0.6 and len(leading := _LEADING_LINKS.findall("\n" + text)) >= 0.7 * len(lines):
         texts, wrapper = leading, ("\n" + LINK, LINK_END)

@@ -23,7 +23,8 @@ _AFTER_A_LIST = re.compile(
 _SOLID = "[一-鿿ァ-ヺー々]"
 _DETERMINERS = "当該|同一|各"
 _NAME = r"[A-Z][\w'’.-]*(?: [A-Z][\w'’.-]*)*|[a-z]+|(?:(?![ぁ-ん])[\w・]){1,24}"
-_FIRST_NAME, _LAST_NAME = re.compile(_NAME), re.compile(rf"(?:{_NAME})$")
+_KANA = "[ぁ-んー]{2,8}"  # a name only where a comma sets it off
+_FIRST_NAME, _LAST_NAME = re.compile(rf"{_NAME}|{_KANA}(?=、)"), re.compile(rf"(?:{_NAME}|(?<=、){_KANA})$")
 _PHRASE_END = re.compile(r"[,;:、()（）]|[はがをにで]")
 _PHRASE_WORDS, _PHRASE_CHARACTERS = 6, 14
 _LONGEST_NAME = 60

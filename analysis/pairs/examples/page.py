@@ -81,8 +81,12 @@ class ExamplesPage:
         pairs: dict[Pair, Pair] = {}
         for left_text, right_text in texts:
             (left_key, left), (right_key, right) = self.tidiers[0][left_text], self.tidiers[1][right_text]
-            if left and right and (left_key != right_key or (left_key, right_key) in self.examples):
+            if left and right:
                 pairs.setdefault((left_key, right_key), (left, right))
+        # Singapore is its own capital, but where many names are their own partners, one name was read twice.
+        doubled = [pair for pair in pairs if pair[0] == pair[1] and pair not in self.examples]
+        for pair in doubled if len(doubled) > len(pairs) / 4 else ():
+            del pairs[pair]
         return pairs
 
     def held(self, pairs: Mapping[Pair, Pair]) -> int:
