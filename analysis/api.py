@@ -1,7 +1,7 @@
 """The Python API for a corpus that is already filled. `crawler.api` adds crawling. See docs/api.md."""
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -9,9 +9,8 @@ from analysis.cluster.options import ClusterOptions
 from analysis.corpus.reader import Corpus, Folder, corpus_folders
 from analysis.errors import YukariError
 from analysis.expand.options import ExpandOptions
-from analysis.inputs.given import Names, Pairs, Paths, names_given, pairs_given
+from analysis.inputs.given import Names, Pairs, Paths, names_given, pairs_given, paths_given, review_given
 from analysis.inputs.options import ReadOptions
-from analysis.inputs.readers import read_review
 from analysis.options import share_options
 from analysis.pairs.options import PairsOptions
 from analysis.results import Clustering, Expansion, Pairing
@@ -33,11 +32,13 @@ class Collection:
     folders: tuple[str, ...]
     scheduler: str | None = None
 
-    def add(self, *paths: str | os.PathLike[str], encoding: str | None = None) -> "Added":
+    def add(self, *paths: Paths, encoding: str | None = None) -> "Added":
         """Store and index files in the first folder."""
         from analysis.corpus.importing import add_files
 
-        return add_files(paths, self.folders[0], encoding, self.scheduler)
+        return add_files(
+            [path for some in paths for path in paths_given(some)], self.folders[0], encoding, self.scheduler
+        )
 
     def info(self) -> dict[str, object]:
         from analysis.corpus.summary import summarise
@@ -52,20 +53,20 @@ class Collection:
         with self._open() as corpus:
             return search(corpus, names)
 
-    def expand(self, seeds: str | Iterable[str] = (), *, review: Paths = (), **options: Any) -> Expansion:
-        """The whole category of a few names. `unwanted=[...]` is the command's `--not`."""
+    def expand(self, seeds: Names = (), *, review: Paths = (), **options: Any) -> Expansion:
+        """The whole category of a few names, which may be in a `Path`. `unwanted=[...]` is the command's `--not`."""
         from analysis.expand.rounds import expand_in_rounds
 
         expanding, reading = share_options(options, ExpandOptions, ReadOptions)
-        names = [seeds] if isinstance(seeds, str) else list(seeds)
-        return expand_in_rounds(self._open, names, expanding, read_review(review, reading))
+        names = [seeds] if isinstance(seeds, str) else [row.name for row in names_given(seeds, reading)]
+        return expand_in_rounds(self._open, names, expanding, review_given(review, reading))
 
     def cluster(self, pairs: Pairs | None = None, *, review: Paths = (), **options: Any) -> Clustering:
         """Group pairs by their relation. With none given, the pairs that were crawled."""
         from analysis.cluster.pipeline import cluster
 
         clustering, reading = share_options(options, ClusterOptions, ReadOptions)
-        rows, decisions = None if pairs is None else pairs_given(pairs, reading), read_review(review, reading)
+        rows, decisions = None if pairs is None else pairs_given(pairs, reading), review_given(review, reading)
         with self._open() as corpus:
             return cluster(corpus, rows, clustering, decisions)
 
@@ -85,7 +86,7 @@ class Collection:
         lists = [names_given(side, reading) for side in (left, right) if side is not None]
         examples = [(row.e1, row.e2) for row in pairs_given(like, reading)]
         with self._open() as corpus:
-            return find_pairs(corpus, lists, examples, pairing, read_review(review, reading))
+            return find_pairs(corpus, lists, examples, pairing, review_given(review, reading))
 
     def _open(self) -> Corpus:
         return Corpus(self.folders, self.scheduler)

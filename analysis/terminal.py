@@ -2,8 +2,9 @@
 
 import re
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
+from typing import Protocol
 
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
@@ -21,13 +22,23 @@ def counted(count: int, noun: str, plural: str | None = None) -> str:
     return f"{count:,} {noun if count == 1 else plural or noun + 's'}"
 
 
+class Advance(Protocol):
+    def __call__(self, done: int, not_needed: int = 0) -> None: ...
+
+
 @contextmanager
-def progress(label: str, total: int | None = None, unit: str = "pages") -> Iterator[Callable[[int], object]]:
+def progress(label: str, total: int | None = None, unit: str = "pages") -> Iterator[Advance]:
     """Yield a function that advances a bar. The bar shows on a terminal only, once the work has taken a moment."""
     if not sys.stderr.isatty():
-        yield lambda count: None
+        yield lambda done, not_needed=0: None
         return
     from tqdm import tqdm
 
-    with tqdm(desc=label, total=total, unit=f" {unit}", delay=0.5, leave=False, dynamic_ncols=True) as bar:
-        yield bar.update
+    with tqdm(desc=label, total=total, unit=f" {unit}", delay=0.5, miniters=1, leave=False, dynamic_ncols=True) as bar:
+
+        def advance(done: int, not_needed: int = 0) -> None:
+            if not_needed:
+                bar.total -= not_needed
+            bar.update(done)
+
+        yield advance

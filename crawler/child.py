@@ -3,7 +3,6 @@
 import asyncio
 import json
 import os
-import signal
 import sys
 import threading
 from contextlib import suppress
@@ -21,13 +20,13 @@ from crawler.work import Work, work_of
 class _LaunchedSpider(CorpusSpider):
     name = "launched"
     inputs = ("seeds", "queries", "pairs", "urls")
+    older_copies_will_do = True  # an analysis follows, and an outage is no change
 
     def read_work(self, inputs: dict[str, Any], reading: ReadOptions) -> Work:
         return work_of(**inputs)
 
 
 def main() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent gets Ctrl-C too, and closes the pipe
     arguments = json.loads(sys.stdin.buffer.readline())
     settings = Settings()
     settings.setmodule("crawler.settings", "project")
@@ -49,7 +48,3 @@ def main() -> None:
     if isinstance(crawler.spider, CorpusSpider) and not process.bootstrap_failed:
         with suppress(BrokenPipeError):
             os.write(sys.stdout.fileno(), json.dumps(vars(crawler.spider.summary)).encode() + b"\n")
-
-
-if __name__ == "__main__":
-    main()

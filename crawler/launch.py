@@ -42,7 +42,9 @@ def _run_child(arguments: dict[str, object]) -> bytes:
     """The arguments go through a pipe, where other users cannot see them. The child stops when that pipe closes."""
     # The child finds the code where this process did, and never in a `crawler` folder of the working directory.
     path = os.pathsep.join([*filter(None, sys.path), str(Path(__file__).parent.parent)])
-    command = [sys.executable, "-P", "-m", "crawler.child"]
+    # Ctrl-C is this process's to handle, also while the child is still importing Scrapy.
+    start = "import signal; signal.signal(signal.SIGINT, signal.SIG_IGN); from crawler.child import main; main()"
+    command = [sys.executable, "-P", "-c", start]
     pipe = subprocess.PIPE
     with subprocess.Popen(command, stdin=pipe, stdout=pipe, env={**os.environ, "PYTHONPATH": path}) as child:
         assert child.stdin and child.stdout

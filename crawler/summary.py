@@ -21,6 +21,7 @@ class CrawlSummary:
     stored: int = 0  # new or changed
     unchanged: int = 0
     fresh: int = 0  # not asked for, since the corpus has a recent copy
+    outdated: int = 0  # dropped, but the corpus has an older copy
     rendered: int = 0
     retired: int = 0  # stored once, and now gone
     dropped: Counter[str] = field(default_factory=Counter)  # by reason

@@ -18,6 +18,7 @@ from analysis.inputs.records import NO_REVIEW, PairRow, Review
 from analysis.results import Cluster, ClusteredPair, Clustering, Pair, Run, Skipped, Tree
 from analysis.terminal import counted
 from analysis.text.names import pair_key
+from analysis.text.snippets import is_one_sentence
 from analysis.text.words import dictionary_name
 
 _DEFAULTS = ClusterOptions()
@@ -70,7 +71,11 @@ def _clusters(rows: Sequence[PairRow], study: Study, grouping: Grouping) -> tupl
     _, firsts, sizes = np.unique(grouping.groups, return_index=True, return_counts=True)
     ids = {number: id for id, number in enumerate(np.lexsort((firsts, -sizes)).tolist(), 1)}
     members: dict[int, list[ClusteredPair]] = {number: [] for number in ids}
-    confidence, places = grouping.confidence.round(3), study.positions.round(4).tolist()
+    # Names that never share a sentence may only be neighbours. A pair that the user confirmed stays at 1.
+    apart = np.array([not any(map(is_one_sentence, snippets)) for snippets in study.evidence]) & (
+        grouping.confidence < 1
+    )
+    confidence, places = (grouping.confidence / (1 + apart)).round(3), study.positions.round(4).tolist()
     for pair in np.argsort(-confidence, kind="stable").tolist():
         row, runner_up = rows[pair], ids[grouping.runner_up[pair]] if len(ids) > 1 else None
         about = (study.words[pair], float(confidence[pair]), runner_up, tuple(places[pair]), row.extra)

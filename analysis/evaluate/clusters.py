@@ -73,8 +73,8 @@ def score_clusters(clustering: Mapping[str, Any], gold: Mapping[Pair, str]) -> C
         precision,
         recall,
         f_measure(precision, recall),
-        b_cubed(truth, found),
-        adjusted_rand(truth, found),
+        b_cubed(truth, found) if homes else 0.0,
+        adjusted_rand(truth, found) if homes else 0.0,
         reciprocal_ranks / max(1, len(homes)),
         label_scores / max(1, len(homes)),
     )

@@ -7,8 +7,8 @@ from typing import Any
 from analysis.errors import YukariError
 from analysis.inputs.cells import cleaned
 from analysis.inputs.options import ReadOptions
-from analysis.inputs.readers import pairs_in, read_names, read_pairs
-from analysis.inputs.records import Name, PairRow
+from analysis.inputs.readers import pairs_in, read_names, read_pairs, read_review
+from analysis.inputs.records import Name, PairRow, Review
 from analysis.inputs.table import Row, Table
 from analysis.results import Expansion, Pairing
 from analysis.text.names import checked_name
@@ -16,6 +16,17 @@ from analysis.text.names import checked_name
 Paths = str | os.PathLike[str] | Sequence[str | os.PathLike[str]]
 Names = str | os.PathLike[str] | Expansion | Iterable[str]
 Pairs = str | os.PathLike[str] | Pairing | Iterable[Sequence[str]]
+
+
+def paths_given(paths: Paths) -> list[str | os.PathLike[str]]:
+    listed = list(paths) if isinstance(paths, list | tuple) else [paths]
+    if wrong := [path for path in listed if not isinstance(path, str | os.PathLike)]:
+        raise YukariError(f"give the path of a file, not a {type(wrong[0]).__name__}")
+    return listed  # type: ignore[return-value]
+
+
+def review_given(paths: Paths | None, reading: ReadOptions) -> Review:
+    return read_review(None if paths is None else paths_given(paths), reading)
 
 
 def names_given(names: Names, reading: ReadOptions) -> list[Name]:
@@ -33,6 +44,8 @@ def pairs_given(pairs: Pairs, reading: ReadOptions) -> list[PairRow]:
         return read_pairs(pairs, reading)
     if isinstance(pairs, Pairing):
         return [PairRow(pair.e1, pair.e2) for pair in pairs.pairs if pair.member]
+    if not isinstance(pairs, Iterable):
+        raise YukariError(f"give pairs of names, not {type(pairs).__name__}; `pairs` finds them")
     if hasattr(pairs, "columns"):
         return pairs_in(_table_of(pairs), reading)
     return [_row(pair) for pair in pairs]

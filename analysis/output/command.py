@@ -7,7 +7,7 @@ import io
 import os
 import stat
 import sys
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from analysis.errors import YukariError
@@ -88,6 +88,7 @@ def _deliver_plain(arguments: argparse.Namespace, render: Callable[[str], bytes]
 
 
 def _deliver(arguments: argparse.Namespace, render: Callable[[str], bytes], save: Callable[[str, str], None]) -> None:
+    _spare_inputs(arguments)
     printing = bool(arguments.format or not arguments.output)
     for path in dict.fromkeys(arguments.output):
         format = formats.format_of(path, arguments.format)
@@ -97,6 +98,19 @@ def _deliver(arguments: argparse.Namespace, render: Callable[[str], bytes], save
         printing &= format == formats.format_of(path)
     if printing:
         _print(render, arguments.format or "table")
+
+
+def _spare_inputs(arguments: argparse.Namespace) -> None:
+    """A sheet that is also the review may be replaced, since `protect_review` keeps a copy of it."""
+
+    def is_among(path: str, others: Iterable[object]) -> bool:
+        return any(
+            isinstance(other, str) and os.path.isfile(other) and os.path.samefile(path, other) for other in others
+        )
+
+    for path in filter(os.path.isfile, arguments.output):
+        if is_among(path, vars(arguments).values()) and not is_among(path, getattr(arguments, "review", None) or ()):
+            raise YukariError(f"{path} is this command's input; write the result to another file")
 
 
 def _print(render: Callable[[str], bytes], format: str) -> None:

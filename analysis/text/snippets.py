@@ -26,6 +26,11 @@ def snippet_of(document: Document, spans: Iterable[tuple[int, int]]) -> Snippet:
     return Snippet(page.url, page.title, page.date, passage, tuple((a + shift, b + shift) for a, b in ordered))
 
 
+def is_one_sentence(snippet: Snippet) -> bool:
+    """Whether no sentence ends between its first name and its last."""
+    return not SENTENCE_END.search(snippet.snippet, snippet.spans[0][1], snippet.spans[-1][0] + 1)
+
+
 def _opening(text: str, first: int, around: int) -> tuple[int, str]:
     start = max(0, first - around)
     ends = [end.end() for end in SENTENCE_END.finditer(text, start, first + 1) if end.end() <= first]

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, TypeVar
 from analysis import limits
 from analysis.cluster.options import ClusterOptions
 from analysis.corpus.reader import Corpus
+from analysis.corpus.store import Store
 from analysis.errors import YukariError
 from analysis.expand.options import ExpandOptions
 from analysis.inputs.given import names_given
@@ -48,6 +49,8 @@ class Workspace:
         return Corpus(self.corpora, self.scheduler)
 
     def fetch(self, pages: int | None = None, **wanted: Any) -> None:
+        for folder in self.corpora[1:]:
+            Store(folder).close()  # a mistyped one should cost no crawl
         if not self.plan.offline:
             crawl(replace(self.crawling, pages=pages or self.crawling.pages), self.corpora[0], **wanted)
         if self.crawling.dry_run:
@@ -144,7 +147,7 @@ def network(
         say(f"The {label} side has {counted(len(listed[side]), 'name')}.")
         lists.append(listed[side])
     steps["pairs"] = found = pairs(workspace, lists, (), pairing, review)
-    say(" ".join((f"Found {counted(len(found.pairs), 'pair')}.", *found.run.notes)))
+    say(" ".join((f"Found {counted(len(found.pairs), 'pair')}.", *(found.run.notes if found.pairs else ()))))
     aliases = {name.name: name.aliases for names in lists for name in names}
     rows = [PairRow(pair.e1, pair.e2, aliases.get(pair.e1, ()), aliases.get(pair.e2, ())) for pair in found.pairs]
     with workspace.open() as corpus:

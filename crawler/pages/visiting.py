@@ -39,6 +39,8 @@ class Visitor:
         except Dropped as dropped:
             logger.info("Dropped %s: %s", url, dropped.reason)
             self._summary.dropped[dropped.reason] += 1
+            held = self._session.store.latest(url) if self._session.store else None
+            self._summary.outdated += bool(held and held.body) and dropped.reason not in ("HTTP 404", "HTTP 410")
             if isinstance(dropped, Refused):
                 self._summary.refuse(dropped.site)
             elif isinstance(dropped, NoAnswer):

@@ -2,7 +2,7 @@
 
 import asyncio
 import gc
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator
 from typing import Any
 
 from scrapy import Spider
@@ -11,7 +11,7 @@ from analysis.command import EXPECTED_FAILURES, explain
 from analysis.errors import YukariError
 from analysis.inputs.options import ReadOptions
 from analysis.options import option_names, options_from
-from analysis.terminal import progress
+from analysis.terminal import Advance, counted, progress
 from crawler.components import COMPONENTS
 from crawler.frontier import Frontier
 from crawler.items import Item
@@ -32,6 +32,7 @@ class CorpusSpider(Spider):
 
     custom_settings = COMPONENTS
     inputs: tuple[str, ...] = ()  # the arguments that say what to get
+    older_copies_will_do = False
     session: Session | None = None
 
     def __init__(self, **arguments: Any) -> None:
@@ -59,6 +60,10 @@ class CorpusSpider(Spider):
             summary.fail("the crawl was interrupted; the same command carries on from here")
         elif self.crawler.stats.get_value("log_count/ERROR"):
             summary.fail("the crawl met an unexpected error, which is logged above")
+        elif summary.outdated and self.older_copies_will_do:
+            summary.note(
+                f"The last good version is used of {counted(summary.outdated, 'page')} that could not be fetched."
+            )
         elif summary.dropped and not (summary.held or summary.retired or summary.dry_run):
             summary.fail(f"no page could be fetched: {summary.reasons()}. {summary.cure()}".strip())
         if self.session and self.session.store:
@@ -118,12 +123,10 @@ class CorpusSpider(Spider):
             )
 
 
-async def _search(
-    work: Work, options: CrawlOptions, searcher: Searcher, frontier: Frontier, advance: Callable[[int], object]
-) -> None:
+async def _search(work: Work, options: CrawlOptions, searcher: Searcher, frontier: Frontier, advance: Advance) -> None:
     """One search at a time, while the pages of earlier ones download."""
     for ask in work.asks:
         known = len(frontier)
         for url in await searcher.search(ask):
             frontier.add(url, ask.language(options.lang))
-        advance(options.pages - (len(frontier) - known))
+        advance(0, options.pages - (len(frontier) - known))

@@ -127,6 +127,14 @@ def test_help_has_an_example_and_imports_nothing_heavy(command):
     assert "argparse" in imported and not imported & {"scrapy", "numpy", "scipy", "sklearn", "lxml", "MeCab"}
 
 
+def test_a_result_never_replaces_its_input(yukari, tmp_path):
+    store_pages(tmp_path / "corpus", ["<ul><li>Ohio<li>Utah<li>Iowa<li>Maine</ul>"])
+    (tmp_path / "seeds.txt").write_text("Ohio\nUtah\n")
+    done = yukari("expand", "--seeds", "seeds.txt", "-o", "./seeds.txt", "--offline")
+    assert done.returncode == 1 and "input" in done.stderr
+    assert (tmp_path / "seeds.txt").read_text() == "Ohio\nUtah\n"
+
+
 def test_a_closed_pipe_ends_quietly(tmp_path):
     store_pages(tmp_path, ["<p>Ohio"])
     command = [sys.executable, "-m", "analysis.corpus", "search", "Ohio", "--corpus", tmp_path]

@@ -47,7 +47,9 @@ def test_weekly_runs_report_real_changes_only(yukari, serve, tmp_path):
     assert "Oregon" in (max(home.iterdir()) / "report.html").read_text(encoding="utf-8")
     site.routes["/0"] = site.routes["/1"] = Reply("down", 500)
     assert changes() == ([], [])
-    assert len(list(home.iterdir())) == 3
+    site.routes["/2"] = Reply("down", 500)
+    assert changes() == ([], [])
+    assert len(list(home.iterdir())) == 4
 
 
 def test_one_failed_job_does_not_stop_the_others(yukari, serve, tmp_path):
