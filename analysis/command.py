@@ -1,6 +1,7 @@
 """What every command shares: its parser, the corpus arguments, and how it ends."""
 
 import argparse
+import gc
 import io
 import os
 import sqlite3
@@ -52,6 +53,7 @@ def run(main: Callable[[], int | None]) -> NoReturn:
     except EXPECTED_FAILURES as error:
         say(f"error: {explain(error)}")
         code = 1
+    gc.freeze()  # or the interpreter would walk every object on its way out
     sys.exit(code or 0)
 
 

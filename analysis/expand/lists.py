@@ -183,11 +183,13 @@ class _Reader:
 
     def _with_namesakes(self, names: dict[str, str], texts: list[str]) -> dict[str, str]:
         """Brackets stay where a list has them only to tell namesakes apart: 府中市 (東京都) and 府中市 (広島県)."""
-        spellings = defaultdict(set)
+        qualified = defaultdict(set)
         for text in texts:
-            spellings[self.tidy[text][0]].add(" ".join(text.split()))
-        qualified = {key: found for key, found in spellings.items() if key and all(map(_QUALIFIED.fullmatch, found))}
+            if text.endswith((")", "）")) and _QUALIFIED.fullmatch(text):
+                qualified[self.tidy[text][0]].add(text)
         if not qualified or any(len(found) < 2 or key in self.keys for key, found in qualified.items()):
+            return names
+        if any(self.tidy[text][0] in qualified for text in set(texts).difference(*qualified.values())):
             return names
         return {
             key_of(spelling) if key in qualified else key: spelling
