@@ -83,7 +83,7 @@ def _pool() -> Iterator[tuple[Callable[..., Any], int]]:
     import loky
 
     # loky replaces a worker that has grown by 300 MB, as one that maps the full UniDic does. No task is lost.
-    warnings.filterwarnings("ignore", "A worker stopped while some jobs were given to the executor")
+    warnings.filterwarnings("ignore", "A worker was restarted while some jobs were given to the executor")
     width = loky.cpu_count()
     yield loky.get_reusable_executor(width, initializer=_prepare_worker).submit, width
 
