@@ -47,6 +47,8 @@ def summary(result: Result) -> str:
     else:
         members = sum(pair.member for pair in result.pairs)
         below, found = len(result.pairs) - members, counted(members, "pair")
+    if members == result.run.parameters.get("top"):
+        return f"The top {found}; a larger --top may show more."
     return f"{found}; {below:,} more below the line." if below else f"{found}."
 
 

@@ -11,7 +11,7 @@ from analysis.output.command import add_output_arguments, emit, emit_record, emi
 from analysis.output.grid import grid, width_of
 from analysis.output.notebook import as_html_table
 from analysis.output.tables import as_table
-from analysis.results import Expansion, Run
+from analysis.results import Candidate, Expansion, Run
 from tests.output.samples import MARKUP, clustering, expansion, pairing
 from tests.support import ROOT
 
@@ -137,3 +137,8 @@ def test_printing_imports_nothing_heavy(format):
     ).stderr
     assert "analysis.output.command" in modules
     assert not {"numpy", "lxml", "xlsxwriter", "w3lib", "MeCab", "analysis.inputs.loading"} & set(modules.split())
+
+
+def test_a_result_cut_short_by_top_does_not_pass_for_the_whole_set():
+    result = Expansion(("a",), (Candidate("b", 1.0, True, ()),), Run({"top": 1}), below=3)
+    assert "The top 1 member" in as_table(result) and "below the line" not in as_table(result)
