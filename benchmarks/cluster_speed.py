@@ -9,9 +9,9 @@ from collections.abc import Callable, Iterable, Iterator
 from html import escape
 from pathlib import Path
 
-from analysis.cluster.cache import FOLDER
 from analysis.cluster.pipeline import cluster
 from analysis.corpus.reader import Corpus
+from analysis.corpus.store import TREES_FOLDER
 from analysis.inputs.readers import read_gold_pairs
 from analysis.inputs.records import PairRow
 from analysis.results import Pair, Snippet
@@ -46,7 +46,7 @@ def main(data: Path) -> None:
 
 def _first_and_second_cut(pages: Path, pairs: Path, clusters: int) -> tuple[Timing, Timing]:
     corpus = cached_corpus(pages)
-    shutil.rmtree(corpus / FOLDER, ignore_errors=True)
+    shutil.rmtree(corpus / TREES_FOLDER, ignore_errors=True)
     command = module("analysis.cluster", pairs, "--corpus", corpus, "--format", "json", "--clusters")
     return timed([*command, str(clusters)]), timed([*command, str(clusters - 1)])
 

@@ -5,6 +5,7 @@ from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
 
+from analysis.corpus.store import TREES_FOLDER
 from analysis.inputs.readers import read_gold_pairs
 from analysis.terminal import say
 from benchmarks.harness import SCRATCH, Timing, corpus_folder, data_parser, module, print_table, python, timed
@@ -89,7 +90,7 @@ def _measure(source: Path, files: list[Path], runs: int) -> dict[str, Timing]:
     corpus = corpus_folder(source)
     add = module("analysis.corpus", "add", source, "--corpus", corpus)
     timings = {"`analysis.corpus add`": timed(add, runs, partial(shutil.rmtree, corpus, ignore_errors=True))}
-    no_kept_trees = partial(shutil.rmtree, corpus / "clusters", ignore_errors=True)
+    no_kept_trees = partial(shutil.rmtree, corpus / TREES_FOLDER, ignore_errors=True)
     for name, command in _commands(corpus, *files).items():
         first = timed(command, 1, no_kept_trees)
         say(f"{source.name}, {name}: {first.seconds:.2f} s, {first.megabytes:.0f} MB")

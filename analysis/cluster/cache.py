@@ -22,11 +22,11 @@ from analysis.cluster.rows import Wanted
 from analysis.cluster.study import Study, study_pairs
 from analysis.cluster.tree import Merges
 from analysis.corpus.reader import Corpus
+from analysis.corpus.store import TREES_FOLDER
 from analysis.files import written_whole
 from analysis.results import Snippet
 from analysis.text.words import find_dictionary
 
-FOLDER = "clusters"
 _STUDIES_KEPT = 8
 _FILLED_BY = ("cluster", "corpus", "pairs/entities", "text")
 
@@ -35,7 +35,7 @@ def cached_study(corpus: Corpus, wanted: Wanted, options: ClusterOptions) -> Stu
     if len(corpus.stores) > 1:
         # A study holds snippets, which removing their page from another folder would leave behind.
         return study_pairs(corpus, wanted, options)
-    path = corpus.stores[0].folder / FOLDER / f"{_key(corpus, wanted, options)}.npz"
+    path = corpus.stores[0].folder / TREES_FOLDER / f"{_key(corpus, wanted, options)}.npz"
     with suppress(OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile):
         return _load(path)
     study = study_pairs(corpus, wanted, options)

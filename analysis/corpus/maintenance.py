@@ -16,7 +16,7 @@ from analysis.corpus.index import FILE_NAME as INDEX_FILE
 from analysis.corpus.index import delete_index
 from analysis.corpus.reader import Corpus
 from analysis.corpus.records import Body
-from analysis.corpus.store import DECISIVE, Store, connect
+from analysis.corpus.store import DECISIVE, TREES_FOLDER, Store, connect
 from analysis.errors import YukariError
 from analysis.terminal import progress, say
 
@@ -108,7 +108,8 @@ def _matching(pattern: str, addresses: list[str]) -> list[str]:
     for form in forms:
         start, wild, _ = form.partition("*")
         near = addresses[bisect_left(addresses, start) : bisect_right(addresses, start + "\U0010ffff" * len(wild))]
-        matched += [url for url in near if not wild or fnmatchcase(url, re.sub(r"[\[?]", r"[\g<0>]", form))]
+        only_stars = re.sub(r"[\[?]", r"[\g<0>]", form)
+        matched += [url for url in near if not wild or fnmatchcase(url, only_stars)]
     if not matched:
         raise YukariError(f"no stored page matches {pattern}; end it with * to match by its start")
     return matched
@@ -116,7 +117,7 @@ def _matching(pattern: str, addresses: list[str]) -> list[str]:
 
 def _scrub_caches(folder: Path) -> None:
     """The kept cluster trees quote the pages, and the index holds their words until it is compacted."""
-    for tree in folder.glob("clusters/*.npz"):
+    for tree in (folder / TREES_FOLDER).glob("*.npz"):
         tree.unlink(missing_ok=True)
     Corpus(folder).close()
     with closing(connect(folder / INDEX_FILE)) as index:

@@ -12,6 +12,7 @@ from analysis.corpus.records import Body, Fetch, Search
 from analysis.errors import YukariError
 
 FILE_NAME = "pages.sqlite"
+TREES_FOLDER = "clusters"  # beside it: the cache of `analysis.cluster`
 FORMAT_VERSION = 1
 _LOCK_SECONDS = 600
 

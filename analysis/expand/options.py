@@ -4,6 +4,8 @@ from dataclasses import dataclass
 
 from analysis.options import option
 
+SEARCHED_TOGETHER = 3  # few pages hold more names than this together
+
 
 @dataclass(frozen=True)
 class ExpandOptions:

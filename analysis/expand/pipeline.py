@@ -15,7 +15,7 @@ from analysis.expand.entities import Entity, merged
 from analysis.expand.evidence import Witness
 from analysis.expand.gathering import gather, gather_from_source
 from analysis.expand.notes import notes_on
-from analysis.expand.options import ExpandOptions
+from analysis.expand.options import SEARCHED_TOGETHER, ExpandOptions
 from analysis.expand.published import bayesian_sets, seal, synonome
 from analysis.expand.records import PageLists
 from analysis.expand.table import ListTable
@@ -26,7 +26,6 @@ from analysis.text.names import checked_name, distinct_names
 
 _DEFAULTS = ExpandOptions()
 _ON_RAW_SOURCE = ("synonome", "seal")
-SEARCHED_TOGETHER = 3
 _BELOW_THE_CUT = 50
 _LEAST_CONSIDERED = 300  # so that --top does not move the cut
 _MOST_LOOKED_FOR = 50

@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 
 from analysis.corpus.reader import Corpus
-from analysis.expand.options import ExpandOptions
-from analysis.expand.pipeline import SEARCHED_TOGETHER, expand
+from analysis.expand.options import SEARCHED_TOGETHER, ExpandOptions
+from analysis.expand.pipeline import expand
 from analysis.inputs.records import NO_REVIEW, Review
 from analysis.results import Expansion
 from analysis.terminal import counted

@@ -5,12 +5,11 @@ from dataclasses import dataclass, replace
 from itertools import chain
 from typing import Any, NamedTuple, TypeVar
 
-from analysis import limits
 from analysis.cluster.options import ClusterOptions
 from analysis.corpus.reader import Corpus
 from analysis.corpus.store import Store
 from analysis.errors import YukariError
-from analysis.expand.options import ExpandOptions
+from analysis.expand.options import SEARCHED_TOGETHER, ExpandOptions
 from analysis.inputs.given import names_given
 from analysis.inputs.options import ReadOptions
 from analysis.inputs.readers import read_names
@@ -19,14 +18,12 @@ from analysis.pairs.options import PairsOptions
 from analysis.results import Clustering, Expansion, Pair, Pairing, Result
 from analysis.terminal import counted, say
 from analysis.text.fold import is_unspaced
-from analysis.text.names import distinct_names
+from analysis.text.names import checked_name, distinct_names
 from crawler.app.options import NetworkOptions, PlanOptions, Side
 from crawler.launch import crawl
 from crawler.options import CrawlOptions
 
-# Few pages hold more names than this together, and a few searches find the lists that hold the rest.
-_PER_SEARCH = 3
-_MOST_SEARCHES = 5
+_MOST_SEARCHES = 5  # a few searches find the lists that hold the other seeds
 _BUDGET_SEARCHES = 10
 
 T = TypeVar("T", str, Pair)
@@ -63,16 +60,14 @@ class Network(NamedTuple):
 
 
 def expand(workspace: Workspace, seeds: Sequence[str], options: ExpandOptions, review: Review = NO_REVIEW) -> Expansion:
+    from analysis.expand.pipeline import checked_seeds
     from analysis.expand.rounds import expand_in_rounds
 
-    names = distinct_names(seeds)
-    limits.require_within(len(names), limits.SEEDS, "seeds")
-    if names:
+    if names := checked_seeds(seeds, options):
         wanted: dict[str, Any] = {"seeds": _search_groups(names)}
-    elif category := options.category:
-        wanted = {"queries": [f"{category} 一覧" if is_unspaced(category) else f"list of {category}", category]}
     else:
-        raise YukariError("give two or three names of the category, or its name with --category")
+        category = checked_name(options.category or "")
+        wanted = {"queries": [f"{category} 一覧" if is_unspaced(category) else f"list of {category}", category]}
     searches, pages = sum(map(len, wanted.values())), workspace.crawling.pages
     budget = workspace.plan.budget or _BUDGET_SEARCHES * pages
     workspace.fetch(max(1, min(pages, budget // searches)), **wanted)
@@ -94,9 +89,9 @@ def expand(workspace: Workspace, seeds: Sequence[str], options: ExpandOptions, r
 
 def _search_groups(items: Sequence[T]) -> list[list[T]]:
     """Seeds or examples, in the groups that are searched for together."""
-    if len(items) <= _PER_SEARCH:
+    if len(items) <= SEARCHED_TOGETHER:
         return [list(items)]
-    count = -(-len(items) // _PER_SEARCH)
+    count = -(-len(items) // SEARCHED_TOGETHER)
     return [sorted(items)[start::count] for start in range(min(count, _MOST_SEARCHES))]
 
 

@@ -34,12 +34,12 @@ class Visitor:
         self._packer = ThreadPoolExecutor(1)  # hashing and compressing release the GIL, so they use a second core
 
     async def visit(self, url: str, lang: str) -> None:
+        held = self._session.store.latest(url) if self._session.store else None
         try:
-            await self._visit(url, lang)
+            await self._visit(url, lang, held)
         except Dropped as dropped:
             logger.info("Dropped %s: %s", url, dropped.reason)
             self._summary.dropped[dropped.reason] += 1
-            held = self._session.store.latest(url) if self._session.store else None
             self._summary.outdated += bool(held and held.body) and dropped.reason not in ("HTTP 404", "HTTP 410")
             if isinstance(dropped, Refused):
                 self._summary.refuse(dropped.site)
@@ -51,10 +51,9 @@ class Visitor:
             logger.exception("Failed on %s", url)  # the crawl will fail, but only after the other pages are in
             self._summary.dropped["unexpected error"] += 1
 
-    async def _visit(self, url: str, lang: str) -> None:
+    async def _visit(self, url: str, lang: str, held: Fetch | None) -> None:
         if names_a_file(url):
             raise Dropped(NOT_A_PAGE)
-        held = self._session.store.latest(url) if self._session.store else None
         if held and self._session.is_fresh(held.time):
             await self._keep(held, lang)
         elif not self._summary.dry_run:

@@ -9,12 +9,12 @@ from scipy import sparse
 from sklearn.cluster import AgglomerativeClustering
 from sklearn.metrics import adjusted_rand_score, silhouette_score
 
-from analysis.cluster.cache import FOLDER
 from analysis.cluster.matrices import unit_rows
 from analysis.cluster.options import ClusterOptions
 from analysis.cluster.pipeline import cluster
 from analysis.cluster.tree import best_count, complete_linkage
 from analysis.corpus.reader import Corpus
+from analysis.corpus.store import TREES_FOLDER
 from analysis.errors import YukariError
 from analysis.inputs.records import PairRow
 from tests.cluster.world import ENGLISH, JAPANESE, first_labels, rows_of, some, world
@@ -91,7 +91,7 @@ def test_the_order_of_rows_pages_and_corpora_does_not_matter(method, tmp_path):
         folders = [store_pages(tmp_path / f"{seed}-{part}", dict(by_url[part :: seed + 1])) for part in range(seed + 1)]
         with Corpus(folders) as corpus:
             results.append(cluster(corpus, rows, ClusterOptions(method, 4)))
-        assert any((folder / FOLDER).exists() for folder in folders) == (len(folders) == 1)
+        assert any((folder / TREES_FOLDER).exists() for folder in folders) == (len(folders) == 1)
     assert results[0] == results[1] == results[2]
 
 
@@ -116,7 +116,7 @@ def test_the_cache_follows_the_pages_and_survives_damage(tmp_path):
     assert label() == "mayor"
     store_pages(tmp_path, {f"https://{n}.example/": f"<p>Ann, coach of Lyon since 200{n}.</p>" for n in range(4)})
     assert label() == "coach"
-    for file in (tmp_path / FOLDER).iterdir():
+    for file in (tmp_path / TREES_FOLDER).iterdir():
         file.write_bytes(file.read_bytes()[:300])
     assert label() == "coach"
 
