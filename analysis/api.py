@@ -7,13 +7,13 @@ from typing import TYPE_CHECKING, Any
 
 from analysis.cluster.options import ClusterOptions
 from analysis.corpus.reader import Corpus, Folder, corpus_folders
-from analysis.errors import YukariError
 from analysis.expand.options import ExpandOptions
 from analysis.inputs.given import Names, Pairs, Paths, names_given, pairs_given, paths_given, review_given
 from analysis.inputs.options import ReadOptions
 from analysis.options import share_options
 from analysis.pairs.options import PairsOptions
-from analysis.results import Clustering, Expansion, Pairing
+from analysis.records.errors import YukariError
+from analysis.records.results import Clustering, Expansion, Pairing
 
 if TYPE_CHECKING:
     from analysis.corpus.importing import Added

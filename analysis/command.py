@@ -9,7 +9,7 @@ import sys
 from collections.abc import Callable
 from typing import NoReturn
 
-from analysis.errors import YukariError
+from analysis.records.errors import YukariError
 from analysis.terminal import say
 from analysis.workers import collect_garbage_less_often
 

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import IO
 
-from analysis.errors import YukariError
+from analysis.records.errors import YukariError
 
 
 @contextmanager

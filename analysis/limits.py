@@ -1,6 +1,6 @@
 """The stated limits. Input past one is refused; docs/limits.md lists them."""
 
-from analysis.errors import YukariError
+from analysis.records.errors import YukariError
 
 PAGE_BYTES = 32 * 2**20
 RECORD_BYTES = 64 * 2**20

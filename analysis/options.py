@@ -10,7 +10,7 @@ from collections.abc import Mapping, Sequence
 from types import NoneType, UnionType
 from typing import Any, TypeVar, get_args, get_origin
 
-from analysis.errors import YukariError
+from analysis.records.errors import YukariError
 
 T = TypeVar("T")
 _TRUTH = {"1": True, "true": True, "yes": True, "0": False, "false": False, "no": False}

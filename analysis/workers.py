@@ -10,7 +10,7 @@ from functools import partial
 from itertools import chain, islice
 from typing import Any, TypeVar
 
-from analysis.errors import YukariError
+from analysis.records.errors import YukariError
 
 T = TypeVar("T")
 R = TypeVar("R")

@@ -13,8 +13,8 @@ from analysis.cluster.options import ClusterOptions
 from analysis.corpus.reader import Corpus
 from analysis.evaluate.clusters import ClusterScores, score_clusters
 from analysis.inputs.readers import read_gold_pairs
-from analysis.inputs.records import PairRow
-from analysis.results import Pair
+from analysis.records.given import PairRow
+from analysis.records.results import Pair
 from benchmarks.harness import cached_corpus, data_parser, print_table
 
 FULL_UNIDIC = Path("/var/lib/mecab/dic/unidic")

@@ -37,7 +37,7 @@ def _small_sample(pages: Path) -> Path:
 
 def _commands(corpus: Path, pairs: Path, left: Path, right: Path) -> dict[str, list[str]]:
     at = ("--corpus", corpus)
-    yukari, offline = partial(module, "crawler.app"), (*at, "--offline")
+    yukari, offline = partial(module, "yukari"), (*at, "--offline")
     lists = ("--left", left, "--right", right)
     sides = ("--left-seeds", *_SEEDS, "--right-seeds", "Boston", "Denver", "Seattle")
     return {
@@ -75,11 +75,11 @@ def _pair_files(data: Path) -> list[Path]:
 def _start_up() -> None:
     commands = {
         "`python -c 'import numpy'`": python("import numpy"),
-        "`yukari --help`": module("crawler.app", "--help"),
+        "`yukari --help`": module("yukari", "--help"),
     }
     for name in ("corpus", "expand", "cluster", "pairs", "evaluate"):
         commands[f"`analysis.{name} --help`"] = module(f"analysis.{name}", "--help")
-    commands["`yukari demo`"] = module("crawler.app", "demo", "--folder", _FOLDER / "demo")
+    commands["`yukari demo`"] = module("yukari", "demo", "--folder", _FOLDER / "demo")
     fresh = partial(shutil.rmtree, _FOLDER / "demo", ignore_errors=True)
     seconds = {name: timed(command, runs=5, before=fresh).seconds for name, command in commands.items()}
     floor = next(iter(seconds.values()))

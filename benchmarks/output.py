@@ -13,7 +13,17 @@ from pathlib import Path
 
 from analysis.output.formats import EXTENSIONS, save
 from analysis.output.sheets import as_rows
-from analysis.results import Candidate, Cluster, ClusteredPair, Clustering, Expansion, Listing, Run, Snippet, Tree
+from analysis.records.results import (
+    Candidate,
+    Cluster,
+    ClusteredPair,
+    Clustering,
+    Expansion,
+    Listing,
+    Run,
+    Snippet,
+    Tree,
+)
 from analysis.text.words import find_dictionary
 from benchmarks.harness import SCRATCH, data_parser, print_table, python, timed
 

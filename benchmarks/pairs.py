@@ -7,12 +7,12 @@ from unittest.mock import patch
 
 from analysis.corpus.reader import Corpus
 from analysis.inputs.readers import read_gold_pairs
-from analysis.inputs.records import Name
 from analysis.pairs import ranking
 from analysis.pairs.options import PairsOptions
 from analysis.pairs.pipeline import pairs_between
 from analysis.pairs.tally import Totals, Weighed
-from analysis.results import Pair
+from analysis.records.given import Name
+from analysis.records.results import Pair
 from analysis.text.fold import fold
 from benchmarks.harness import cached_corpus, data_parser, print_table
 

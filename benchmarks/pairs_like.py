@@ -13,10 +13,10 @@ from analysis.corpus.reader import Corpus
 from analysis.expand.tidy import key_of
 from analysis.inputs.readers import read_pairs
 from analysis.pairs.examples.pipeline import pairs_like
-from analysis.results import Pair
+from analysis.records.results import Pair
 from analysis.text.fold import fold
 from benchmarks.harness import cached_corpus, data_parser, print_table
-from crawler.app.demo.facts import PREFECTURES
+from yukari.demo.facts import PREFECTURES
 
 _DRAWS = 5
 _SIZES = (3, 2, 1)
@@ -26,7 +26,7 @@ _NEAR = 100  # characters
 def stands_together(corpus: Corpus, pair: Pair) -> bool:
     left, right = map(fold, pair)
     for page_id in corpus.in_url_order(corpus.candidates(*pair))[:50]:
-        pieces = corpus.document(page_id).folded.text.split(left)
+        pieces = corpus.page(page_id).folded.text.split(left)
         if any(right in piece[-_NEAR:] for piece in pieces[:-1]) or any(right in piece[:_NEAR] for piece in pieces[1:]):
             return True
     return False

@@ -10,8 +10,8 @@ from contextlib import suppress
 from dataclasses import asdict
 from pathlib import Path
 
-from analysis.errors import YukariError
-from analysis.results import Pair
+from analysis.records.errors import YukariError
+from analysis.records.results import Pair
 from analysis.terminal import say
 from crawler.options import CrawlOptions
 from crawler.summary import CrawlSummary

@@ -3,8 +3,8 @@
 import re
 from dataclasses import dataclass
 
-from analysis.errors import YukariError
 from analysis.options import option
+from analysis.records.errors import YukariError
 
 PROVIDERS = ("wikipedia", "searxng", "serper", "serpapi", "brave", "html")
 _DAY = 86_400

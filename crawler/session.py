@@ -9,7 +9,7 @@ import scrapy
 from scrapy.crawler import Crawler
 
 from analysis.corpus.store import FILE_NAME, Store, default_folder
-from analysis.errors import YukariError
+from analysis.records.errors import YukariError
 from crawler.network.guard import Guard
 from crawler.network.hosts import Hosts
 from crawler.options import CrawlOptions

@@ -24,11 +24,11 @@ from analysis.cluster.tree import Merges
 from analysis.corpus.reader import Corpus
 from analysis.corpus.store import TREES_FOLDER
 from analysis.files import written_whole
-from analysis.results import Snippet
+from analysis.records.results import Snippet
 from analysis.text.words import find_dictionary
 
 _STUDIES_KEPT = 8
-_FILLED_BY = ("cluster", "corpus", "pairs/entities", "text")
+_FILLED_BY = ("cluster", "corpus", "mentions", "page", "text")
 
 
 def cached_study(corpus: Corpus, wanted: Wanted, options: ClusterOptions) -> Study:

@@ -69,7 +69,7 @@ def _rounds(corpus: Corpus, wanted: Wanted, has_enough: Callable[[int], bool]) -
     @cache
     def place(page_id: int) -> tuple[bytes, str]:
         """A hash gives a fair sample of the sites, and the same one however the pages were stored."""
-        page = corpus.page(page_id)
+        page = corpus.info(page_id)
         return page.digest, page.url
 
     waiting = {}

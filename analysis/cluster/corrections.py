@@ -9,8 +9,8 @@ from scipy import sparse
 
 from analysis.cluster.matrices import membership, unit_rows
 from analysis.cluster.mixture import Constraints
-from analysis.inputs.records import ReviewedCluster
-from analysis.results import Pair
+from analysis.records.given import ReviewedCluster
+from analysis.records.results import Pair
 from analysis.text.names import pair_key
 
 _VOTES_OF_A_MARK = 3

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from analysis.cluster.passages import Passage
 from analysis.cluster.windows import Window
-from analysis.pairs.entities.japanese import japanese_entities
+from analysis.mentions.entities.japanese import japanese_entities
 from analysis.text.fold import fold, is_unspaced
 from analysis.text.terms import Kind, Term, nouns_of, term_key
 from analysis.text.words import japanese_words

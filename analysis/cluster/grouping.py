@@ -11,8 +11,8 @@ from analysis.cluster.mixture import settle
 from analysis.cluster.options import ClusterOptions
 from analysis.cluster.study import Study
 from analysis.cluster.tree import affinities, best_count
-from analysis.inputs.records import Review
-from analysis.results import Pair
+from analysis.records.given import Review
+from analysis.records.results import Pair
 
 
 @dataclass(frozen=True, slots=True)

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass
 
-from analysis.errors import YukariError
 from analysis.options import option
+from analysis.records.errors import YukariError
 from analysis.text.options import TextOptions
 
 WIDEST_WINDOW = 1_000

@@ -10,13 +10,13 @@ from itertools import islice
 from typing import NamedTuple
 
 from analysis.cluster.options import ClusterOptions
-from analysis.corpus.records import Document
-from analysis.text.distance import closeness
+from analysis.mentions.distance import closeness
+from analysis.mentions.noise import copy_key, in_menu, in_name_list
+from analysis.mentions.surnames import SurnameFinder
+from analysis.page.model import Page
+from analysis.page.snippets import SENTENCE_END
 from analysis.text.fold import fold
 from analysis.text.names import Mention, NameFinder
-from analysis.text.noise import copy_key, in_menu, in_name_list
-from analysis.text.snippets import SENTENCE_END
-from analysis.text.surnames import SurnameFinder
 from analysis.text.words import language_of
 
 Span = tuple[int, int]
@@ -118,9 +118,7 @@ def _finder(wanted: bytes, surnames: bool) -> _PairFinder:
     return _PairFinder(names, pairs, surnames)
 
 
-def read_pages(
-    wanted: bytes, known: frozenset[int], options: ClusterOptions, documents: Sequence[Document]
-) -> Findings:
+def read_pages(wanted: bytes, known: frozenset[int], options: ClusterOptions, documents: Sequence[Page]) -> Findings:
     """`wanted` holds the names and pairs, packed, so that a worker can keep its finder from batch to batch.
 
     `known` are the names that need no more passages of their own.
@@ -144,7 +142,7 @@ def read_pages(
 
 
 def _passages(
-    document: Document,
+    document: Page,
     mentions: Sequence[Mention],
     pair: int,
     meetings: Iterable[_Meeting],
@@ -168,7 +166,7 @@ def _passages(
             yield passage._replace(owner=pair, closeness=near, language=language, flipped=flipped)
 
 
-def _is_listed(document: Document, first: Mention, second: Mention) -> bool:
+def _is_listed(document: Page, first: Mention, second: Mention) -> bool:
     if in_menu(document, first.start) or in_menu(document, second.start):
         return True
     lines = document.text.count("\n", first.end, second.start)
@@ -176,7 +174,7 @@ def _is_listed(document: Document, first: Mention, second: Mention) -> bool:
 
 
 def _name_passages(
-    document: Document, mentions: Sequence[Mention], names: dict[int, list[str]], options: ClusterOptions
+    document: Page, mentions: Sequence[Mention], names: dict[int, list[str]], options: ClusterOptions
 ) -> Iterator[Passage]:
     """The first mentions of each name, which is where a page says what it is."""
     numbers: dict[str, list[int]] = defaultdict(list)
@@ -192,7 +190,7 @@ def _name_passages(
                 yield _cut(document, mentions, number, number, margin, True)._replace(owner=name, language=language)
 
 
-def _cut(document: Document, mentions: Sequence[Mention], one: int, other: int, margin: int, trim: bool) -> Passage:
+def _cut(document: Page, mentions: Sequence[Mention], one: int, other: int, margin: int, trim: bool) -> Passage:
     """The text from one mention to the other and a margin, which `trim` keeps inside their sentences."""
     text, first, second = document.text, mentions[one], mentions[other]
     start, end = max(0, first.start - margin), second.end + margin
@@ -206,4 +204,4 @@ def _cut(document: Document, mentions: Sequence[Mention], one: int, other: int, 
     nearby = mentions[max(0, one - _NAMES_AROUND) : other + 1 + _NAMES_AROUND] if trim else ()
     others = tuple((a - start, b - start) for _, a, b in nearby if start <= a < end and a not in (first[1], second[1]))
     spans = ((first.start - start, first.end - start), (second.start - start, second.end - start))
-    return Passage(0, document.page.id, copy, 1.0, text[start:end], start, "", *spans, others=others)
+    return Passage(0, document.id, copy, 1.0, text[start:end], start, "", *spans, others=others)

@@ -13,12 +13,12 @@ from analysis.cluster.rows import distinct_rows, wanted_by
 from analysis.cluster.study import Study
 from analysis.cluster.tree import Merges
 from analysis.corpus.reader import Corpus
-from analysis.errors import YukariError
-from analysis.inputs.records import NO_REVIEW, PairRow, Review
-from analysis.results import Cluster, ClusteredPair, Clustering, Pair, Run, Skipped, Tree
+from analysis.page.snippets import is_one_sentence
+from analysis.records.errors import YukariError
+from analysis.records.given import NO_REVIEW, PairRow, Review
+from analysis.records.results import Cluster, ClusteredPair, Clustering, Pair, Run, Skipped, Tree
 from analysis.terminal import counted
 from analysis.text.names import pair_key
-from analysis.text.snippets import is_one_sentence
 from analysis.text.words import dictionary_name
 
 _DEFAULTS = ClusterOptions()

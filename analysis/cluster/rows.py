@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from analysis import limits
-from analysis.inputs.records import PairRow
-from analysis.results import Pair
+from analysis.records.given import PairRow
+from analysis.records.results import Pair
 from analysis.text.fold import fold
 from analysis.text.names import checked_name, pair_key
 

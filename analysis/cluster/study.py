@@ -19,7 +19,7 @@ from analysis.cluster.rows import Wanted
 from analysis.cluster.tree import Merges, complete_linkage, latent
 from analysis.corpus.passes import snippets_at
 from analysis.corpus.reader import Corpus
-from analysis.results import Snippet
+from analysis.records.results import Snippet
 
 _SNIPPETS = 3
 _WITHOUT_ITS_WORD = 0.3

@@ -7,9 +7,9 @@ from dataclasses import dataclass
 from analysis.command import Parser, add_corpus_arguments
 from analysis.corpus.reader import Corpus, corpus_folders
 from analysis.corpus.store import Store
-from analysis.errors import YukariError
 from analysis.options import add_options, option, options_from
 from analysis.output.command import add_output_arguments, emit_record, emit_rows
+from analysis.records.errors import YukariError
 from analysis.terminal import counted, say
 
 _PROGRAM = "python -m analysis.corpus"

@@ -6,10 +6,10 @@ from urllib.parse import unquote, urlsplit
 
 from analysis.corpus.fulltext import spaced
 from analysis.corpus.records import Fetch
-from analysis.errors import YukariError
+from analysis.page.visible import Visible, visible_html, visible_plain
+from analysis.records.errors import YukariError
 from analysis.text.decode import decode
 from analysis.text.fold import fold_text
-from analysis.text.visible import Visible, visible_html, visible_plain
 
 
 @dataclass(frozen=True, slots=True)

@@ -20,11 +20,11 @@ _FILLED_BY = (
     "corpus/entries.py",
     "corpus/fulltext.py",
     "corpus/index.py",
-    "text/blocks.py",
+    "page/blocks.py",
     "text/decode.py",
     "text/fold.py",
-    "text/outline.py",
-    "text/visible.py",
+    "page/outline.py",
+    "page/visible.py",
 )
 _BATCH_BYTES = 4 * 2**20
 

@@ -17,7 +17,7 @@ from analysis.corpus.index import delete_index
 from analysis.corpus.reader import Corpus
 from analysis.corpus.records import Body
 from analysis.corpus.store import DECISIVE, TREES_FOLDER, Store, connect
-from analysis.errors import YukariError
+from analysis.records.errors import YukariError
 from analysis.terminal import progress, say
 
 _DAY_SECONDS = 86_400

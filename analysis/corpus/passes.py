@@ -6,10 +6,10 @@ from functools import partial
 from typing import TypeVar
 
 from analysis.corpus.reader import Corpus
-from analysis.corpus.records import Document
-from analysis.results import Snippet
+from analysis.page.model import Page
+from analysis.page.snippets import snippet_of
+from analysis.records.results import Snippet
 from analysis.terminal import progress
-from analysis.text.snippets import snippet_of
 from analysis.workers import batches
 
 R = TypeVar("R")
@@ -18,18 +18,16 @@ Spans = tuple[tuple[int, int], ...]
 _BATCH_CHARACTERS = 750_000
 
 
-def map_documents(
-    corpus: Corpus, read: Callable[[list[Document]], R], page_ids: Sequence[int], label: str
-) -> Iterator[R]:
+def map_documents(corpus: Corpus, read: Callable[[list[Page]], R], page_ids: Sequence[int], label: str) -> Iterator[R]:
     """What `read` makes of each batch of the pages, in their order, wherever the corpus does its work."""
-    tasks = batches(map(corpus.document, page_ids), lambda document: 200 + len(document.text), _BATCH_CHARACTERS)
+    tasks = batches(map(corpus.page, page_ids), lambda document: 200 + len(document.text), _BATCH_CHARACTERS)
     with progress(label, len(page_ids)) as advance:
         for pages, found in corpus.map(partial(_counting, read), tasks):
             yield found
             advance(pages)
 
 
-def _counting(read: Callable[[list[Document]], R], documents: list[Document]) -> tuple[int, R]:
+def _counting(read: Callable[[list[Page]], R], documents: list[Page]) -> tuple[int, R]:
     return len(documents), read(documents)
 
 
@@ -41,6 +39,6 @@ def snippets_at(corpus: Corpus, groups: Sequence[Iterable[tuple[int, Spans]]]) -
         by_page[page_id].add(spans)
     snippets: dict[tuple[int, Spans], Snippet] = {}
     for page_id, on_page in by_page.items():
-        document = corpus.document(page_id)
+        document = corpus.page(page_id)
         snippets |= {(page_id, spans): snippet_of(document, spans) for spans in on_page}
     return [tuple(snippets[place] for place in group) for group in places]

@@ -10,11 +10,12 @@ from typing import Self, TypeVar
 
 from analysis.corpus.fulltext import phrase
 from analysis.corpus.index import open_index
-from analysis.corpus.records import Document, Fetch, Page
+from analysis.corpus.records import Fetch
 from analysis.corpus.store import Store, default_folder
 from analysis.corpus.versions import current_versions
+from analysis.page.model import Page, PageInfo
+from analysis.page.outline import Outline
 from analysis.text.fold import Folded, fold
-from analysis.text.outline import Outline
 from analysis.workers import map_tasks
 
 T = TypeVar("T")
@@ -79,19 +80,19 @@ class Corpus:
             urls.update(db.execute(query, (number << _ROW_BITS, rows)))
         return urls
 
-    def page(self, page_id: int) -> Page:
+    def info(self, page_id: int) -> PageInfo:
         db, row = self.locate(page_id)
         about = db.execute("SELECT url, site, title, date, digest FROM pages WHERE id = ?", (row,)).fetchone()
-        return Page(page_id, *about)
+        return PageInfo(page_id, *about)
 
-    def document(self, page_id: int) -> Document:
+    def page(self, page_id: int) -> Page:
         db, row = self.locate(page_id)
         positions, text, folded = db.execute(
             "SELECT positions, text, folded FROM texts WHERE id = ?", (row,)
         ).fetchone()
         shifts, menus = marshal.loads(positions)
         steps = tuple((array("I", after), array("I", before)) for after, before in shifts)
-        return Document(self.page(page_id), text.decode(), Folded(folded.decode(), steps), menus)
+        return Page(**vars(self.info(page_id)), text=text.decode(), folded=Folded(folded.decode(), steps), menus=menus)
 
     def outline(self, page_id: int) -> Outline:
         db, row = self.locate(page_id)

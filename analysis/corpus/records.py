@@ -4,8 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Self
 
-from analysis.errors import YukariError
-from analysis.text.fold import Folded
+from analysis.records.errors import YukariError
 
 Headers = tuple[tuple[str, str], ...]
 
@@ -71,28 +70,6 @@ class Search:
     urls: tuple[str, ...]  # best first
     seeds: tuple[str, ...] = ()
     pair: tuple[str, str] | None = None
-
-
-@dataclass(frozen=True, slots=True)
-class Page:
-    """What the index knows about a page, short of its text."""
-
-    id: int  # valid for one open corpus; order by `url` where the order must repeat
-    url: str
-    site: str  # the host; for a local file, the host that it names as its own, or else its folder
-    title: str
-    date: str  # YYYY-MM-DD: as the page states it, or else when it was fetched
-    digest: bytes
-
-
-@dataclass(frozen=True, slots=True)
-class Document:
-    """A page with its visible text, one block a line."""
-
-    page: Page
-    text: str
-    folded: Folded
-    menus: tuple[tuple[int, int], ...]  # spans of `text` that are navigation, or little but links
 
 
 @dataclass(frozen=True, slots=True)

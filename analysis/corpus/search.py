@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from analysis.corpus.passes import map_documents
 from analysis.corpus.reader import Corpus
-from analysis.corpus.records import Document
-from analysis.errors import YukariError
+from analysis.page.model import Page
+from analysis.page.snippets import snippet_of
+from analysis.records.errors import YukariError
 from analysis.text.names import NameFinder, distinct_names
-from analysis.text.snippets import snippet_of
 
 
 class Hit(NamedTuple):
@@ -29,7 +29,7 @@ def search(corpus: Corpus, names: Sequence[str]) -> list[Hit]:
     return sorted(hits, key=lambda hit: (-hit.mentions, hit.url))
 
 
-def _hits(names: list[str], documents: list[Document]) -> list[Hit]:
+def _hits(names: list[str], documents: list[Page]) -> list[Hit]:
     # One finder a name, so that a search for both 兵庫 and 兵庫県 does not hide the first inside the second.
     finders = [NameFinder([name]) for name in names]
     hits = []
@@ -38,5 +38,5 @@ def _hits(names: list[str], documents: list[Document]) -> list[Hit]:
         if all(found):
             first = found[0][0]
             snippet = snippet_of(document, [(first.start, first.end)]).snippet
-            hits.append(Hit(min(map(len, found)), document.page.title, document.page.url, snippet))
+            hits.append(Hit(min(map(len, found)), document.title, document.url, snippet))
     return hits

@@ -18,7 +18,7 @@ from urllib.parse import quote
 
 from analysis import limits
 from analysis.corpus.records import Body, Fetch, Rejected
-from analysis.errors import YukariError
+from analysis.records.errors import YukariError
 from analysis.text.decode import decode, labelled
 
 _KINDS = {

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, Self
 
 from analysis.corpus.records import Body, Fetch, Search
-from analysis.errors import YukariError
+from analysis.records.errors import YukariError
 
 FILE_NAME = "pages.sqlite"
 TREES_FOLDER = "clusters"  # beside it: the cache of `analysis.cluster`

@@ -19,7 +19,7 @@ def summarise(corpus: Corpus) -> dict[str, object]:
         "pages": len(set(column("SELECT DISTINCT url FROM fetches WHERE digest IS NOT NULL"))),
         "current_pages": len(current_versions(corpus.stores)),
         "pages_with_text": len(readable),
-        "sites": len({corpus.page(page_id).site for page_id in readable}),
+        "sites": len({corpus.info(page_id).site for page_id in readable}),
         "queries": len(set(column("SELECT DISTINCT query FROM searches"))),
         "searches": sum(column("SELECT count(*) FROM searches")),
         "fetches": sum(column("SELECT count(*) FROM fetches")),

@@ -4,8 +4,8 @@ import random
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from analysis.errors import YukariError
-from analysis.inputs.records import Name
+from analysis.records.errors import YukariError
+from analysis.records.given import Name
 from analysis.terminal import counted
 from analysis.text.fold import fold
 

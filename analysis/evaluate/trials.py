@@ -8,13 +8,13 @@ from typing import Any, TypeVar
 
 from analysis.cluster.options import ClusterOptions
 from analysis.corpus.reader import Corpus
-from analysis.errors import YukariError
 from analysis.evaluate.clusters import ClusterScores, score_clusters
 from analysis.evaluate.options import ClusterTrialOptions
 from analysis.evaluate.sets import SetScores, score_set
 from analysis.expand.options import ExpandOptions
-from analysis.inputs.records import Name, PairRow
-from analysis.results import Pair
+from analysis.records.errors import YukariError
+from analysis.records.given import Name, PairRow
+from analysis.records.results import Pair
 from analysis.terminal import say
 from analysis.text.decode import decode
 

@@ -42,7 +42,7 @@ def main(argv: Sequence[str] | None = None) -> None:
 
     from analysis.corpus.reader import Corpus
     from analysis.expand.rounds import expand_in_rounds
-    from analysis.inputs.records import NO_REVIEW
+    from analysis.records.given import NO_REVIEW
 
     review = NO_REVIEW
     if arguments.review:

@@ -9,8 +9,8 @@ from functools import cache
 from typing import NamedTuple
 
 from analysis.expand.tidy import BRACKETED
+from analysis.page.outline import BREAK, INLINE, INLINE_END, LINK, LINK_END, unmarked
 from analysis.text.fold import is_unspaced
-from analysis.text.outline import BREAK, INLINE, INLINE_END, LINK, LINK_END, unmarked
 
 _SEPARATORS = frozenset("、，,;；|｜/／•·・")
 _LINK = f"{LINK}([^\n{LINK}{LINK_END}]+){LINK_END}"

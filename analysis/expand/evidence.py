@@ -3,11 +3,11 @@
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 
-from analysis.corpus.records import Page
 from analysis.expand.entities import Entity
 from analysis.expand.records import PageLists
-from analysis.expand.table import ListTable, Numbers
-from analysis.results import Candidate, Listing
+from analysis.page.model import PageInfo
+from analysis.ranking.table import ListTable, Numbers
+from analysis.records.results import Candidate, Listing
 
 _PAGES_SHOWN = 10
 _WRAPPERS_SHOWN = 3
@@ -56,7 +56,7 @@ class Witness:
 
     def _listings(self, entity: Entity) -> tuple[Listing, ...]:
         """The pages of the best lists, without their copies."""
-        shown: dict[int, tuple[Page, list[tuple[str, ...]]]] = {}
+        shown: dict[int, tuple[PageInfo, list[tuple[str, ...]]]] = {}
         for row in entity.rows[:_LISTS_CONSULTED]:
             for page, found, original in self._sightings[row]:
                 if original.id in shown or len(shown) < _PAGES_SHOWN:

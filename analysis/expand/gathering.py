@@ -9,13 +9,14 @@ from typing import NamedTuple, Protocol, TypeVar
 from zlib import crc32
 
 from analysis.corpus.reader import Corpus
-from analysis.corpus.records import Document, Fetch
+from analysis.corpus.records import Fetch
 from analysis.expand.lists import lists_in
 from analysis.expand.records import FoundList, PageLists
 from analysis.expand.tidy import key_of, tidier_for
 from analysis.expand.wrappers import bracketed, find_wrappers, occurrences_of
+from analysis.page.model import Page
+from analysis.page.outline import Outline
 from analysis.text.fold import fold
-from analysis.text.outline import Outline
 from analysis.workers import batches
 
 # The papers read the first 200 results of a search for all the seeds.
@@ -39,7 +40,7 @@ Task = TypeVar("Task", bound=_HasOutline)
 
 
 class _Task(NamedTuple):
-    document: Document
+    document: Page
     outline: Outline
     names: list[str]  # those that the index found in this page
 
@@ -51,7 +52,7 @@ def gather(corpus: Corpus, seeds: Sequence[str], names: Sequence[str], needed: i
         for page_id in corpus.candidates(name):
             held[page_id].append(name)
     counts = {page_id: len(found) for page_id, found in held.items() if len(found) >= needed}
-    tasks = (_Task(corpus.document(i), corpus.outline(i), held[i]) for i in best_pages(corpus, counts))
+    tasks = (_Task(corpus.page(i), corpus.outline(i), held[i]) for i in best_pages(corpus, counts))
     return read_pages(corpus, partial(_read_outlines, seeds=tuple(sorted(seeds)), needed=needed), tasks)
 
 
@@ -73,7 +74,7 @@ def read_pages(corpus: Corpus, read: Callable[[list[Task]], list[PageLists]], ta
 def gather_from_source(corpus: Corpus, seeds: Sequence[str]) -> list[PageLists]:
     """As published: in each page's raw characters, the wrappers that bracket every seed."""
     chosen = best_pages(corpus, dict.fromkeys(corpus.candidates(*seeds), 1), _PUBLISHED_PAGES)
-    tasks = ((corpus.document(page_id), corpus.fetch(page_id)) for page_id in chosen)
+    tasks = ((corpus.page(page_id), corpus.fetch(page_id)) for page_id in chosen)
     read = partial(_read_sources, seeds=tuple(sorted(seeds)))
     work = batches(tasks, lambda task: len(task[0].text), _BATCH_CHARACTERS)
     return [page for batch in corpus.map(read, work) for page in batch]
@@ -87,7 +88,7 @@ def best_pages(corpus: Corpus, counts: dict[int, int], wanted: int | None = None
     return sorted(urls, key=lambda page_id: (-counts[page_id], crc32(urls[page_id].encode()), urls[page_id]))[:wanted]
 
 
-def spellings_in(document: Document, names: Sequence[str]) -> dict[str, str]:
+def spellings_in(document: Page, names: Sequence[str]) -> dict[str, str]:
     """The names as this page writes them, each with its key."""
     spellings = {}
     for name in names:
@@ -119,11 +120,11 @@ def _read_outlines(tasks: list[_Task], seeds: tuple[str, ...], needed: int) -> l
         links = outline.links() if lists else {}
         targets = {key: links[name] for key, name in listed.items() if name in links}
         readings = outline.readings(listed) if outline.ruby else {}
-        pages.append(PageLists(document.page, tuple(lists), targets, readings))
+        pages.append(PageLists(document.info, tuple(lists), targets, readings))
     return pages
 
 
-def _read_sources(tasks: list[tuple[Document, Fetch]], seeds: tuple[str, ...]) -> list[PageLists]:
+def _read_sources(tasks: list[tuple[Page, Fetch]], seeds: tuple[str, ...]) -> list[PageLists]:
     import html
 
     from analysis.corpus.entries import source_of
@@ -140,6 +141,6 @@ def _read_sources(tasks: list[tuple[Document, Fetch]], seeds: tuple[str, ...]) -
             names = {key_of(name): name for name in found}
             # SEAL's rule: a wrapper that yields only the seeds says nothing.
             if len(names) > len(seeds):
-                lists.append(FoundList(names, wrapper, crc32(document.page.digest)))
-        pages.append(PageLists(document.page, tuple(lists)))
+                lists.append(FoundList(names, wrapper, crc32(document.digest)))
+        pages.append(PageLists(document.info, tuple(lists)))
     return pages

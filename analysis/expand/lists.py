@@ -13,8 +13,8 @@ from analysis.expand.prose import enumeration
 from analysis.expand.records import FoundList
 from analysis.expand.tidy import Tidier, key_of
 from analysis.expand.wrappers import Occurrence, Wrapper, bracketed, find_wrappers
+from analysis.page.outline import LINK, Outline, as_markup, unmarked
 from analysis.text.fold import is_unspaced
-from analysis.text.outline import LINK, Outline, as_markup, unmarked
 
 _SHORTEST_LIST = 3
 # Within a run, a few occurrences between the same two characters show how it is written; more only cost time.

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator, Sequence
 
 from analysis.corpus.reader import Corpus
-from analysis.expand.table import ListTable
 from analysis.expand.tidy import key_of
-from analysis.results import Candidate
+from analysis.ranking.table import ListTable
+from analysis.records.results import Candidate
 from analysis.text.fold import fold, is_unspaced
 
 _MOST_SUGGESTIONS = 10
@@ -71,7 +71,7 @@ def _near_passages(corpus: Corpus, key: str) -> Iterator[str]:
     cuts = range(1, min(len(key) - 1, 12))
     for parts in ([key[:-cut] for cut in cuts], [key[cut:] for cut in cuts]):
         page_ids: set[int] = next(filter(None, map(corpus.beginning_with, parts)), set())
-        for document in map(corpus.document, corpus.in_url_order(page_ids)[:_PAGES_TRIED]):
+        for document in map(corpus.page, corpus.in_url_order(page_ids)[:_PAGES_TRIED]):
             text = document.folded.text
             if found := fuzz.partial_ratio_alignment(key, text, score_cutoff=_SIMILAR):
                 start, end = found.dest_start, found.dest_end

@@ -7,21 +7,21 @@ import numpy as np
 
 from analysis import limits
 from analysis.corpus.reader import Corpus
-from analysis.errors import YukariError
 from analysis.expand.affixes import affix_list
 from analysis.expand.category.naming import suggested_name
-from analysis.expand.consensus import Ranking, consensus, cut, grown
 from analysis.expand.entities import Entity, merged
 from analysis.expand.evidence import Witness
 from analysis.expand.gathering import gather, gather_from_source
 from analysis.expand.notes import notes_on
 from analysis.expand.options import SEARCHED_TOGETHER, ExpandOptions
-from analysis.expand.published import bayesian_sets, seal, synonome
 from analysis.expand.records import PageLists
-from analysis.expand.table import ListTable
 from analysis.expand.tidy import Tidier, key_of
-from analysis.inputs.records import NO_REVIEW, Review
-from analysis.results import Candidate, Expansion, Run
+from analysis.ranking.consensus import Ranking, consensus, cut, grown
+from analysis.ranking.published import bayesian_sets, seal, synonome
+from analysis.ranking.table import ListTable
+from analysis.records.errors import YukariError
+from analysis.records.given import NO_REVIEW, Review
+from analysis.records.results import Candidate, Expansion, Run
 from analysis.text.names import checked_name, distinct_names
 
 _DEFAULTS = ExpandOptions()

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from analysis.corpus.records import Page
+from analysis.page.model import PageInfo
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,7 +22,7 @@ class FoundList:
 
 @dataclass(frozen=True, slots=True)
 class PageLists:
-    page: Page
+    page: PageInfo
     lists: tuple[FoundList, ...]
     targets: Mapping[str, int] = field(default_factory=dict)  # by key: what the page links that name to
     readings: Mapping[str, str] = field(default_factory=dict)  # by key

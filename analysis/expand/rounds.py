@@ -6,8 +6,8 @@ from dataclasses import replace
 from analysis.corpus.reader import Corpus
 from analysis.expand.options import SEARCHED_TOGETHER, ExpandOptions
 from analysis.expand.pipeline import expand
-from analysis.inputs.records import NO_REVIEW, Review
-from analysis.results import Expansion
+from analysis.records.given import NO_REVIEW, Review
+from analysis.records.results import Expansion
 from analysis.terminal import counted
 
 

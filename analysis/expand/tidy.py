@@ -5,8 +5,8 @@ import unicodedata
 from functools import lru_cache
 
 from analysis.expand.wrappers import LONGEST_NAME
+from analysis.page.outline import unmarked
 from analysis.text.fold import fold, is_unspaced
-from analysis.text.outline import unmarked
 
 BRACKETED = re.compile(r" ?[(（\[［【〔][^()（）\[\]［］【】〔〕\n]*[)）\]］】〕]")
 _NUMERALS = r"\d〇一二三四五六七八九十百"

@@ -11,9 +11,9 @@ from analysis.inputs import cells, vocabulary
 from analysis.inputs.columns import titled
 from analysis.inputs.marks import verdict
 from analysis.inputs.names import pair_at
-from analysis.inputs.records import ReviewedCluster
 from analysis.inputs.table import Row, Table, quoted
-from analysis.results import Pair
+from analysis.records.given import ReviewedCluster
+from analysis.records.results import Pair
 from analysis.text.fold import fold
 
 

@@ -4,12 +4,12 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 
-from analysis.errors import YukariError
 from analysis.inputs import vocabulary
 from analysis.inputs.headers import SAMPLE, chosen_columns, is_figure
 from analysis.inputs.options import ReadOptions
 from analysis.inputs.table import Table, quoted
 from analysis.inputs.vocabulary import key_of
+from analysis.records.errors import YukariError
 from analysis.text.fold import fold
 
 _SERIAL = re.compile(r"[A-Za-z]{1,4}[-_]?(\d+)")

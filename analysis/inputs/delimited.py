@@ -11,11 +11,11 @@ from enum import Enum
 from itertools import islice
 
 from analysis import limits
-from analysis.errors import YukariError
 from analysis.inputs.cells import cleaned
 from analysis.inputs.headers import HEADER_WITHIN, SAMPLE, is_figure, names_columns
 from analysis.inputs.options import ReadOptions
 from analysis.inputs.table import Row, quoted
+from analysis.records.errors import YukariError
 
 _SEPARATORS = "\t,;|，、；"
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?[,;\t]*\n', re.IGNORECASE)

@@ -5,9 +5,9 @@ import re
 from typing import Any
 
 from analysis import limits
-from analysis.errors import YukariError
 from analysis.inputs.cells import CLUSTER_COLUMNS, carried_title, joined
 from analysis.inputs.table import Row, Table
+from analysis.records.errors import YukariError
 
 _OPENING = re.compile(r'\s*(?:\{\s*["}]|\[\s*(?:[\[{]\s*[\["{]|"|\]\s*$))')
 _SPACE = re.compile(r"\s*")

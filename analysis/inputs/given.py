@@ -4,13 +4,13 @@ import os
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from analysis.errors import YukariError
 from analysis.inputs.cells import cleaned
 from analysis.inputs.options import ReadOptions
 from analysis.inputs.readers import pairs_in, read_names, read_pairs, read_review
-from analysis.inputs.records import Name, PairRow, Review
 from analysis.inputs.table import Row, Table
-from analysis.results import Expansion, Pairing
+from analysis.records.errors import YukariError
+from analysis.records.given import Name, PairRow, Review
+from analysis.records.results import Expansion, Pairing
 from analysis.text.names import checked_name
 
 Paths = str | os.PathLike[str] | Sequence[str | os.PathLike[str]]

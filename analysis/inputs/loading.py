@@ -7,12 +7,12 @@ from itertools import islice
 from pathlib import Path
 
 from analysis import limits
-from analysis.errors import YukariError
 from analysis.inputs.delimited import Layout, rows_of_text
 from analysis.inputs.documents import is_json, json_table
 from analysis.inputs.headers import HEADER_WITHIN, with_header, without_total
 from analysis.inputs.options import ReadOptions
 from analysis.inputs.table import Table, quoted
+from analysis.records.errors import YukariError
 from analysis.text.decode import decode, labelled
 
 Source = str | os.PathLike[str]

@@ -3,10 +3,10 @@
 import re
 from functools import lru_cache
 
-from analysis.errors import YukariError
 from analysis.inputs import cells
 from analysis.inputs.table import Row, Table, quoted
-from analysis.results import Pair
+from analysis.records.errors import YukariError
+from analysis.records.results import Pair
 from analysis.text.names import checked_name
 
 _FORMULA_FAULT = re.compile(r"#(?:NAME\?|N/A|REF!|VALUE!|DIV/0!|NULL!|NUM!)")

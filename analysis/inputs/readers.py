@@ -6,7 +6,6 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import TypeVar
 
-from analysis.errors import YukariError
 from analysis.inputs import cells, vocabulary
 from analysis.inputs.columns import (
     alias_columns,
@@ -23,10 +22,11 @@ from analysis.inputs.loading import Source, load_table
 from analysis.inputs.marks import is_ranking, members, own_columns
 from analysis.inputs.names import aliases_at, name_at, one_line, pair_at
 from analysis.inputs.options import AS_FOUND, ReadOptions
-from analysis.inputs.records import Name, PairRow
 from analysis.inputs.review import read_review
 from analysis.inputs.table import Row, Table, quoted
-from analysis.results import Pair
+from analysis.records.errors import YukariError
+from analysis.records.given import Name, PairRow
+from analysis.records.results import Pair
 from analysis.text.fold import fold
 from analysis.text.names import pair_key
 

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import TypeVar
 
-from analysis.errors import YukariError
 from analysis.inputs import vocabulary
 from analysis.inputs.cluster_review import cluster_lines, reviewed_clusters
 from analysis.inputs.columns import titled, titled_sides
@@ -14,9 +13,10 @@ from analysis.inputs.loading import Source, load_table
 from analysis.inputs.marks import verdict
 from analysis.inputs.names import name_at, pair_at
 from analysis.inputs.options import AS_FOUND, ReadOptions
-from analysis.inputs.records import NO_REVIEW, Review, ReviewedCluster
 from analysis.inputs.table import Row, Table, quoted
-from analysis.results import Pair
+from analysis.records.errors import YukariError
+from analysis.records.given import NO_REVIEW, Review, ReviewedCluster
+from analysis.records.results import Pair
 from analysis.terminal import counted
 from analysis.text.fold import fold
 from analysis.text.names import pair_key

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from analysis.errors import YukariError
+from analysis.records.errors import YukariError
 from analysis.terminal import say
 
 

@@ -10,11 +10,11 @@ from collections.abc import Iterator
 from python_calamine import CalamineError, CalamineWorkbook, MergedCellsNotSupported, SheetTypeEnum, SheetVisibleEnum
 
 from analysis import limits
-from analysis.errors import YukariError
 from analysis.inputs.cells import cleaned
 from analysis.inputs.headers import HEADER_WITHIN, names_columns
 from analysis.inputs.options import ReadOptions
 from analysis.inputs.table import Row, Table
+from analysis.records.errors import YukariError
 from analysis.text.fold import fold
 
 _FILLED_CELL = re.compile(rb"""<(?:\w+:)?c\s[^<>]*?\br=["']([A-Z]+)(\d{1,12})["'][^<>]*+(?<!/)>""")

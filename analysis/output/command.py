@@ -10,12 +10,12 @@ import sys
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING
 
-from analysis.errors import YukariError
 from analysis.output import formats
+from analysis.records.errors import YukariError
 from analysis.terminal import say
 
 if TYPE_CHECKING:
-    from analysis.results import Result
+    from analysis.records.results import Result
 
 
 def add_output_arguments(parser: argparse.ArgumentParser, plain_rows: bool = False) -> None:

@@ -4,10 +4,10 @@ import csv
 import io
 import re
 
-from analysis.errors import YukariError
 from analysis.output.links import spellings_of
 from analysis.output.structured import json_lines
-from analysis.results import Expansion, Result
+from analysis.records.errors import YukariError
+from analysis.records.results import Expansion, Result
 from analysis.text.fold import is_unspaced
 from analysis.text.words import Morpheme, best_path
 

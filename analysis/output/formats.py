@@ -7,10 +7,10 @@ import os
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
-from analysis.errors import YukariError
+from analysis.records.errors import YukariError
 
 if TYPE_CHECKING:
-    from analysis.results import Changes, Result
+    from analysis.records.results import Changes, Result
 
 FilePath = str | os.PathLike[str]
 
@@ -55,8 +55,8 @@ def save(
     format = format_of(path, format)
     content = render(result, format, changes, dictionary)
     if os.path.splitext(path)[1].lower()[1:] in SHEETS and os.path.isfile(os.path.expanduser(path)):
-        from analysis.inputs.records import NO_REVIEW
         from analysis.output.overwriting import protect_review
+        from analysis.records.given import NO_REVIEW
 
         protect_review(path, result.run.review or NO_REVIEW, signature_of(format) + content)
     write(path, format, content)

@@ -11,7 +11,7 @@ from analysis import __version__
 from analysis.inputs.cells import carried_title, joined
 from analysis.output.links import Link, entities_of, links_of, set_title
 from analysis.output.structured import dumps
-from analysis.results import Candidate, Expansion, Result, Snippet
+from analysis.records.results import Candidate, Expansion, Result, Snippet
 
 # 1.2 is the version that both Gephi and NetworkX have read for years.
 _GEXF, _VIZ = "http://www.gexf.net/1.2draft", "http://www.gexf.net/1.2draft/viz"

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
-from analysis.results import Candidate, Cluster, Clustering, Expansion, Listing, Pairing, Result, Snippet
+from analysis.records.results import Candidate, Cluster, Clustering, Expansion, Listing, Pairing, Result, Snippet
 from analysis.text.fold import fold
 
 

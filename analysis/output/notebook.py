@@ -3,7 +3,7 @@
 from analysis.output.grid import shown
 from analysis.output.sheets import as_rows
 from analysis.output.tables import summary
-from analysis.results import Result
+from analysis.records.results import Result
 
 _NOTEBOOK_ROWS = 200
 _NOTEBOOK_COLUMNS = "rank name e1 e2 cluster label score confidence member sites aliases words snippet skipped url"

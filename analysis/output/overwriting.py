@@ -3,15 +3,15 @@
 from itertools import count
 from pathlib import Path
 
-from analysis.errors import YukariError
 from analysis.files import written_whole
 from analysis.inputs import vocabulary
 from analysis.inputs.columns import titled
 from analysis.inputs.delimited import Layout
 from analysis.inputs.loading import Source, load_table
 from analysis.inputs.options import AS_FOUND
-from analysis.inputs.records import NO_REVIEW, Review
 from analysis.inputs.review import decisions_in, overlaid
+from analysis.records.errors import YukariError
+from analysis.records.given import NO_REVIEW, Review
 from analysis.terminal import say
 
 

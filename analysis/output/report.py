@@ -11,7 +11,7 @@ from analysis.output.grid import shown
 from analysis.output.links import set_title
 from analysis.output.structured import Json, dumps, settings_of
 from analysis.output.tables import summary
-from analysis.results import Changes, Clustering, Expansion, Listing, Pairing, Result, Snippet
+from analysis.records.results import Changes, Clustering, Expansion, Listing, Pairing, Result, Snippet
 from analysis.text.fold import is_unspaced
 
 _ASSETS = Path(__file__).with_name("assets")

@@ -10,8 +10,8 @@ from itertools import count
 from typing import Any
 
 from analysis.inputs.cells import CLUSTER_COLUMNS, PAIR_COLUMNS, SET_COLUMNS, carried_title, joined
-from analysis.inputs.records import NO_REVIEW, Review, ReviewedCluster
-from analysis.results import Clustering, Expansion, Listing, Pair, Pairing, Result, Snippet
+from analysis.records.given import NO_REVIEW, Review, ReviewedCluster
+from analysis.records.results import Clustering, Expansion, Listing, Pair, Pairing, Result, Snippet
 from analysis.text.fold import fold
 from analysis.text.names import pair_key
 

@@ -6,9 +6,9 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from analysis.errors import YukariError
 from analysis.inputs.cells import defused
 from analysis.output.grid import shown, width_of
+from analysis.records.errors import YukariError
 
 Rows = Sequence[Sequence[object]]
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from analysis import __version__
-from analysis.results import Candidate, ClusteredPair, Clustering, Expansion, Listing, Result, Skipped, Snippet
+from analysis.records.results import Candidate, ClusteredPair, Clustering, Expansion, Listing, Result, Skipped, Snippet
 
 Json = dict[str, Any]
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from analysis.output.grid import clipped, grid, shown, terminal_width
-from analysis.results import Clustering, Expansion, Listing, Pairing, Result, Snippet
+from analysis.records.results import Clustering, Expansion, Listing, Pairing, Result, Snippet
 from analysis.terminal import counted
 
 _LABELS = 4

@@ -12,8 +12,8 @@ from analysis.output.command import add_output_arguments, emit
 from analysis.pairs.options import PairsOptions, check_one_source
 
 if TYPE_CHECKING:
-    from analysis.inputs.records import Name
-    from analysis.results import Pair
+    from analysis.records.given import Name
+    from analysis.records.results import Pair
 
 _PROGRAM = "python -m analysis.pairs"
 

@@ -5,12 +5,12 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache, partial
 
-from analysis.corpus.records import Document
-from analysis.inputs.records import Name
-from analysis.pairs.meetings import Sighting, Spotter
+from analysis.mentions.meetings import Sighting, Spotter
+from analysis.mentions.noise import in_menu
+from analysis.mentions.surnames import SurnameFinder
+from analysis.page.model import Page
+from analysis.records.given import Name
 from analysis.text.fold import fold
-from analysis.text.noise import in_menu
-from analysis.text.surnames import SurnameFinder
 
 Owners = dict[str, str]  # from a folded spelling to the key of the name that it stands for
 
@@ -27,7 +27,7 @@ def _unpacked(lists: str) -> tuple[Owners, Owners, SurnameFinder]:
     return left, right, SurnameFinder(spellings)
 
 
-def _spot(lists: str, documents: Sequence[Document]) -> Iterator[list[Sighting]]:
+def _spot(lists: str, documents: Sequence[Page]) -> Iterator[list[Sighting]]:
     left, right, finder = _unpacked(lists)
     for document in documents:
         yield [

@@ -4,8 +4,8 @@ from collections.abc import Sized
 from dataclasses import dataclass
 
 from analysis import limits
-from analysis.errors import YukariError
 from analysis.options import option
+from analysis.records.errors import YukariError
 from analysis.text.options import TextOptions
 
 PERSON, PLACE, ORGANISATION = TYPES = ("person", "place", "organisation")

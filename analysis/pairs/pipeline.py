@@ -8,17 +8,17 @@ from functools import partial
 from analysis import limits
 from analysis.corpus.passes import map_documents, snippets_at
 from analysis.corpus.reader import Corpus
-from analysis.errors import YukariError
-from analysis.inputs.records import NO_REVIEW, Name, Review
-from analysis.pairs.entities.short_forms import short_forms
-from analysis.pairs.entities.spacy_pipeline import load_pipeline
-from analysis.pairs.entities.spotter import TypeSpotter
+from analysis.mentions.entities.short_forms import short_forms
+from analysis.mentions.entities.spacy_pipeline import load_pipeline
+from analysis.mentions.entities.spotter import TypeSpotter
+from analysis.mentions.meetings import Spotter, read_pages
 from analysis.pairs.lists import list_spotter, owners_of_spellings
-from analysis.pairs.meetings import Spotter, read_pages
 from analysis.pairs.options import NEEDS_SPACY, PairsOptions, check_one_source, two_types
 from analysis.pairs.ranking import Ranking, rank
 from analysis.pairs.tally import Tally
-from analysis.results import Pair, Pairing, Run, ScoredPair
+from analysis.records.errors import YukariError
+from analysis.records.given import NO_REVIEW, Name, Review
+from analysis.records.results import Pair, Pairing, Run, ScoredPair
 from analysis.terminal import counted
 from analysis.text.fold import fold
 from analysis.text.names import distinct_names, pair_key

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from analysis.pairs.tally import Totals, Weighed
-from analysis.results import Pair
+from analysis.records.results import Pair
 
 STRONG = 0.15
 _COMMONER_SHARE = 0.2

@@ -5,8 +5,8 @@ import sqlite3
 from collections.abc import Callable, Collection, Iterable, Iterator
 from typing import Literal, NamedTuple
 
-from analysis.pairs.meetings import Findings, Meeting
-from analysis.results import Pair
+from analysis.mentions.meetings import Findings, Meeting
+from analysis.records.results import Pair
 
 _SCHEMA = """
 PRAGMA journal_mode = OFF;

@@ -1,6 +1,6 @@
 """Bytes to text, as a browser does it."""
 
-from analysis.errors import YukariError
+from analysis.records.errors import YukariError
 
 
 def decode(body: bytes, content_type: str | None = None, url: str | None = None) -> str:

@@ -9,7 +9,7 @@ from unicodedata import combining
 from ahocorasick_rs import AhoCorasick
 
 from analysis import limits
-from analysis.errors import YukariError
+from analysis.records.errors import YukariError
 from analysis.text.fold import Folded, fold, is_unspaced
 from analysis.text.words import japanese_words
 

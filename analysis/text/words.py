@@ -5,7 +5,7 @@ from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from analysis.errors import YukariError
+from analysis.records.errors import YukariError
 from analysis.text.fold import is_unspaced
 
 # MeCab stops at a NUL and gives up on very long input, so it is fed clean, bounded spans.

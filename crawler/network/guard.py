@@ -7,7 +7,7 @@ from ipaddress import IPv4Address, IPv4Network, IPv6Address, IPv6Network, ip_add
 from typing import Any
 from urllib.parse import urlsplit
 
-from analysis.errors import YukariError
+from analysis.records.errors import YukariError
 from crawler.network.urls import host_and_port, origin_of, page_url
 
 _NAT64 = IPv6Network("64:ff9b::/96")

@@ -3,7 +3,7 @@
 import os
 from dataclasses import dataclass, field
 
-from analysis.errors import YukariError
+from analysis.records.errors import YukariError
 
 _SHORTEST_HIDDEN = 8  # anything shorter would match ordinary text
 

@@ -12,7 +12,7 @@ from urllib.parse import unquote, urlencode, urlsplit
 from scrapy import Request
 from scrapy.http import Response
 
-from analysis.errors import YukariError
+from analysis.records.errors import YukariError
 from crawler.network.download import failed_for_now
 from crawler.network.keys import Key, secret_from
 from crawler.network.urls import page_url

@@ -9,7 +9,7 @@ from parsel import Selector, css2xpath
 from scrapy import Request
 from scrapy.http import Response
 
-from analysis.errors import YukariError
+from analysis.records.errors import YukariError
 from analysis.text.decode import decode
 from crawler.network.download import header
 from crawler.options import CrawlOptions

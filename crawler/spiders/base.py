@@ -8,9 +8,9 @@ from typing import Any
 from scrapy import Spider
 
 from analysis.command import EXPECTED_FAILURES, explain
-from analysis.errors import YukariError
 from analysis.inputs.options import ReadOptions
 from analysis.options import option_names, options_from
+from analysis.records.errors import YukariError
 from analysis.terminal import Advance, counted, progress
 from crawler.components import COMPONENTS
 from crawler.frontier import Frontier

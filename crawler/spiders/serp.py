@@ -2,9 +2,9 @@
 
 from typing import Any
 
-from analysis.errors import YukariError
 from analysis.inputs.options import ReadOptions
 from analysis.inputs.readers import read_lines, read_pairs
+from analysis.records.errors import YukariError
 from crawler.spiders.base import CorpusSpider
 from crawler.work import Work, work_of
 

@@ -1,8 +1,8 @@
 import pytest
 
-from crawler.app.demo.server import example_site
 from tests.crawl.conftest import no_proxies_or_keys_from_the_shell, serve  # noqa: F401
 from tests.support import run_module
+from yukari.demo.server import example_site
 
 
 @pytest.fixture(scope="session")
@@ -13,7 +13,7 @@ def example():
 
 @pytest.fixture
 def yukari(tmp_path):
-    return lambda *words: run_module("crawler.app", *words, cwd=tmp_path)
+    return lambda *words: run_module("yukari", *words, cwd=tmp_path)
 
 
 @pytest.fixture

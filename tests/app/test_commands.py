@@ -9,8 +9,8 @@ import networkx
 import pytest
 
 from analysis.api import open_corpus
-from crawler.app.demo import facts
 from tests.support import ROOT, free_port, run_module, store_pages
+from yukari.demo import facts
 
 PREFECTURES = {name for name, _ in facts.PREFECTURES}
 SEEDS = ["青森県", "鳥取県", "長崎県"]
@@ -116,7 +116,7 @@ def test_a_mistake_is_one_line_and_costs_no_crawl(online, tmp_path, words, cause
 @pytest.mark.parametrize(
     "command",
     [
-        *(f"crawler.app {verb}" for verb in ("", "demo", "expand", "cluster", "pairs", "network", "run")),
+        *(f"yukari {verb}" for verb in ("", "demo", "expand", "cluster", "pairs", "network", "run")),
         *(f"analysis.{name}" for name in ("corpus", "corpus add", "expand", "cluster", "pairs", "evaluate")),
     ],
 )
@@ -147,7 +147,7 @@ def test_ctrl_c_during_a_crawl_ends_quietly(serve, tmp_path):
     asked, release = threading.Event(), threading.Event()
     site = serve({"/search": lambda seen: asked.set() or release.wait(60) and {"results": []}})
     words = ["expand", "a", "b", "--provider", "searxng", "--endpoint", site.url, "--corpus", tmp_path]
-    command = [sys.executable, "-m", "crawler.app", *words]
+    command = [sys.executable, "-m", "yukari", *words]
     with subprocess.Popen(command, cwd=ROOT, stderr=subprocess.PIPE, start_new_session=True) as process:
         assert asked.wait(60)
         os.killpg(process.pid, signal.SIGINT)

@@ -14,10 +14,10 @@ from distributed import Client
 from analysis.corpus.records import Body, Fetch
 from analysis.corpus.warc import write_warc
 from analysis.workers import map_tasks
-from crawler.app.demo import facts
-from crawler.app.demo.pages import example_pages
 from tests.crawl.sites import Reply
 from tests.support import ROOT, free_port, require_program, run_module, wait_for_port
+from yukari.demo import facts
+from yukari.demo.pages import example_pages
 
 SHARDS = 8
 

@@ -5,9 +5,9 @@ from dataclasses import replace
 
 import pytest
 
-from analysis.results import Cluster, ClusteredPair, Clustering, Move, Run
-from crawler.app.changes import cluster_changes, with_stable_ids
+from analysis.records.results import Cluster, ClusteredPair, Clustering, Move, Run
 from tests.crawl.sites import Reply
+from yukari.changes import cluster_changes, with_stable_ids
 
 STATES = ["Ohio", "Utah", "Maine", "Texas", "Iowa", "Idaho", "Oregon"]
 STATES_JOB = '[jobs.states]\nexpand = ["Ohio", "Utah", "Maine"]\n'

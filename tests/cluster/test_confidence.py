@@ -1,6 +1,6 @@
 from analysis.cluster.options import ClusterOptions
 from analysis.cluster.pipeline import cluster
-from analysis.inputs.records import PairRow
+from analysis.records.given import PairRow
 
 
 def test_names_that_never_share_a_sentence_get_a_low_confidence(corpus_of):

@@ -7,8 +7,8 @@ from analysis.cluster.pipeline import cluster
 from analysis.corpus.reader import Corpus
 from analysis.corpus.records import Search
 from analysis.corpus.store import Store
-from analysis.errors import YukariError
-from analysis.inputs.records import PairRow
+from analysis.records.errors import YukariError
+from analysis.records.given import PairRow
 from tests.cluster.world import JAPANESE, first_labels, partition, reasons, rows_of, some, world
 from tests.support import store_pages
 

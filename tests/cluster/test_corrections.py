@@ -6,7 +6,7 @@ import pytest
 
 from analysis.cluster.options import ClusterOptions
 from analysis.cluster.pipeline import cluster
-from analysis.inputs.records import Review, ReviewedCluster
+from analysis.records.given import Review, ReviewedCluster
 from tests.cluster.world import ENGLISH, first_labels, partition, reasons, rows_of, some, world
 
 OFFICES = some(ENGLISH, "mayor", "governor", "president")

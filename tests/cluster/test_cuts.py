@@ -15,8 +15,8 @@ from analysis.cluster.pipeline import cluster
 from analysis.cluster.tree import best_count, complete_linkage
 from analysis.corpus.reader import Corpus
 from analysis.corpus.store import TREES_FOLDER
-from analysis.errors import YukariError
-from analysis.inputs.records import PairRow
+from analysis.records.errors import YukariError
+from analysis.records.given import PairRow
 from tests.cluster.world import ENGLISH, JAPANESE, first_labels, rows_of, some, world
 from tests.support import run_module, store_pages
 

@@ -6,7 +6,7 @@ import pytest
 
 from analysis.cluster.options import ClusterOptions
 from analysis.cluster.pipeline import cluster
-from analysis.inputs.records import PairRow
+from analysis.records.given import PairRow
 from tests.cluster.world import ENGLISH, JAPANESE, first_labels, partition, rows_of, some, world
 from tests.support import require_program
 

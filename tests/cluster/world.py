@@ -2,7 +2,7 @@
 
 import random
 
-from analysis.inputs.records import PairRow
+from analysis.records.given import PairRow
 
 _SURNAMES = "佐藤 鈴木 高橋 田中 伊藤 渡辺 山本 中村 小林 加藤 吉田 山田 松本 井上 木村 清水".split()
 _GIVEN_NAMES = "太郎 花子 一郎 健二 直美 浩".split()

@@ -10,7 +10,7 @@ from analysis.corpus.reader import Corpus
 from analysis.corpus.records import Body, Fetch, Search
 from analysis.corpus.search import search
 from analysis.corpus.store import Store
-from analysis.errors import YukariError
+from analysis.records.errors import YukariError
 from tests.support import fetch_of, run_module, store_fetches, store_pages
 
 A, B = "https://a.example/", "https://b.example/?q=[1]"
@@ -18,7 +18,7 @@ A, B = "https://a.example/", "https://b.example/?q=[1]"
 
 def current(*folders):
     with Corpus(folders) as corpus:
-        return {d.page.url: d.text for d in map(corpus.document, corpus.page_ids())}
+        return {d.page.url: d.text for d in map(corpus.page, corpus.page_ids())}
 
 
 def test_the_newest_good_version_is_read(tmp_path):
@@ -46,7 +46,7 @@ def test_an_open_corpus_is_a_snapshot(tmp_path):
     with Corpus(tmp_path) as corpus:
         store_fetches(tmp_path, fetch_of(A, "new", when=2e9))
         assert current(tmp_path) == {A: "new"}
-        assert [corpus.document(page_id).text for page_id in corpus.candidates("old")] == ["old"]
+        assert [corpus.page(page_id).text for page_id in corpus.candidates("old")] == ["old"]
 
 
 @pytest.mark.parametrize("damage", [lambda path: path.unlink(), lambda path: path.write_bytes(b"junk" * 5000)])

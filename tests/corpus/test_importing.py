@@ -14,7 +14,7 @@ from analysis.corpus.reader import Corpus
 from analysis.corpus.records import Body, Fetch
 from analysis.corpus.store import Store
 from analysis.corpus.warc import read_warc, write_warc
-from analysis.errors import YukariError
+from analysis.records.errors import YukariError
 from tests.support import fetch_of, run_module, store_fetches
 
 PAGE = "<html><head>{}<title>県の一覧</title></head><body>\n<p>青森県と鳥取県と長崎県は、どれも日本の県です。"
@@ -23,7 +23,7 @@ TEXT = "県の一覧\n青森県と鳥取県と長崎県は、どれも日本の�
 
 def texts(folder):
     with Corpus(folder) as corpus:
-        return [corpus.document(page_id).text for page_id in corpus.in_url_order(corpus.page_ids())]
+        return [corpus.page(page_id).text for page_id in corpus.in_url_order(corpus.page_ids())]
 
 
 def history(folder):

@@ -8,7 +8,7 @@ import time
 
 import pytest
 
-from analysis.errors import YukariError
+from analysis.records.errors import YukariError
 from crawler.frontier import Frontier
 from crawler.launch import crawl
 from crawler.network.urls import page_url, site_of

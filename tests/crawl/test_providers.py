@@ -6,7 +6,7 @@ from urllib.parse import parse_qs, urlsplit
 import pytest
 from scrapy.http import Response
 
-from analysis.errors import YukariError
+from analysis.records.errors import YukariError
 from crawler.options import PROVIDERS, CrawlOptions
 from crawler.providers import provider_for
 from crawler.providers.base import Failure, SearchError

@@ -8,7 +8,7 @@ import threading
 import pytest
 
 from analysis import limits
-from analysis.errors import YukariError
+from analysis.records.errors import YukariError
 from crawler.network.guard import Guard
 from tests.crawl.sites import HTML, Reply, redirect
 from tests.support import require_program

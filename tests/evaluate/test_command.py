@@ -3,8 +3,8 @@ import json
 import pytest
 
 from analysis.cluster import command as cluster_command
-from analysis.errors import YukariError
 from analysis.evaluate.command import main
+from analysis.records.errors import YukariError
 from tests.cluster.world import JAPANESE, some, world
 from tests.support import run_module, store_pages
 

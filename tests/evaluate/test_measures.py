@@ -6,7 +6,7 @@ from sklearn.metrics import adjusted_rand_score
 
 from analysis.evaluate.clusters import adjusted_rand, b_cubed, score_clusters
 from analysis.evaluate.sets import draw_seeds, score_set
-from analysis.inputs.records import Name
+from analysis.records.given import Name
 
 GOLD_SET = [Name("Ohio"), Name("Utah", ("UT",)), Name("Iowa"), Name("Maine"), Name("Texas")]
 

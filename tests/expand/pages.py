@@ -2,7 +2,7 @@
 
 from analysis.expand.options import ExpandOptions
 from analysis.expand.pipeline import expand
-from analysis.inputs.records import NO_REVIEW
+from analysis.records.given import NO_REVIEW
 
 PLANETS = "Mercury Venus Earth Mars Jupiter Saturn Uranus Neptune".split()
 TOHOKU = "青森県 岩手県 宮城県 秋田県 山形県 福島県".split()

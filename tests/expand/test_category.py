@@ -4,14 +4,14 @@ import random
 import pytest
 
 from analysis.corpus.reader import Corpus
-from analysis.errors import YukariError
 from analysis.expand.options import ExpandOptions
 from analysis.expand.rounds import expand_in_rounds
-from analysis.inputs.records import Review
-from crawler.app.demo import facts
-from crawler.app.demo.pages import example_pages
+from analysis.records.errors import YukariError
+from analysis.records.given import Review
 from tests.expand.pages import CAPITALS, CITIES, PLANETS, TOHOKU, expanded, listing, members
 from tests.support import run_module, store_pages
+from yukari.demo import facts
+from yukari.demo.pages import example_pages
 
 BIRDS = "Heron Kestrel Plover Curlew Dunlin Avocet Bittern Gannet".split()
 GODS = "Mercury Apollo Diana Juno Vulcan Minerva Ceres Vesta".split()

@@ -6,8 +6,8 @@ from tests.support import fetch_of, store_fetches
 def test_a_page_that_comes_back_unchanged_is_not_parsed_again(tmp_path, monkeypatch):
     def pages():
         with Corpus(tmp_path) as corpus:
-            documents = map(corpus.document, corpus.in_url_order(corpus.page_ids()))
-            return [(document.text, document.page.date) for document in documents]
+            documents = map(corpus.page, corpus.in_url_order(corpus.page_ids()))
+            return [(document.text, document.date) for document in documents]
 
     same, relabelled, html = "https://a.example/", "https://b.example/", "<b>Text</b>"
     store_fetches(tmp_path, fetch_of(same, html, when=0), fetch_of(relabelled, html, when=0))

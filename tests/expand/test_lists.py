@@ -7,8 +7,8 @@ import pytest
 from analysis.corpus.reader import Corpus
 from analysis.expand.prose import enumeration
 from analysis.expand.tidy import Tidier, key_of
-from analysis.text.outline import Outline
-from analysis.text.visible import visible_html
+from analysis.page.outline import Outline
+from analysis.page.visible import visible_html
 from tests.expand.pages import PLANETS, TOHOKU, expanded, listing, members, row_of
 from tests.support import fetch_of, store_fetches
 

@@ -3,10 +3,10 @@ from math import lgamma
 import numpy as np
 import pytest
 
-from analysis.corpus.records import Page
-from analysis.expand.published import bayesian_sets, seal, synonome
 from analysis.expand.records import FoundList, PageLists
-from analysis.expand.table import ListTable
+from analysis.page.model import PageInfo
+from analysis.ranking.published import bayesian_sets, seal, synonome
+from analysis.ranking.table import ListTable
 from tests.expand.pages import PLANETS, expanded, listing, members
 
 
@@ -39,7 +39,7 @@ def test_seal_is_the_stationary_distribution_of_its_walk():
 def test_bayes_is_the_marginal_likelihood_ratio():
     lists = ["stab", "sac", "tcde", "be"]
     found = tuple(FoundList(dict(zip(keys, keys, strict=True)), ("", ""), n) for n, keys in enumerate(lists))
-    table = ListTable([PageLists(Page(1, "", "", "", "", b""), found)])
+    table = ListTable([PageLists(PageInfo(1, "", "", "", "", b""), found)])
 
     def log_marginal(keys):
         total = 0

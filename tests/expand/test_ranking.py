@@ -6,10 +6,10 @@ from multiprocessing import get_context
 import pytest
 
 from analysis.corpus.reader import Corpus
-from analysis.errors import YukariError
 from analysis.expand.options import ExpandOptions
 from analysis.expand.rounds import expand_in_rounds
-from analysis.inputs.records import Review
+from analysis.records.errors import YukariError
+from analysis.records.given import Review
 from tests.expand.pages import CAPITALS, CITIES, PLANETS, TOHOKU, expanded, listing, members, row_of
 from tests.support import run_module, store_pages
 

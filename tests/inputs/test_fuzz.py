@@ -9,9 +9,9 @@ from contextlib import suppress
 import pytest
 
 from analysis import limits
-from analysis.errors import YukariError
 from analysis.inputs import cells, readers
 from analysis.inputs.options import ReadOptions
+from analysis.records.errors import YukariError
 
 READERS = [getattr(readers, name) for name in readers.__all__]
 PIECES = [

@@ -1,9 +1,9 @@
 import pandas
 import pytest
 
-from analysis.errors import YukariError
 from analysis.inputs.given import names_given, pairs_given
 from analysis.inputs.options import AS_FOUND
+from analysis.records.errors import YukariError
 
 
 def test_a_dataframe_reads_as_its_csv_does(tmp_path):

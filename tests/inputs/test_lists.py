@@ -1,9 +1,9 @@
 import pytest
 
-from analysis.errors import YukariError
 from analysis.inputs.options import ReadOptions
 from analysis.inputs.readers import read_gold_set, read_lines, read_names
-from analysis.inputs.records import Name
+from analysis.records.errors import YukariError
+from analysis.records.given import Name
 
 NAMES = ["森 喜朗", "NA", "Washington, D.C.", "0012"]
 LINES = "\n".join(NAMES) + "\n"

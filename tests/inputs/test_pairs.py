@@ -4,10 +4,10 @@ import sys
 
 import pytest
 
-from analysis.errors import YukariError
 from analysis.inputs.options import ReadOptions
 from analysis.inputs.readers import read_gold_pairs, read_pairs, read_seed_draws
-from analysis.inputs.records import PairRow
+from analysis.records.errors import YukariError
+from analysis.records.given import PairRow
 
 PAIRS = [("森 喜朗", "日本"), ("髙橋はるみ", "北海道"), ("石原慎太郎", "東京都")]
 BODY = "森 喜朗,日本\n髙橋はるみ,北海道\n石原慎太郎,東京都\n"

@@ -6,10 +6,10 @@ import openpyxl
 import pytest
 
 from analysis import limits
-from analysis.errors import YukariError
 from analysis.inputs.options import ReadOptions
 from analysis.inputs.readers import read_names, read_pairs
-from analysis.inputs.records import Name, PairRow
+from analysis.records.errors import YukariError
+from analysis.records.given import Name, PairRow
 
 
 def workbook(edit=None, **sheets):

@@ -2,7 +2,7 @@
 
 import csv
 
-from analysis.results import (
+from analysis.records.results import (
     Candidate,
     Cluster,
     ClusteredPair,

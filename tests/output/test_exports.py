@@ -10,12 +10,12 @@ import sys
 import pytest
 
 from analysis import __version__
-from analysis.errors import YukariError
 from analysis.inputs.readers import read_names, read_pairs
-from analysis.inputs.records import Name
 from analysis.output import formats
 from analysis.output.formats import EXTENSIONS, save
-from analysis.results import Clustering, Expansion, Pairing, Run
+from analysis.records.errors import YukariError
+from analysis.records.given import Name
+from analysis.records.results import Clustering, Expansion, Pairing, Run
 from analysis.text.words import find_dictionary
 from tests.output.samples import AWKWARD, PAGE, clustering, expansion, pairing
 from tests.support import require_program

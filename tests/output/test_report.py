@@ -7,7 +7,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from analysis import __version__
 from analysis.output.formats import save
-from analysis.results import Candidate, Changes, Clustering, Expansion, Listing, Move, Pairing, Run, Tree
+from analysis.records.results import Candidate, Changes, Clustering, Expansion, Listing, Move, Pairing, Run, Tree
 from tests.output.samples import MARKUP, RUN, clustering, expansion, pairing
 from tests.support import require_program
 

@@ -4,11 +4,11 @@ from dataclasses import replace
 
 import pytest
 
-from analysis.errors import YukariError
 from analysis.inputs.options import ReadOptions
 from analysis.inputs.readers import read_names, read_pairs, read_review
-from analysis.inputs.records import NO_REVIEW, Review, ReviewedCluster
 from analysis.output.formats import save
+from analysis.records.errors import YukariError
+from analysis.records.given import NO_REVIEW, Review, ReviewedCluster
 from tests.output.samples import GROUPS, RUN, clustering, edit_sheet, expansion, pairing
 
 KOIZUMI, BLAIR, HASHIMOTO = GROUPS["首相"]

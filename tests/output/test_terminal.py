@@ -11,7 +11,7 @@ from analysis.output.command import add_output_arguments, emit, emit_record, emi
 from analysis.output.grid import grid, width_of
 from analysis.output.notebook import as_html_table
 from analysis.output.tables import as_table
-from analysis.results import Candidate, Expansion, Run
+from analysis.records.results import Candidate, Expansion, Run
 from tests.output.samples import MARKUP, clustering, expansion, pairing
 from tests.support import ROOT
 

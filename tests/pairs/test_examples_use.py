@@ -4,13 +4,13 @@ import json
 import pytest
 
 from analysis.api import YukariError, open_corpus
-from analysis.inputs.records import Review
 from analysis.pairs.examples.pipeline import pairs_like
-from crawler.app.demo import facts
-from crawler.app.demo.server import example_site
+from analysis.records.given import Review
 from tests.crawl.conftest import no_proxies_or_keys_from_the_shell  # noqa: F401
 from tests.pairs.test_examples import CAPITALS, first, members, table, written
 from tests.support import run_module, store_pages
+from yukari.demo import facts
+from yukari.demo.server import example_site
 
 PAIRS = list(CAPITALS.items())
 LIKE = "--like Peru Lima --like Kenya Nairobi".split()
@@ -142,7 +142,7 @@ def test_yukari_makes_one_search_for_the_examples_together(tmp_path):
     like = [word for pair in facts.PREFECTURES[1:4] for word in ("--like", *pair)]
     with example_site() as address:
         provider = ("--provider", "searxng", "--endpoint", address)
-        done = run_module("crawler.app", "pairs", *like, *provider, "--format", "json", cwd=tmp_path)
+        done = run_module("yukari", "pairs", *like, *provider, "--format", "json", cwd=tmp_path)
     assert done.returncode == 0, done.stderr
     assert {(p["e1"], p["e2"]) for p in json.loads(done.stdout)["pairs"] if p["member"]} == set(facts.PREFECTURES)
     assert open_corpus(tmp_path / "corpus").info()["queries"] == 1

@@ -3,10 +3,10 @@ import random
 import pytest
 
 from analysis.corpus.reader import Corpus
-from analysis.errors import YukariError
-from analysis.inputs.records import Name, Review
 from analysis.pairs.options import PairsOptions
 from analysis.pairs.pipeline import pairs_between
+from analysis.records.errors import YukariError
+from analysis.records.given import Name, Review
 from analysis.text.fold import fold, fold_text
 from analysis.text.names import NameFinder
 from tests.support import store_pages

@@ -2,13 +2,13 @@ import random
 
 import pytest
 
-from analysis.corpus.records import Document, Page
+from analysis.page.model import Page
+from analysis.page.snippets import snippet_of
 from analysis.text.fold import fold_text
-from analysis.text.snippets import snippet_of
 
 
 def document_of(text):
-    return Document(Page(1, "https://a.example/", "a.example", "A", "2020-01-02", b""), text, fold_text(text), ())
+    return Page(1, "https://a.example/", "a.example", "A", "2020-01-02", b"", text, fold_text(text), ())
 
 
 @pytest.mark.parametrize(

@@ -3,11 +3,11 @@ import random
 
 import pytest
 
-from analysis.errors import YukariError
-from analysis.inputs.records import NO_REVIEW, Review
-from analysis.pairs.entities.japanese import japanese_entities
+from analysis.mentions.entities.japanese import japanese_entities
 from analysis.pairs.options import PairsOptions
 from analysis.pairs.pipeline import pairs_of_types
+from analysis.records.errors import YukariError
+from analysis.records.given import NO_REVIEW, Review
 
 FULL_UNIDIC = "/var/lib/mecab/dic/unidic"
 SENTENCES = [

@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from analysis.errors import YukariError
+from analysis.records.errors import YukariError
 from analysis.text.fold import fold, fold_text
 from analysis.text.names import NameFinder, distinct_names
 

@@ -1,9 +1,9 @@
 import pytest
 
 from analysis import limits
-from analysis.errors import YukariError
+from analysis.page.visible import visible_html, visible_plain
+from analysis.records.errors import YukariError
 from analysis.text.decode import decode, labelled
-from analysis.text.visible import visible_html, visible_plain
 
 
 @pytest.mark.parametrize(

@@ -6,9 +6,9 @@ from types import SimpleNamespace
 
 import pytest
 
-from analysis.errors import YukariError
+from analysis.mentions.surnames import SurnameFinder
+from analysis.records.errors import YukariError
 from analysis.text.fold import fold_text
-from analysis.text.surnames import SurnameFinder
 from analysis.text.terms import Kind, nouns_of, term_key, terms_of
 from analysis.text.words import dictionary_name, english_words, find_dictionary, japanese_words
 from tests.support import require_program

@@ -8,7 +8,7 @@ from itertools import accumulate, pairwise
 from analysis.expand.category.records import Mentioning, Named
 from analysis.expand.category.wording import Wording
 from analysis.expand.tidy import BRACKETED
-from analysis.text.outline import LINK, LINK_END, Outline, as_markup, unmarked
+from analysis.page.outline import LINK, LINK_END, Outline, as_markup, unmarked
 
 _SHORTEST_LIST, _LONGEST_LIST = 3, 600
 _FEWEST_ROWS = 5  # with fewer, the names are more likely to be listed within the cells
@@ -86,7 +86,7 @@ class _Layout:
 def laid_out(page: Mentioning, outline: Outline, wording: Wording) -> Iterator[Named]:
     layout = _Layout(outline)
     captions = layout.captions()
-    for numbers in _groups(layout, captions, wording, bool(wording[page.document.page.title or page.opening].terms)):
+    for numbers in _groups(layout, captions, wording, bool(wording[page.document.title or page.opening].terms)):
         tags = layout.runs[numbers[0]].tags
         label, *shared = (text * all(text in captions[n] for n in numbers) for text in captions[numbers[0]])
         is_column = "<td>" in tags and not tags.endswith(_LIST_ITEMS)

@@ -9,9 +9,9 @@ import numpy as np
 
 from analysis.corpus.reader import Corpus
 from analysis.expand.category.wording import singular, title_parts, words_of
-from analysis.expand.consensus import SURE_MEMBER
-from analysis.expand.table import ListTable, Numbers, Sighting
 from analysis.expand.tidy import BRACKETED, key_of
+from analysis.ranking.consensus import SURE_MEMBER
+from analysis.ranking.table import ListTable, Numbers, Sighting
 from analysis.text.fold import is_unspaced
 
 _LISTS_CONSULTED, _COPIES_CONSULTED, _PAGES_READ = 24, 3, 8
@@ -87,7 +87,7 @@ def _line_before(corpus: Corpus, sighting: Sighting) -> str:
     """A form's label, or its menu's prompt."""
     if not sighting.found.wrapper[0].endswith("<option>"):
         return ""
-    text = corpus.document(sighting.page.id).text
+    text = corpus.page(sighting.page.id).text
     first, second, *_ = sighting.found.names.values()
     place = text.find(f"\n{first}\n{second}\n")
     return first if _AROUND.search(first) else text[text.rfind("\n", 0, place) + 1 : place] * (place > 0)

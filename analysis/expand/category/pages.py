@@ -5,10 +5,10 @@ from itertools import accumulate, islice
 from math import log1p
 
 from analysis.corpus.reader import Corpus
-from analysis.corpus.records import Document
 from analysis.expand.category.records import Mentioning
 from analysis.expand.category.wording import Term, Wording
 from analysis.expand.gathering import best_pages
+from analysis.page.model import Page
 
 # These bound a query's work, whatever the size of the corpus.
 _SKIMMED = 300
@@ -29,7 +29,7 @@ def pages_holding(corpus: Corpus, wording: Wording) -> list[set[int]]:
         # The index cannot find the words that an acronym stands for, and a small corpus may have only those.
         if term.capitals and not pages:
             likely = best_pages(corpus, dict.fromkeys(holding[0], 1), _SKIMMED)
-            pages.update(page_id for page_id in likely if term.capitals.search(corpus.document(page_id).text))
+            pages.update(page_id for page_id in likely if term.capitals.search(corpus.page(page_id).text))
     return holding
 
 
@@ -41,13 +41,13 @@ def pages_about(corpus: Corpus, wording: Wording, holding: list[set[int]], seeds
     signs += [corpus.candidates(term.word) for term in wording.terms]
     signs += [corpus.candidates(seed) for seed in sorted(seeds)[:_SEEDS_LOOKED_FOR]] * 6
     counts = {page_id: sum(page_id in sign for sign in signs) for page_id in pool}
-    pages = [_skim(corpus.document(page_id), wording) for page_id in best_pages(corpus, counts, _SKIMMED)]
-    pages.sort(key=lambda page: -_promise(page, wording) - counts[page.document.page.id] / 2)
+    pages = [_skim(corpus.page(page_id), wording) for page_id in best_pages(corpus, counts, _SKIMMED)]
+    pages.sort(key=lambda page: -_promise(page, wording) - counts[page.document.id] / 2)
     before = accumulate((len(page.document.text) for page in pages), initial=0)
     return [page for page, read in zip(pages[:_READ], before, strict=False) if read < _CHARACTERS_READ]
 
 
-def _skim(document: Document, wording: Wording) -> Mentioning:
+def _skim(document: Page, wording: Wording) -> Mentioning:
     text = document.text + "\n"
     places = [list(islice(_places(document, term), _MENTIONS)) for term in wording.terms]
     lines = (
@@ -58,7 +58,7 @@ def _skim(document: Document, wording: Wording) -> Mentioning:
     return Mentioning(document, list(dict.fromkeys(lines)), tuple(map(len, places)), opening[:_OPENING])
 
 
-def _places(document: Document, term: Term) -> Iterator[int]:
+def _places(document: Page, term: Term) -> Iterator[int]:
     if term.folded:
         yield from (document.folded.span(*found.span())[0] for found in term.folded.finditer(document.folded.text))
     if term.capitals:
@@ -67,7 +67,7 @@ def _places(document: Document, term: Term) -> Iterator[int]:
 
 def _promise(page: Mentioning, wording: Wording) -> float:
     """Most for a short line that says the name and little else, which is likely to be a heading."""
-    title, terms = page.document.page.title, len(wording.terms)
+    title, terms = page.document.title, len(wording.terms)
     matches = [wording[line] for line in (title, *(line for line in page.lines if len(line) <= _SHORT_LINE))]
     closest = max((len(match.terms) / terms) ** 2 / (1 + match.others / 4) for match in matches)
     return 4 * closest + (2 * len(wording[title or page.opening].terms) + sum(map(log1p, page.counts))) / terms

@@ -17,8 +17,8 @@ from analysis.expand.category.wording import Wording
 from analysis.expand.notes import nearest_spelling
 from analysis.expand.options import ExpandOptions
 from analysis.expand.records import PageLists
-from analysis.expand.table import ListTable, Numbers
 from analysis.expand.tidy import Tidier
+from analysis.ranking.table import ListTable, Numbers
 from analysis.text.names import checked_name
 
 # A page must hold every seed for the published methods, so they get the papers' three.
@@ -55,9 +55,9 @@ def propose(
 
 
 def _read(corpus: Corpus, page: Mentioning, wording: Wording, tidy: Tidier) -> PageLists:
-    outline = corpus.outline(page.document.page.id)
+    outline = corpus.outline(page.document.id)
     named = chain(laid_out(page, outline, wording), told(page, wording), compounds(page, wording))
-    return PageLists(page.document.page, tuple(filter(None, (weighed(one, page, wording, tidy) for one in named))))
+    return PageLists(page.document.info, tuple(filter(None, (weighed(one, page, wording, tidy) for one in named))))
 
 
 def _heaviest(pages: list[PageLists], seeds: Collection[str]) -> list[PageLists]:

@@ -2,14 +2,14 @@
 
 from typing import NamedTuple
 
-from analysis.corpus.records import Document
 from analysis.expand.records import PageLists
+from analysis.page.model import Page
 
 
 class Mentioning(NamedTuple):
     """A page, with where it mentions the name."""
 
-    document: Document
+    document: Page
     lines: list[str]  # the first few that hold the name's head
     counts: tuple[int, ...]  # by term
     opening: str  # the start of its first paragraph, which says what a page without a title is about

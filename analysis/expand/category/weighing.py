@@ -60,7 +60,7 @@ def weighed(named: Named, page: Mentioning, wording: Wording, tidy: Tidier) -> F
     form *= (len(names) / len(named.texts)) ** 0.25  # a column that repeats names is a sample of them
     form *= _CODES ** (sum(map(is_code, likely)) / len(likely))
     signature = crc32("\n".join((named.label, *names)).encode())
-    said = max((named.label, *named.captions, page.document.page.title), key=lambda text: _closeness(wording[text]))
+    said = max((named.label, *named.captions, page.document.title), key=lambda text: _closeness(wording[text]))
     trust = log(form * _fit(named, names, likely, page, wording))
     return FoundList(names, named.wrapper, signature, trust, heading=said * bool(wording[said].terms))
 
@@ -75,13 +75,13 @@ def _fit(named: Named, keys: Collection[str], sample: list[str], page: Mentionin
     """Each term counts where it is said best. A column may say `Team`, and leave `NBA` to the page's title."""
     topical = 1 if named.is_column else _OUTSIDE_A_TABLE
     places = [(1.0, named.label), *((_CAPTION, text) for text in named.captions)]
-    places += [(_TITLE * topical, part) for part in title_parts(page.document.page.title)]
+    places += [(_TITLE * topical, part) for part in title_parts(page.document.title)]
     said = [(worth, match) for worth, text in places if (match := wording[text]).terms]
     held = Counter(term for name in sample for term in wording[name].terms)
     own = [_IN_THE_NAMES * (held[term] / len(sample)) ** 2 for term in range(len(wording.terms))]
     modifiers = []
     for term, count in enumerate(page.counts[1:], 1):
-        mentioned = _BODY * (count + 0.1) / (count + _HALF_MENTIONS) * _OFF_TOPIC ** bool(page.document.page.title)
+        mentioned = _BODY * (count + 0.1) / (count + _HALF_MENTIONS) * _OFF_TOPIC ** bool(page.document.title)
         mentioned = max(mentioned, _OPENING * topical * (term in wording[page.opening].terms))
         # A list that holds Australia lists its peers, and not its states.
         mentioned *= _PEERS ** any(key_of(spelling) in keys for spelling in wording.terms[term].spellings)

@@ -8,9 +8,9 @@ from typing import NamedTuple
 from analysis.expand.cutters import CUTTERS, Cutter, splitters_beside
 from analysis.expand.lists import learnt_wrappers
 from analysis.expand.wrappers import Wrapper, bracketed, occurrences_of
+from analysis.page.outline import as_markup, unmarked
 from analysis.pairs.examples.page import ExamplesPage
-from analysis.results import Pair
-from analysis.text.outline import as_markup, unmarked
+from analysis.records.results import Pair
 
 Record = tuple[str, str]  # the cells of the left and the right name, each with a line break around every line
 

@@ -7,17 +7,17 @@ from typing import NamedTuple
 from zlib import crc32
 
 from analysis.corpus.reader import Corpus
-from analysis.corpus.records import Document
 from analysis.expand.gathering import best_pages, read_pages, spellings_in
 from analysis.expand.lists import trust_in_shapes
 from analysis.expand.records import FoundList, PageLists
 from analysis.expand.tidy import Tidier, key_of
+from analysis.page.model import Page
+from analysis.page.outline import Outline
 from analysis.pairs.examples.neighbours import neighbour_readings
 from analysis.pairs.examples.page import ExamplesPage, Reading
 from analysis.pairs.examples.tables import table_readings
 from analysis.pairs.examples.wrappers import line_readings
-from analysis.results import Pair
-from analysis.text.outline import Outline
+from analysis.records.results import Pair
 
 # To the expander a pair is one name. No name holds a tab once it is tidied.
 JOINT = "\t"
@@ -27,7 +27,7 @@ _PAGES = 60
 
 
 class _Task(NamedTuple):
-    document: Document
+    document: Page
     outline: Outline
     examples: list[Pair]  # those that the index found in this page
 
@@ -43,7 +43,7 @@ def gather_pairs(corpus: Corpus, examples: Sequence[Pair]) -> list[PageLists]:
         for page_id in corpus.candidates(*example):
             held[page_id].append(example)
     chosen = best_pages(corpus, {page_id: len(found) for page_id, found in held.items()}, _PAGES)
-    tasks = (_Task(corpus.document(page_id), corpus.outline(page_id), held[page_id]) for page_id in chosen)
+    tasks = (_Task(corpus.page(page_id), corpus.outline(page_id), held[page_id]) for page_id in chosen)
     return read_pages(corpus, partial(_read_sheets, examples=tuple(examples)), tasks)
 
 
@@ -67,7 +67,7 @@ def _read_sheets(tasks: list[_Task], examples: tuple[Pair, ...]) -> list[PageLis
             for keys, (left, right) in reading.pairs.items()
             if left in links or right in links
         }
-        pages.append(PageLists(document.page, tuple(lists), targets=targets))
+        pages.append(PageLists(document.info, tuple(lists), targets=targets))
     return pages
 
 

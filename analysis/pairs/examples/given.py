@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from analysis import limits
-from analysis.errors import YukariError
-from analysis.results import Pair
+from analysis.records.errors import YukariError
+from analysis.records.results import Pair
 from analysis.text.fold import fold
 from analysis.text.names import checked_name
 

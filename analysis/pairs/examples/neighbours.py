@@ -6,9 +6,9 @@ from itertools import product
 from math import gcd
 from typing import NamedTuple
 
+from analysis.page.outline import BREAK
 from analysis.pairs.examples.cells import Record, cell_of, fields_of
 from analysis.pairs.examples.page import ExamplesPage, Line, Reading
-from analysis.text.outline import BREAK
 
 _REACH = 60  # lines from the first name of a record to the second
 _MOST_LAYOUTS = 6

@@ -10,9 +10,9 @@ from typing import NamedTuple
 
 from analysis.expand.lists import is_inside_word
 from analysis.expand.tidy import Tidier, key_of
-from analysis.results import Pair
+from analysis.page.outline import Outline, Run, unmarked
+from analysis.records.results import Pair
 from analysis.text.fold import is_unspaced
-from analysis.text.outline import Outline, Run, unmarked
 
 _PLACES_PER_NAME = 200
 

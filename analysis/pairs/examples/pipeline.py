@@ -7,13 +7,13 @@ from analysis.corpus.reader import Corpus
 from analysis.expand.notes import notes_on_absent
 from analysis.expand.pipeline import Query, ranked_results
 from analysis.expand.records import PageLists
-from analysis.expand.table import ListTable
 from analysis.expand.tidy import key_of
-from analysis.inputs.records import NO_REVIEW, Review
 from analysis.pairs.examples.gathering import JOINT, SWAPPED, gather_pairs, key_of_pair
 from analysis.pairs.examples.given import checked_examples
 from analysis.pairs.examples.relation import ranked_pairs
-from analysis.results import Candidate, Listing, Pair, Pairing, Run, ScoredPair
+from analysis.ranking.table import ListTable
+from analysis.records.given import NO_REVIEW, Review
+from analysis.records.results import Candidate, Listing, Pair, Pairing, Run, ScoredPair
 
 _MOST_LOOKED_FOR = 50
 

@@ -6,9 +6,9 @@ from collections.abc import Collection
 import numpy as np
 from numpy.typing import NDArray
 
-from analysis.expand.consensus import SURE_MEMBER, Ranking, consensus
-from analysis.expand.table import ListTable, Numbers
 from analysis.pairs.examples.gathering import JOINT
+from analysis.ranking.consensus import SURE_MEMBER, Ranking, consensus
+from analysis.ranking.table import ListTable, Numbers
 from analysis.text.fold import is_unspaced
 
 Indexes = NDArray[np.intp]

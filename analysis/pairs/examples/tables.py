@@ -6,10 +6,10 @@ from itertools import product
 from typing import NamedTuple
 
 from analysis.inputs.vocabulary import is_column_name
+from analysis.page.outline import INLINE, Run, unmarked
 from analysis.pairs.examples.cells import Record, cell_of, fields_of
 from analysis.pairs.examples.page import ExamplesPage, Reading
-from analysis.results import Pair
-from analysis.text.outline import INLINE, Run, unmarked
+from analysis.records.results import Pair
 
 _MOST_COLUMN_PAIRS = 12
 _MOST = 0.6  # the share that counts as most

@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 from analysis.expand.prose import name_beside
 from analysis.expand.wrappers import LONGEST_NAME, Occurrence, find_wrappers
+from analysis.page.outline import BREAK, INLINE, INLINE_END, LINK, LINK_END, Run, as_markup, unmarked
+from analysis.page.snippets import SENTENCE_END
 from analysis.pairs.examples.page import ExamplesPage, Reading
-from analysis.results import Pair
+from analysis.records.results import Pair
 from analysis.text.fold import is_unspaced
-from analysis.text.outline import BREAK, INLINE, INLINE_END, LINK, LINK_END, Run, as_markup, unmarked
-from analysis.text.snippets import SENTENCE_END
 
 _LONGEST_MIDDLE = 60
 _CONTEXT = 16

@@ -1,0 +1,1 @@
+"""Where names stand in a page, and where two of them meet."""

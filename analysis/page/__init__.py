@@ -1,0 +1,1 @@
+"""One parse of a page, and what a reader would see in it."""

@@ -1,0 +1,1 @@
+"""Lists of any hashable items to scores, and the cut."""

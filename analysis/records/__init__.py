@@ -1,0 +1,1 @@
+"""Results, evidence, reviews and errors: plain data that every layer may import."""

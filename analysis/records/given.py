@@ -1,0 +1,46 @@
+"""What users' files hold, once read."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from analysis.records.results import Pair
+
+
+@dataclass(frozen=True, slots=True)
+class Name:
+    name: str
+    aliases: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class PairRow:
+    e1: str
+    e2: str
+    e1_aliases: tuple[str, ...] = ()
+    e2_aliases: tuple[str, ...] = ()
+    extra: Mapping[str, str] = field(default_factory=dict)  # other columns, carried through to the output
+
+
+@dataclass(frozen=True, slots=True)
+class ReviewedCluster:
+    """One cluster of an exported sheet. Ids may change between runs, so it is known by its pairs."""
+
+    pairs: tuple[Pair, ...]  # all of its rows, marked or not
+    right: tuple[Pair, ...] = ()  # these belong together
+    wrong: tuple[Pair, ...] = ()  # these do not belong with the others
+    name: str = ""  # the user's own label
+
+
+@dataclass(frozen=True, slots=True)
+class Review:
+    """A user's decisions. They hold on every later run."""
+
+    right_names: tuple[str, ...] = ()
+    wrong_names: tuple[str, ...] = ()
+    right_pairs: tuple[Pair, ...] = ()  # from a sheet of found pairs
+    wrong_pairs: tuple[Pair, ...] = ()
+    clusters: tuple[ReviewedCluster, ...] = ()
+    files: tuple[str, ...] = field(default=(), compare=False, repr=False)  # the sheets that they came from
+
+
+NO_REVIEW = Review()

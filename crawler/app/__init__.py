@@ -1,1 +1,0 @@
-"""The yukari command: crawl, then analyse."""

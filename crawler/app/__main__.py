@@ -1,4 +1,0 @@
-from crawler.app.cli import main
-
-if __name__ == "__main__":
-    main()

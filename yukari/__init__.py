@@ -1,0 +1,1 @@
+"""The application: crawl what is missing, then analyse."""
