@@ -100,7 +100,7 @@ def test_another_cut_reads_no_page(method, corpus_of, monkeypatch):
     gold, pages = world(some(JAPANESE, "市長", "大統領", "首相"))
     corpus = corpus_of(pages)
     first = cluster(corpus, rows_of(gold), ClusterOptions(method, 3))
-    monkeypatch.delattr(Corpus, "document")
+    monkeypatch.delattr(Corpus, "page")
     assert len(cluster(corpus, rows_of(gold), ClusterOptions(method, 2)).clusters) == 2
     assert cluster(corpus, rows_of(gold), ClusterOptions(method, 3)) == first
     with pytest.raises(AttributeError, match="document"):

@@ -18,7 +18,7 @@ A, B = "https://a.example/", "https://b.example/?q=[1]"
 
 def current(*folders):
     with Corpus(folders) as corpus:
-        return {d.page.url: d.text for d in map(corpus.page, corpus.page_ids())}
+        return {d.url: d.text for d in map(corpus.page, corpus.page_ids())}
 
 
 def test_the_newest_good_version_is_read(tmp_path):
