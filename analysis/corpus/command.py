@@ -6,13 +6,20 @@ from dataclasses import dataclass
 
 from analysis.command import Parser, add_corpus_arguments
 from analysis.corpus.reader import Corpus, corpus_folders
-from analysis.corpus.store import Store
 from analysis.options import add_options, option, options_from
 from analysis.output.command import add_output_arguments, emit_record, emit_rows
 from analysis.records.errors import YukariError
 from analysis.terminal import counted, say
 
-_PROGRAM = "python -m analysis.corpus"
+VERBS = {
+    "add": "Store and index pages from files.",
+    "search": "Find the pages that hold all of the names.",
+    "info": "Count what the corpus holds.",
+    "check": "Verify every stored byte, and rebuild the index if it is damaged.",
+    "remove": "Delete pages, with all of their versions.",
+    "prune": "Delete old versions, failed fetches and repeated searches.",
+    "export": "Write every version of every page as WARC.",
+}
 _NAMED_AT_MOST = 50
 
 
@@ -26,33 +33,35 @@ class PruneOptions:
     keep_days: float = option(0, "keep the history of this many days", minimum=0)
 
 
-def main(argv: Sequence[str] | None = None) -> int | None:
-    parser = Parser(_PROGRAM, "Fill, inspect and maintain a corpus.", f"{_PROGRAM} add saved-pages/ crawl.warc.gz")
+def main(argv: Sequence[str] | None = None, program: str = "python -m analysis.corpus") -> int | None:
+    """Run the verb that `argv` starts with. `program` is what the user typed before it, for the help text."""
+    parser = Parser(program, "Fill, inspect and maintain a corpus.", f"{program} add saved-pages/ crawl.warc.gz")
     verbs = parser.add_subparsers(required=True, metavar="VERB")
 
-    def verb(name: str, action: Callable[[argparse.Namespace], int | None], about: str, example: str = "") -> Parser:
-        sub = verbs.add_parser(name, help=about, description=about, example=f"{_PROGRAM} {name} {example}".strip())
+    def verb(name: str, action: Callable[[argparse.Namespace], int | None], example: str = "") -> Parser:
+        about = VERBS[name]
+        sub = verbs.add_parser(name, help=about, description=about, example=f"{program} {name} {example}".strip())
         sub.set_defaults(action=action)
         add_corpus_arguments(sub)
         return sub
 
-    add = verb("add", _add, "Store and index pages from files.", "saved-pages/ crawl.warc.gz articles.jsonl")
+    add = verb("add", _add, "saved-pages/ crawl.warc.gz articles.jsonl")
     add.add_argument(
         "paths", nargs="+", metavar="PATH", help="a folder, an .html, .warc or .jsonl file, or an fsspec URL"
     )
     add.add_argument("--encoding", help="read every HTML and JSON Lines file in this encoding, whatever it states")
-    add_output_arguments(verb("info", _info, "Count what the corpus holds.", "--format json"), plain_rows=True)
-    search = verb("search", _search, "Find the pages that hold all of the names.", "京都 市長")
+    add_output_arguments(verb("info", _info, "--format json"), plain_rows=True)
+    search = verb("search", _search, "京都 市長")
     search.add_argument("names", nargs="+", metavar="NAME")
     add_options(search, SearchOptions, "search")
     add_output_arguments(search, plain_rows=True)
-    verb("check", _check, "Verify every stored byte, and rebuild the index if it is damaged.")
-    remove = verb("remove", _remove, "Delete pages, with all of their versions.", "'https://example.org/*'")
+    verb("check", _check)
+    remove = verb("remove", _remove, "'https://example.org/*'")
     remove.add_argument("urls", nargs="*", metavar="URL", help="an address or a local path; * stands for any text")
     remove.add_argument("--query", action="append", default=[], help="forget this search, but keep its pages")
-    prune = verb("prune", _prune, "Delete old versions, failed fetches and repeated searches.", "--keep-days 90")
+    prune = verb("prune", _prune, "--keep-days 90")
     add_options(prune, PruneOptions, "prune")
-    export = verb("export", _export, "Write every version of every page as WARC.", "pages.warc.gz")
+    export = verb("export", _export, "pages.warc.gz")
     export.add_argument("file", metavar="OUT.warc.gz")
     arguments = parser.parse_args(argv)
     return arguments.action(arguments)
@@ -135,16 +144,7 @@ def _prune(arguments: argparse.Namespace) -> None:
 
 
 def _export(arguments: argparse.Namespace) -> None:
-    from contextlib import ExitStack
+    from analysis.corpus.exporting import export
 
-    from analysis.corpus.warc import write_warc
-    from analysis.files import written_whole
-
-    name = arguments.file.lower()
-    if not name.endswith((".warc", ".warc.gz")):
-        raise YukariError(f"{arguments.file} must end in .warc or .warc.gz")
-    with ExitStack() as stack:
-        stores = [stack.enter_context(Store(folder)) for folder in corpus_folders(arguments.corpus)]
-        file = stack.enter_context(written_whole(arguments.file))
-        count = write_warc((fetch for store in stores for fetch in store.history()), file, name.endswith(".gz"))
-    say(f"Wrote {counted(count, 'record')} to {arguments.file}.")
+    exported = export(arguments.corpus, arguments.file)
+    say(f"Wrote {counted(exported.records, 'record')} to {arguments.file}.")

@@ -4,28 +4,16 @@ import sqlite3
 import sys
 import time
 import unicodedata
-import zlib
-from functools import cache
 from pathlib import Path
 
 from analysis.corpus.fulltext import spaced
+from analysis.corpus.stamps import code_stamp
 from analysis.corpus.store import Store, connect
 from analysis.corpus.versions import current_versions
 from analysis.terminal import progress
 from analysis.workers import batches, map_tasks
 
 FILE_NAME = "index.sqlite"
-# The code that decides what the index holds. A change to any of it rebuilds the index.
-_FILLED_BY = (
-    "corpus/entries.py",
-    "corpus/fulltext.py",
-    "corpus/index.py",
-    "page/blocks.py",
-    "text/decode.py",
-    "text/fold.py",
-    "page/outline.py",
-    "page/visible.py",
-)
 _BATCH_BYTES = 4 * 2**20
 
 _SCHEMA = """
@@ -41,12 +29,8 @@ INSERT INTO search (search, rank) VALUES ('hashsize', 33554432)
 """
 
 
-@cache
 def _code_version() -> str:
-    root = Path(__file__).parent.parent
-    # Through the loader, because the code may be inside a zipped egg.
-    source = b"".join(__loader__.get_data(str(root / name)) for name in _FILLED_BY)  # type: ignore[name-defined]
-    return f"{zlib.crc32(source):08x}-{unicodedata.unidata_version}-{sys.byteorder}"
+    return f"{code_stamp('corpus', 'page', 'text')}-{unicodedata.unidata_version}-{sys.byteorder}"
 
 
 def open_index(store: Store, scheduler: str | None = None) -> sqlite3.Connection:
