@@ -103,7 +103,7 @@ def test_another_cut_reads_no_page(method, corpus_of, monkeypatch):
     monkeypatch.delattr(Corpus, "page")
     assert len(cluster(corpus, rows_of(gold), ClusterOptions(method, 2)).clusters) == 2
     assert cluster(corpus, rows_of(gold), ClusterOptions(method, 3)) == first
-    with pytest.raises(AttributeError, match="document"):
+    with pytest.raises(AttributeError, match="page"):
         cluster(corpus, rows_of(gold), ClusterOptions(method, 3, between=5))
 
 
