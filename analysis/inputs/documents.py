@@ -11,7 +11,7 @@ from analysis.records.errors import YukariError
 
 _OPENING = re.compile(r'\s*(?:\{\s*["}]|\[\s*(?:[\[{]\s*[\["{]|"|\]\s*$))')
 _SPACE = re.compile(r"\s*")
-_DETAIL = ("evidence", "position", "extra")
+_DETAIL = ("evidence", "position", "fingerprint", "extra")
 
 
 def is_json(text: str, source: str) -> bool:

@@ -96,6 +96,7 @@ def _pair(pair: ClusteredPair) -> Json:
         "confidence": pair.confidence,
         "runner_up": pair.runner_up,
         "position": list(pair.position),
+        "fingerprint": pair.fingerprint,
         "extra": dict(pair.extra),
         "evidence": _evidence(pair.evidence),
     }

@@ -63,6 +63,7 @@ class Run:
     dictionary: str = ""  # the MeCab dictionary, where one was used
     notes: tuple[str, ...] = ()  # for standard error: why a result is empty, a seed that no page holds
     review: "Review | None" = None  # the user's decisions, so that a new sheet keeps them
+    sources: frozenset[str] = field(default=frozenset(), compare=False, repr=False)  # the address of every page used
 
 
 @dataclass(frozen=True, slots=True)
@@ -117,6 +118,7 @@ class ClusteredPair:
     runner_up: int | None = None  # the id of the next closest cluster
     position: tuple[float, float] = (0.0, 0.0)  # on a map where similar pairs lie close
     extra: Mapping[str, str] = field(default_factory=dict)  # the other columns of the user's file
+    fingerprint: str = ""  # of all its passages, by which the next run tells whether they changed
 
 
 @dataclass(frozen=True, slots=True)
