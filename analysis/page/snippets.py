@@ -1,41 +1,36 @@
 """The passage around some names, as evidence that a person can read."""
 
-import re
 from collections.abc import Iterable
 
 from analysis.page.model import Page
 from analysis.records.results import Snippet
 from analysis.text.fold import is_unspaced
+from analysis.text.sentences import SENTENCE_END, sentence_ends_between, sentence_start
 
-_ABBREVIATIONS = "[A-Z] Mr Mrs Ms Dr St Mt Jr Gen Gov Sen Rep Rev Prof Lt Col Capt No vs".split()
-_NOT_ABBREVIATED = "".join(rf"(?<!\b{word}\.)" for word in _ABBREVIATIONS)
-SENTENCE_END = re.compile(rf'[\n。！？.!?](?:(?<=\n)|(?<=[。！？])[」』）]?|(?=["”]? [A-Z"“]){_NOT_ABBREVIATED}["”]? )')
 _AROUND = 80  # characters of English; Japanese says as much in half
 
 
-def snippet_of(document: Page, spans: Iterable[tuple[int, int]]) -> Snippet:
-    """The sentences that hold the spans of `document.text`, on one line, cut short where they run on."""
-    text, ordered = document.text, sorted(spans)
+def snippet_of(page: Page, spans: Iterable[tuple[int, int]]) -> Snippet:
+    """The sentences that hold the spans of `page.text`, on one line, cut short where they run on."""
+    text, ordered = page.text, sorted(spans)
     first, last = ordered[0][0], max(end for _, end in ordered)
     around = _AROUND // 2 if is_unspaced(text[first:last]) else _AROUND
     start, opening = _opening(text, first, around)
     end, closing = _closing(text, last, around)
     shift = len(opening) - start
     passage = opening + text[start:end].replace("\n", " ").rstrip() + closing
-    page = document.info
     return Snippet(page.url, page.title, page.date, passage, tuple((a + shift, b + shift) for a, b in ordered))
 
 
 def is_one_sentence(snippet: Snippet) -> bool:
     """Whether no sentence ends between its first name and its last."""
-    return not SENTENCE_END.search(snippet.snippet, snippet.spans[0][1], snippet.spans[-1][0] + 1)
+    return not sentence_ends_between(snippet.snippet, snippet.spans[0][1], snippet.spans[-1][0])
 
 
 def _opening(text: str, first: int, around: int) -> tuple[int, str]:
     start = max(0, first - around)
-    ends = [end.end() for end in SENTENCE_END.finditer(text, start, first + 1) if end.end() <= first]
-    if ends or start == 0:
-        return max(ends, default=0), ""
+    if (opening := sentence_start(text, first, start)) or start == 0:
+        return opening or 0, ""
     space = text.find(" ", start, first) if text[start].isascii() else -1
     return max(start, space + 1), "…"
 
