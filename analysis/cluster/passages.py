@@ -15,8 +15,8 @@ from analysis.mentions.noise import copy_key, in_menu, in_name_list
 from analysis.mentions.surnames import SurnameFinder
 from analysis.page.model import Page
 from analysis.page.snippets import SENTENCE_END
-from analysis.text.fold import fold
-from analysis.text.names import Mention, NameFinder
+from analysis.text.finder import Mention, NameFinder
+from analysis.text.names import key_of
 from analysis.text.words import language_of
 
 Span = tuple[int, int]
@@ -81,16 +81,18 @@ class _Meeting(NamedTuple):
 class _PairFinder:
     """Finds any number of pairs in one pass over a page."""
 
-    def __init__(self, names: list[tuple[str, ...]], pairs: list[tuple[int, int]], surnames: bool) -> None:
+    def __init__(
+        self, names: list[tuple[str, ...]], pairs: list[tuple[int, int]], surnames: bool, dictionary: str | None
+    ) -> None:
         self.pairs = pairs
-        self.keys = [sorted(set(map(fold, spellings))) for spellings in names]
+        self.keys = [sorted(set(map(key_of, spellings))) for spellings in names]
         self.partners: dict[str, dict[str, list[tuple[int, bool]]]] = defaultdict(lambda: defaultdict(list))
         for number, (left, right) in enumerate(pairs):
             for one, other in ((a, b) for a in self.keys[left] for b in self.keys[right] if a != b):
                 self.partners[one][other].append((number, False))
                 self.partners[other][one].append((number, True))
         spellings = [spelling for name in names for spelling in name]
-        self.names = SurnameFinder(spellings) if surnames else NameFinder(spellings)
+        self.names = (SurnameFinder if surnames else NameFinder)(spellings, dictionary)
 
     def pairs_among(self, keys: set[str]) -> list[int]:
         met = (self.partners[key][other] for key in keys for other in self.partners[key].keys() & keys)
@@ -113,9 +115,9 @@ class _PairFinder:
 
 
 @lru_cache(maxsize=1)
-def _finder(wanted: bytes, surnames: bool) -> _PairFinder:
+def _finder(wanted: bytes, surnames: bool, dictionary: str | None) -> _PairFinder:
     names, pairs = marshal.loads(wanted)
-    return _PairFinder(names, pairs, surnames)
+    return _PairFinder(names, pairs, surnames, dictionary)
 
 
 def read_pages(wanted: bytes, known: frozenset[int], options: ClusterOptions, documents: Sequence[Page]) -> Findings:
@@ -124,7 +126,7 @@ def read_pages(wanted: bytes, known: frozenset[int], options: ClusterOptions, do
     `known` are the names that need no more passages of their own.
     """
     careful = options.method == "auto"
-    finder, findings = _finder(wanted, careful), Findings()
+    finder, findings = _finder(wanted, careful, options.dictionary), Findings()
     reach = (options.between + 1) * max(_LONG_WORD.values())
     tries, most = (_TRIES_A_PAGE, _PASSAGES_A_PAGE) if careful else (None, 1 if options.whole_page else None)
     for document in documents:

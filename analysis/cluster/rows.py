@@ -7,8 +7,7 @@ from dataclasses import dataclass
 from analysis import limits
 from analysis.records.given import PairRow
 from analysis.records.results import Pair
-from analysis.text.fold import fold
-from analysis.text.names import checked_name, pair_key
+from analysis.text.names import checked_name, key_of, pair_key
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,7 +32,7 @@ def wanted_by(rows: Iterable[PairRow]) -> Wanted:
     spellings: list[tuple[str, set[str]]] = []
 
     def number_of(name: str, aliases: Iterable[str]) -> int:
-        number = numbers.setdefault(fold(name), len(numbers))
+        number = numbers.setdefault(key_of(name), len(numbers))
         if number == len(spellings):
             spellings.append((name, set()))
         spellings[number][1].update(map(checked_name, aliases))

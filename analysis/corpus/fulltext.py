@@ -7,6 +7,7 @@ names are found. Punctuation is dropped, so a match is a candidate, to be confir
 import re
 
 from analysis.text.fold import UNSPACED, is_unspaced
+from analysis.text.names import wordings_of
 
 _UNSPACED_RUN = re.compile(f"[{UNSPACED}]+")
 
@@ -16,5 +17,11 @@ def spaced(folded: str) -> str:
 
 
 def phrase(key: str) -> str | None:
-    """The query for a folded name, or None if it is all punctuation and so has no token."""
+    """The query for some folded text, or None if it is all punctuation and so has no token."""
     return '"' + spaced(key).replace('"', '""') + '"' if any(map(str.isalnum, key)) else None
+
+
+def query_for(name: str) -> str | None:
+    """The query for every spelling of a name that `NameFinder` accepts, or None if one of them has no token."""
+    phrases = [phrase(" ".join(words)) for words in sorted(wordings_of(name))]
+    return f"({' OR '.join(filter(None, phrases))})" if all(phrases) else None

@@ -9,7 +9,8 @@ from analysis.corpus.reader import Corpus
 from analysis.page.model import Page
 from analysis.page.snippets import snippet_of
 from analysis.records.errors import YukariError
-from analysis.text.names import NameFinder, distinct_names
+from analysis.text.finder import NameFinder
+from analysis.text.names import distinct_names
 
 
 class Hit(NamedTuple):

@@ -4,8 +4,9 @@ import re
 from collections.abc import Iterable
 from functools import cache
 
-from analysis.text.fold import Folded, fold, is_unspaced
-from analysis.text.names import Mention, NameFinder
+from analysis.text.finder import Mention, NameFinder
+from analysis.text.fold import Folded, is_unspaced
+from analysis.text.names import key_of
 from analysis.text.terms import STOP_WORDS, is_title
 from analysis.text.words import japanese_words
 
@@ -18,11 +19,12 @@ _CONTEXT = 8
 class SurnameFinder:
     """A `NameFinder` that reports such a surname under the key of the full name."""
 
-    def __init__(self, names: Iterable[str]) -> None:
+    def __init__(self, names: Iterable[str], dictionary: str | None = None) -> None:
+        self._dictionary = dictionary
         self._spellings: dict[str, list[str]] = {}
         for name in sorted(set(names)):
-            self._spellings.setdefault(fold(name), []).append(name)
-        self._finder = NameFinder(self._spellings)
+            self._spellings.setdefault(key_of(name), []).append(name)
+        self._finder = NameFinder((name for same in self._spellings.values() for name in same), dictionary)
         # Only for the names that turn up, so that a long list costs no more than a short one.
         self._surname_of = cache(self._find_surname)
 
@@ -34,13 +36,13 @@ class SurnameFinder:
         found: list[Mention] = []
         bearers: dict[str, str] = {}  # a surname, and the last full name that had it
         taken = 0
-        both = [*full, *NameFinder(surnames).mentions(text, folded)]
+        both = [*full, *NameFinder(surnames, self._dictionary).mentions(text, folded)]
         for key, start, end in sorted(both, key=lambda mention: (mention.start, -mention.end)):
             if key in self._spellings:
                 if start < taken:
                     found.pop()
-                bearers[self._surname_of(key)] = key
-            elif start >= taken and key in bearers and _stands_alone(text, start, end):
+                bearers[key_of(self._surname_of(key))] = key
+            elif start >= taken and key in bearers and _stands_alone(text, start, end, self._dictionary):
                 key = bearers[key]
             else:
                 continue
@@ -49,11 +51,11 @@ class SurnameFinder:
         return found
 
     def _find_surname(self, key: str) -> str:
-        surnames = [fold(surname) for name in self._spellings[key] if (surname := _surname(name))]
-        return surnames[-1] if surnames and surnames[-1] not in self._spellings else ""
+        surnames = [surname for name in self._spellings[key] if (surname := _surname(name, self._dictionary))]
+        return surnames[-1] if surnames and key_of(surnames[-1]) not in self._spellings else ""
 
 
-def _surname(name: str) -> str | None:
+def _surname(name: str, dictionary: str | None) -> str | None:
     if not is_unspaced(name):
         parts = name.split()
         if 2 <= len(parts) <= 3 and name[0].isupper() and parts[0].lower() not in _PLACE_OPENERS:
@@ -62,7 +64,7 @@ def _surname(name: str) -> str | None:
         return None
     if "・" in name:
         return name.rpartition("・")[2]
-    words = japanese_words(name)
+    words = japanese_words(name, dictionary)
     if len(words) < 2 or not any("人名" in word.tag for word in words):
         return None
     if len(parts := name.split()) == 2:
@@ -71,13 +73,15 @@ def _surname(name: str) -> str | None:
     return words[0].text if is_person or words[1].tag.endswith("人名-名") else None
 
 
-def _stands_alone(text: str, start: int, end: int) -> bool:
+def _stands_alone(text: str, start: int, end: int, dictionary: str | None) -> bool:
     """Whether a surname is not part of another name, such as a relative's, nor a place or a common word."""
     if is_unspaced(text[start:end]):
         if text[start - 1 : start] == "・" and "ァ" <= text[start] <= "ー" and "ァ" <= text[start - 2] <= "ー":
             return False
         origin = max(0, start - _CONTEXT)
-        words = [word for word in japanese_words(text[origin : end + _CONTEXT]) if word.end > start - origin]
+        words = [
+            word for word in japanese_words(text[origin : end + _CONTEXT], dictionary) if word.end > start - origin
+        ]
         after = next((word.tag for word in words if word.start >= end - origin), "")
         return "人名-名" not in after and ("人名" in words[0].tag or "ァ" <= text[start] <= "ー")
     if not text[start].isupper() or _CAPITAL_AFTER.match(text, end):

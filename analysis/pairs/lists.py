@@ -10,21 +10,21 @@ from analysis.mentions.noise import in_menu
 from analysis.mentions.surnames import SurnameFinder
 from analysis.page.model import Page
 from analysis.records.given import Name
-from analysis.text.fold import fold
+from analysis.text.names import key_of
 
-Owners = dict[str, str]  # from a folded spelling to the key of the name that it stands for
+Owners = dict[str, str]  # from the key of a spelling to the key of the name that it stands for
 
 
-def list_spotter(left: Owners, right: Owners, names: Iterable[Name]) -> Spotter:
+def list_spotter(left: Owners, right: Owners, names: Iterable[Name], dictionary: str | None) -> Spotter:
     spellings = [spelling for name in names for spelling in (name.name, *name.aliases)]
     # Every batch carries the lists to its worker. As one string they cost next to nothing to send and to recognise.
-    return partial(_spot, json.dumps((left, right, spellings), ensure_ascii=False))
+    return partial(_spot, json.dumps((left, right, spellings, dictionary), ensure_ascii=False))
 
 
 @lru_cache(maxsize=1)
 def _unpacked(lists: str) -> tuple[Owners, Owners, SurnameFinder]:
-    left, right, spellings = json.loads(lists)
-    return left, right, SurnameFinder(spellings)
+    left, right, spellings, dictionary = json.loads(lists)
+    return left, right, SurnameFinder(spellings, dictionary)
 
 
 def _spot(lists: str, documents: Sequence[Page]) -> Iterator[list[Sighting]]:
@@ -42,6 +42,6 @@ def owners_of_spellings(names: Sequence[Name]) -> Owners:
     claims = defaultdict(set)
     for name in names:
         for alias in name.aliases:
-            claims[fold(alias)].add(fold(name.name))
+            claims[key_of(alias)].add(key_of(name.name))
     aliases = {alias: keys.pop() for alias, keys in claims.items() if len(keys) == 1}
-    return aliases | {key: key for key in (fold(name.name) for name in names)}
+    return aliases | {key: key for key in (key_of(name.name) for name in names)}

@@ -20,8 +20,7 @@ from analysis.records.errors import YukariError
 from analysis.records.given import NO_REVIEW, Name, Review
 from analysis.records.results import Pair, Pairing, Run, ScoredPair
 from analysis.terminal import counted
-from analysis.text.fold import fold
-from analysis.text.names import distinct_names, pair_key
+from analysis.text.names import distinct_names, key_of, pair_key
 from analysis.text.words import dictionary_name
 
 _DEFAULTS = PairsOptions()
@@ -76,7 +75,8 @@ def pairs_between(
         confirmed.update(ways[:1])
     hint = "Check their spelling with `python -m analysis.corpus search NAME`, or crawl pages about them."
     hint += " For pairs that stand in tables, give examples with --like."
-    with _tallied(corpus, list_spotter(on_left, on_right, (*left, *(right or ()))), options) as tally:
+    spotter = list_spotter(on_left, on_right, (*left, *(right or ())), options.dictionary)
+    with _tallied(corpus, spotter, options) as tally:
         source = _Source(lefts.__getitem__, rights.__getitem__, on_left == on_right, doubt=1, most=50_000, hint=hint)
         return _pairing(corpus, tally, source, confirmed, options, review)
 
@@ -87,10 +87,10 @@ def pairs_of_types(corpus: Corpus, options: PairsOptions, review: Review = NO_RE
     dictionary = dictionary_name(options.dictionary)
     if options.spacy:
         load_pipeline(options.spacy)
-    reviewed = {fold(name): name for pair in sorted(review.right_pairs) for name in pair}
+    reviewed = {key_of(name): name for pair in sorted(review.right_pairs) for name in pair}
     with _tallied(corpus, TypeSpotter(left, right, options.spacy, options.dictionary), options) as tally:
-        tally.merge_short_forms("a", partial(short_forms, kind=left))
-        tally.merge_short_forms("b", partial(short_forms, kind=right))
+        tally.merge_short_forms("a", lambda key: short_forms(tally.commonest_spelling(key), left))
+        tally.merge_short_forms("b", lambda key: short_forms(tally.commonest_spelling(key), right))
 
         def spell(key: str) -> str:
             return reviewed.get(key) or tally.commonest_spelling(key)
@@ -109,7 +109,7 @@ def _spellings(names: Sequence[Name]) -> dict[str, str]:
     if not names:
         raise YukariError("a list holds no names")
     limits.require_within(len(names), limits.ROWS, "names in a list")
-    return {fold(name): name for name in distinct_names(name.name for name in names)}
+    return {key_of(name): name for name in distinct_names(name.name for name in names)}
 
 
 def _keys(pairs: Iterable[Pair]) -> list[Pair]:
@@ -129,7 +129,7 @@ def _tallied(corpus: Corpus, spot: Spotter, options: PairsOptions) -> Iterator[T
 def _pairing(
     corpus: Corpus, tally: Tally, source: _Source, confirmed: set[Pair], options: PairsOptions, review: Review
 ) -> Pairing:
-    tally.forget(_keys(review.wrong_pairs), set(map(fold, review.wrong_names)))
+    tally.forget(_keys(review.wrong_pairs), set(map(key_of, review.wrong_names)))
     totals = tally.weigh(source.within_one_list)
     ranking = rank(tally.pairs(), totals, source.doubt, confirmed, options.top or source.most, bool(options.top))
     meetings = (tally.closest(pair, _EVIDENCE_PAGES) for _, _, pair in ranking.best)

@@ -16,7 +16,13 @@ _LOOK_ALIKES = {
     "-": "‐‑‒–—―−─━﹣",
     "~": "〜∼〰",
     "・": "·•‧∙",
+    "=": "゠",
     "ケ": "ヶヵ",
+    # Letters whose accent Unicode does not take apart.
+    "d": "đ",
+    "i": "ı",
+    "l": "ł",
+    "o": "ø",
 }
 _VARIANT_KANJI = dict(
     zip(
@@ -28,11 +34,11 @@ _VARIANT_KANJI = dict(
 _REPLACEMENTS = {ord(old): new for new, olds in _LOOK_ALIKES.items() for old in olds} | str.maketrans(_VARIANT_KANJI)
 # Invisible, but in neither the format nor the control category: variation selectors and fillers.
 _INVISIBLE = re.compile("[\u034f\u115f\u1160\u17b4\u17b5\u180b-\u180f\u2800\ufe00-\ufe0f\U000e0100-\U000e01ef]")
+_ACCENTS = re.compile("(?<=\\w)[\u0300-\u036f]+")
 _MARKS = "\u0300-\u036f\u3099\u309a\uff9e\uff9f"
 # `lower` alone folds nearly every character. This finds the others, so that Python code runs for those only.
 _IRREGULAR = re.compile(
-    f"[^\n -_a-~à-ÿ、。「」『』【】々\u3041-\u3096\u30a1-\u30f4・ー\u4e00-\u9fff][{_MARKS}]*"
-    f"|[{''.join(_VARIANT_KANJI)}]"
+    f"[^\n -_a-~、。「」『』【】々\u3041-\u3096\u30a1-\u30f4・ー\u4e00-\u9fff][{_MARKS}]*|[{''.join(_VARIANT_KANJI)}]"
 )
 _SPARE_SPACES = re.compile(f" (?:(?<=[{UNSPACED} \n] ) *| *(?=[{UNSPACED}\n]))")
 _DOUBLE_SPACES = re.compile(" (?:(?<=[ \n] ) *| *(?=\n))")
@@ -71,7 +77,8 @@ def _fold_character(character: str) -> str:
         return " "
     plain = unicodedata.normalize("NFKC", character.translate(_REPLACEMENTS)).casefold()
     visible = (c for c in _INVISIBLE.sub("", plain) if unicodedata.category(c) not in ("Cf", "Cc"))
-    return unicodedata.normalize("NFC", "".join(visible)).translate(_REPLACEMENTS)
+    unaccented = _ACCENTS.sub("", unicodedata.normalize("NFD", "".join(visible)))
+    return unicodedata.normalize("NFC", unaccented).translate(_REPLACEMENTS)
 
 
 def _fold_characters(text: str) -> tuple[str, "array[int]", "array[int]"]:
@@ -116,7 +123,7 @@ def _drop_spare_spaces(text: str) -> tuple[str, "array[int]", "array[int]"]:
 
 
 def fold_text(text: str) -> Folded:
-    """Fold width, case, look-alike punctuation and variant kanji; drop invisible characters and spaces beside CJK.
+    """Fold width, case, accents, look-alikes and variant kanji; drop invisible characters and spaces beside CJK.
 
     Line breaks stay, so that a name never spans two blocks.
     """
@@ -127,7 +134,7 @@ def fold_text(text: str) -> Folded:
 
 @lru_cache(maxsize=65536)
 def fold(name: str) -> str:
-    """The key under which two spellings are one name."""
+    """A name or a word as `fold_text` would give it. To compare two names, use `names.key_of`."""
     if "&" in name and ";" in name:
         from html import unescape
 

@@ -1,30 +1,72 @@
-"""Finding names in text: by their folded spelling, as whole words, the longest first."""
+"""When two spellings are one name. `finder.py` finds them in text."""
 
 import re
 from collections.abc import Iterable
 from functools import lru_cache
-from typing import NamedTuple
-from unicodedata import combining
-
-from ahocorasick_rs import AhoCorasick
 
 from analysis import limits
 from analysis.records.errors import YukariError
-from analysis.text.fold import Folded, fold, is_unspaced
-from analysis.text.words import japanese_words
+from analysis.text.fold import UNSPACED, fold, is_unspaced
 
-# Enough text on each side for MeCab to place a word boundary.
-_CONTEXT = 6
-_ALPHABET, _KATAKANA, _HIRAGANA, _KANJI, _MARK = "alphabet", "katakana", "hiragana", "kanji", "mark"
-# UniDic cuts 横浜市内 as 横浜 and 市内, yet it names 横浜市.
-_DIVISION = re.compile("..[都道府県市区町村郡州]$")
+# What may stand between the words of a folded name, or be left out.
+JOINTS = " .,'\"・=_-"
+# Between digits, a point or a comma is part of the number.
+_NOT_TELLING = re.compile(r"^the |(?<!\d)[.,]|[.,](?!\d)|[ '\"・=_-]")
+_WORD = re.compile(f"(?!・)[{UNSPACED}]|[^{UNSPACED}{JOINTS}]+")
+# UNESCO has six letters. Longer words are not written as initials.
+_MOST_INITIALS = 6
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
-class Mention(NamedTuple):
-    key: str  # the folded name
-    start: int  # in the text as written
-    end: int
+def key_of(name: str) -> str:
+    """What the spellings of one name share: its folded letters, without joints or a leading article.
+
+    St. Kilda is St Kilda, Zürich is Zurich and "&" is "and", but C++ is not C and 1.5 is not 15.
+    """
+    folded = fold(name)
+    letters = folded.replace(" ", "")
+    if letters.isalnum() and not folded.startswith("the "):
+        return letters
+    return _NOT_TELLING.sub("", folded.replace(" & ", " and ")) or folded
+
+
+def pair_key(pair: tuple[str, str]) -> tuple[str, str]:
+    return key_of(pair[0]), key_of(pair[1])
+
+
+def forms_of(name: str) -> set[str]:
+    """The folded name with and without its article, and with "and" and "&": the key's changes to more than joints."""
+    folded = fold(name)
+    forms = {folded, folded.removeprefix("the ")}
+    if " & " in folded or " and " in folded:
+        forms |= {form.replace(*change) for form in forms for change in ((" & ", " and "), (" and ", " & "))}
+    return forms
+
+
+def words_of(folded: str) -> tuple[str, ...]:
+    """What stands between the joints. As in the index, each Japanese character is a word."""
+    return tuple(_WORD.findall(folded))
+
+
+@lru_cache(maxsize=4096)
+def wordings_of(name: str) -> frozenset[tuple[str, ...]]:
+    """The ways in which a page may cut the name into words, for both the index and the finder.
+
+    They are the name's own, and those that differ in one place: words run together (JRR Tolkien), a word cut in
+    two (Viet Nam) or into initials (U.S.A.). The index cannot be asked for every way, as each letter doubles them.
+    """
+    wordings = set()
+    for words in map(words_of, forms_of(name)):
+        wordings.add(words)
+        for number, word in enumerate(words):
+            before, after = words[:number], words[number + 1 :]
+            wordings |= {(*before, word[:cut], word[cut:], *after) for cut in range(1, len(word))}
+            if len(word) <= _MOST_INITIALS:
+                wordings.add((*before, *word, *after))
+            for count in range(1, _MOST_INITIALS):
+                if not is_unspaced(joined := word + "".join(after[:count])):
+                    wordings.add((*before, joined, *after[count:]))
+    return frozenset(wordings)
 
 
 def checked_name(name: str) -> str:
@@ -39,89 +81,10 @@ def checked_name(name: str) -> str:
     return name.strip()
 
 
-def pair_key(pair: tuple[str, str]) -> tuple[str, str]:
-    return fold(pair[0]), fold(pair[1])
-
-
 def distinct_names(names: Iterable[str]) -> list[str]:
     """Checked names in their order, one spelling each."""
     spellings: dict[str, str] = {}
     for name in map(checked_name, names):
-        key = fold(name)
+        key = key_of(name)
         spellings[key] = min(name, spellings.get(key, name))
     return list(spellings.values())
-
-
-class NameFinder:
-    """Finds any number of names in one pass. It cannot be pickled: send a worker the names."""
-
-    def __init__(self, names: Iterable[str]) -> None:
-        self._keys = sorted({fold(name) for name in names} - {""})
-        self._automaton = AhoCorasick(self._keys)
-
-    def mentions(self, text: str, folded: Folded) -> list[Mention]:
-        """Mentions in text order. None overlap: West Virginia hides the Virginia inside it."""
-        padded, script = f"\n{folded.text}\n", _SCRIPTS
-        # Most matches lie inside an English word, so those go before any other work is done.
-        matches = [
-            (start, -end, number)
-            for number, start, end in self._automaton.find_matches_as_indexes(folded.text, overlapping=True)
-            if not (script[padded[end + 1]] is _ALPHABET is script[padded[end]])
-            and not (script[padded[start]] is _ALPHABET is script[padded[start + 1]])
-        ]
-        matches.sort()
-        mentions, taken = [], 0
-        for start, minus_end, number in matches:
-            if start < taken:
-                continue
-            key, end = self._keys[number], -minus_end
-            first, last = folded.span(start, end) if folded.shifts else (start, end)
-            # ｶﾞ, or e and a combining accent, fold to one character, and the mark belongs to the mention.
-            while script[text[last : last + 1]] is _MARK:
-                last += 1
-            if key.isascii() or (
-                _is_boundary(text, first, padded, start + 1)
-                and (_DIVISION.search(key) or _is_boundary(text, last, padded, end + 1))
-            ):
-                taken = end
-                mentions.append(Mention(key, first, last))
-        return mentions
-
-
-def _is_boundary(text: str, position: int, folded: str, folded_position: int) -> bool:
-    """Whether a word can end here. A change of script always can, which is how NTT is found in はNTTの."""
-    script = _SCRIPTS[folded[folded_position - 1]]
-    if not script or script is not _SCRIPTS[folded[folded_position]]:
-        return True
-    if text[position - 1].isspace() or text[position : position + 1].isspace():
-        return True
-    if script is _KATAKANA:
-        return False
-    start = max(0, position - _CONTEXT)
-    return position - start in _word_starts(text[start : position + _CONTEXT])
-
-
-class _Scripts(dict[str, str]):
-    """A character's script, or "" if it is no part of a word. A dictionary, since a call would cost twice as much."""
-
-    def __missing__(self, character: str) -> str:
-        if character and (combining(character) or character in "\uff9e\uff9f"):
-            script = _MARK
-        elif "ァ" <= character <= "ヺ" or character == "ー":
-            script = _KATAKANA
-        elif not character.isalnum() and character != "_":
-            script = ""
-        elif "ぁ" <= character <= "ゟ":
-            script = _HIRAGANA
-        else:
-            script = _KANJI if is_unspaced(character) else _ALPHABET
-        self[character] = script
-        return script
-
-
-_SCRIPTS = _Scripts()
-
-
-@lru_cache(maxsize=65536)
-def _word_starts(text: str) -> tuple[int, ...]:
-    return tuple(word.start for word in japanese_words(text))

@@ -7,8 +7,9 @@ from analysis.pairs.options import PairsOptions
 from analysis.pairs.pipeline import pairs_between
 from analysis.records.errors import YukariError
 from analysis.records.given import Name, Review
-from analysis.text.fold import fold, fold_text
-from analysis.text.names import NameFinder
+from analysis.text.finder import NameFinder
+from analysis.text.fold import fold_text
+from analysis.text.names import key_of
 from tests.support import store_pages
 
 MAYORS = {"Abbot": "Lima", "Baker": "Quito", "Clark": "Bogota", "Davis": "Caracas", "Evans": "Santiago"}
@@ -121,13 +122,13 @@ def test_the_order_of_names_pages_and_corpora_changes_nothing(tmp_path):
 
 def test_matching_agrees_with_a_search_word_by_word():
     chance = random.Random(2)
-    vocabulary = ["a", "B", "ab", "é", "タイ", "タイル"]
+    vocabulary = ["a", "b", "ac", "é", "タイ", "タイル"]
     for _ in range(300):
         wanted = {"-".join(chance.choices(vocabulary, k=chance.randint(1, 3))) for _ in range(5)}
         words, expected, at = chance.choices(vocabulary, k=15), [], 0
         while at < len(words):
             length = next((n for n in (3, 2, 1) if "-".join(words[at : at + n]) in wanted), 0)
-            expected += [fold("-".join(words[at : at + length]))] if length else []
+            expected += [key_of("-".join(words[at : at + length]))] if length else []
             at += length or 1
         text = "-".join(words)
         assert [mention.key for mention in NameFinder(wanted).mentions(text, fold_text(text))] == expected

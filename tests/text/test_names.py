@@ -2,9 +2,11 @@ import random
 
 import pytest
 
+from analysis.corpus.fulltext import query_for
 from analysis.records.errors import YukariError
+from analysis.text.finder import NameFinder
 from analysis.text.fold import fold, fold_text
-from analysis.text.names import NameFinder, distinct_names
+from analysis.text.names import distinct_names, key_of
 
 
 def found(text, *names):
@@ -72,3 +74,80 @@ def test_positions_lead_back_to_the_text_as_written():
 def test_what_cannot_be_a_name(name):
     with pytest.raises(YukariError):
         distinct_names([name])
+
+
+ONE_NAME = [
+    ("St. Louis", "St Louis", "ST. LOUIS", "St.Louis"),
+    ("Zürich", "Zurich", "Zu\u0308rich"),
+    ("Łódź", "Lodz"),
+    ("ジョージ・ブッシュ", "ジョージブッシュ", "ジョージ＝ブッシュ", "ジョージ ブッシュ", "ｼﾞｮｰｼﾞ･ﾌﾞｯｼｭ"),
+    ("ジョージ・W・ブッシュ", "ジョージ・W.ブッシュ", "ジョージWブッシュ"),
+    ("U.S.A.", "USA"),
+    ("J. R. R. Tolkien", "J.R.R. Tolkien", "JRR Tolkien"),
+    ("Viet Nam", "Vietnam", "Viet-Nam"),
+    ("Hawai‘i", "Hawaii"),
+    ("Washington, D.C.", "Washington DC"),
+    ("Trinidad & Tobago", "Trinidad and Tobago"),
+    ("F-16", "F16"),
+]
+
+
+@pytest.mark.parametrize("spellings", ONE_NAME)
+def test_each_spelling_finds_all_the_others(spellings):
+    assert len(distinct_names(spellings)) == 1
+    for typed in spellings:
+        for written in spellings:
+            assert found(f"To {written} now", typed) == [written]
+
+
+@pytest.mark.parametrize(
+    ("text", "name"),
+    [
+        ("Written in C.", "C++"),
+        ("It is New. York is old.", "New York"),
+        ("Bob, Ann, Lee and Sue", "Ann Lee"),
+        ("Ann - Lee", "Ann Lee"),
+        ("I ran to go", "Iran"),
+        ("To go", "Togo"),
+        ("Adam's book", "Adams"),
+        ("Tell us", "U.S."),
+        ("The U.S.S.R. fell", "US"),
+        ("The U.S.A. rose", "SA"),
+        ("Version 1.5 won 1-5", "15"),
+        ("An office", "The Office"),
+        ("東・京都", "東京都"),
+    ],
+)
+def test_what_only_has_the_letters_of_a_name(text, name):
+    assert found(text, name) == []
+
+
+def test_what_opens_or_closes_a_name_is_part_of_its_mention():
+    names = ["The Gambia", ".NET", "__init__", "Apple Inc."]
+    assert found("The Gambia, Gambia, .NET, __init__, Apple Inc. and", *names) == ["The Gambia", "Gambia", *names[1:]]
+
+
+def test_key_finder_and_index_agree(corpus_of):
+    chance = random.Random(3)
+    words = ["Saint", "Zürich", "Zurich", "O", "Neill", "X", "C++", "7", "ジョージ", "リー", "&", "and", "The"]
+    joints = [" ", " ", "-", "", "・", "'", ".", ". ", ", ", "_"]
+
+    def spelled(parts):
+        return "".join(part + chance.choice(joints) for part in parts[:-1]) + parts[-1]
+
+    names = [chance.choices(words, k=chance.randint(1, 3)) for _ in range(40)]
+    texts = [f"({spelled(parts)})" for parts in names for _ in range(6)]
+    corpus = corpus_of([f"<p>{text}</p>" for text in texts])
+    pages = [corpus.page(page_id) for page_id in corpus.page_ids()]
+    respelled = 0
+    for name in (spelled(parts) for parts in names for _ in range(3)):
+        finder = NameFinder([name])
+        candidates = corpus.select_ids("SELECT rowid FROM search WHERE search MATCH ?", query_for(name) or "x")
+        for page in pages:
+            mentions = finder.mentions(page.text, page.folded)
+            assert mentions or fold(page.text) != fold(f"({name})")
+            for key, start, end in mentions:
+                assert key == key_of(name) == key_of(page.text[start:end])
+                assert page.id in candidates or not query_for(name)
+                respelled += fold(page.text[start:end]) != fold(name)
+    assert respelled > 100

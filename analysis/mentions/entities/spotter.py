@@ -14,7 +14,8 @@ from analysis.mentions.meetings import Sighting
 from analysis.mentions.noise import in_menu
 from analysis.page.model import Page
 from analysis.pairs.options import PERSON
-from analysis.text.fold import fold, is_unspaced
+from analysis.text.fold import is_unspaced
+from analysis.text.names import key_of
 
 # A line, or as many of its sentences as any tokeniser takes at once.
 _LINE = re.compile(r".{1,4000}(?:$|。|\. )|.{1,4000}", re.MULTILINE)
@@ -60,14 +61,14 @@ class TypeSpotter:
 
         It takes that name's type too, since many a surname is also a place.
         """
-        spellings = {(fold(text[start:end]), kind): text[start:end] for start, end, kind in entities}
+        spellings = {(key_of(text[start:end]), kind): text[start:end] for start, end, kind in entities}
         full_names = defaultdict(list)
         for key, kind in spellings:
-            for short in short_forms(key, kind):
+            for short in short_forms(spellings[key, kind], kind):
                 full_names[short].append((key, kind))
         for start, end, kind in entities:
             spelling = text[start:end]
-            key = fold(spelling)
+            key = key_of(spelling)
             if len(full := full_names.get(key, [])) == 1 and full[0][1] in (kind, PERSON):
                 (key, kind), spelling = full[0], spellings[full[0]]
             if key and kind in (self.left, self.right) and len(spelling) <= limits.NAME_CHARACTERS:
