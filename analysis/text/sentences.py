@@ -8,13 +8,12 @@ _ABBREVIATIONS = "[A-Z] Mr Mrs Ms Dr St Ste Mt Ft Jr Bros Gen Gov Sen Rep Rev Pr
 NOT_ABBREVIATED = "".join(rf"(?<!\b{word}\.)" for word in _ABBREVIATIONS)
 # The first class lets a search skip ahead, which three separate branches would not.
 SENTENCE_END = re.compile(
-    rf"""[\n。！？.!?] (?:
-        (?<=\n)                                          # a block ends
-        | (?<=[。！？]) [」』）]?                         # Japanese needs no space
-        | (?=["”]?[ ][A-Z"“]) {NOT_ABBREVIATED} ["”]?[ ]  # English: a space and a capital follow
-    )""",
-    re.VERBOSE,
+    r"[\n。！？.!?](?:"
+    r"(?<=\n)"  # a block ends
+    r"|(?<=[。！？])[」』）]?"  # Japanese needs no space
+    rf'|(?=["”]? [A-Z"“]){NOT_ABBREVIATED}["”]? )'  # in English, a space and a capital follow
 )
+_LAST_STOP = re.compile(r"(?<!\.[A-Z])\.$", re.MULTILINE)
 
 
 def sentence_start(text: str, position: int, earliest: int) -> int | None:
@@ -26,3 +25,8 @@ def sentence_start(text: str, position: int, earliest: int) -> int | None:
 def sentence_ends_between(text: str, end: int, start: int) -> int:
     """How many sentences end between the `end` of one span and the `start` of a later one."""
     return len(SENTENCE_END.findall(text, end, start + 1))
+
+
+def sentences_of(text: str) -> list[str]:
+    """The sentences of each line, without their stops. A closing abbreviation, as in "the U.S.", keeps its own."""
+    return SENTENCE_END.split(_LAST_STOP.sub("", text))
