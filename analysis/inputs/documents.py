@@ -11,7 +11,7 @@ from analysis.records.errors import YukariError
 
 _OPENING = re.compile(r'\s*(?:\{\s*["}]|\[\s*(?:[\[{]\s*[\["{]|"|\]\s*$))')
 _SPACE = re.compile(r"\s*")
-_DETAIL = ("evidence", "position", "fingerprint", "extra")
+_DETAIL = ("evidence", "position", "extra")
 
 
 def is_json(text: str, source: str) -> bool:
@@ -69,6 +69,8 @@ def _clustered(cluster: Any) -> list[Any]:
 
 
 def _flat(record: dict[str, Any]) -> dict[str, str]:
+    if "extra" in record:  # one of our own, whose fingerprint describes one run
+        record.pop("fingerprint", None)
     extra = record["extra"] if isinstance(record.get("extra"), dict) else {}
     cells = {key: _text(value) for key, value in record.items() if key not in _DETAIL or isinstance(value, str)}
     return cells | {carried_title(key, [*cells, *CLUSTER_COLUMNS]): _text(value) for key, value in extra.items()}
