@@ -1,25 +1,31 @@
-"""The Python API for a corpus that is already filled. `crawler.api` adds crawling. See docs/api.md."""
+"""The Python API for a corpus that is already filled. `crawler.api` and `yukari` add crawling. See docs/api.md."""
+
+from __future__ import annotations
 
 import os
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
-from analysis.cluster.options import ClusterOptions
-from analysis.corpus.reader import Corpus, Folder, corpus_folders
-from analysis.expand.options import ExpandOptions
-from analysis.inputs.given import Names, Pairs, Paths, names_given, pairs_given, paths_given, review_given
-from analysis.inputs.options import ReadOptions
-from analysis.options import share_options
-from analysis.pairs.options import PairsOptions
+from analysis import workflows
+from analysis.corpus.reader import Folder, corpus_folders
+from analysis.options import option, options_from
+from analysis.output.interactive import InteractiveClustering, InteractiveExpansion, InteractivePairing
 from analysis.records.errors import YukariError
 from analysis.records.results import Clustering, Expansion, Pairing
 
 if TYPE_CHECKING:
+    from analysis.corpus.exporting import Exported
     from analysis.corpus.importing import Added
     from analysis.corpus.search import Hit
+    from analysis.inputs.given import Names, Pairs, Paths
 
 __all__ = ["Clustering", "Collection", "Expansion", "Pairing", "YukariError", "open_corpus"]
+
+
+@dataclass(frozen=True)
+class PruneOptions:
+    keep_days: float = option(0, "keep the history of this many days", minimum=0)
 
 
 @dataclass(frozen=True)
@@ -32,66 +38,86 @@ class Collection:
     folders: tuple[str, ...]
     scheduler: str | None = None
 
-    def add(self, *paths: Paths, encoding: str | None = None) -> "Added":
+    def expand(self, seeds: Names = (), **options: Any) -> InteractiveExpansion:
+        """The whole category of a few names, which may be in a `Path`. `unwanted=[...]` is the command's `--not`."""
+        return InteractiveExpansion.of(workflows.expand(self._workspace(), seeds, **options)())
+
+    def pairs(self, left: Names | None = None, right: Names | None = None, **options: Any) -> InteractivePairing:
+        """Which names go together: from one or two lists, `like=[("Peru", "Lima"), ...]` or `types="person,place"`."""
+        return InteractivePairing.of(workflows.pairs(self._workspace(), left, right, **options)())
+
+    def cluster(self, pairs: Pairs | None = None, **options: Any) -> InteractiveClustering:
+        """Group pairs by their relation. With none given, the pairs that were crawled."""
+        return InteractiveClustering.of(workflows.cluster(self._workspace(), pairs, **options)())
+
+    def evaluate(self, kind: str, gold: str | os.PathLike[str], **options: Any) -> list[dict[str, Any]]:
+        """A row of scores for each trial of "sets" or "clusters" against a gold file."""
+        from analysis.evaluate.trials import evaluate
+
+        return evaluate(self._workspace(), kind, gold, **options)
+
+    def add(self, *paths: Paths, encoding: str | None = None) -> Added:
         """Store and index files in the first folder."""
         from analysis.corpus.importing import add_files
+        from analysis.inputs.given import paths_given
 
-        return add_files(
-            [path for some in paths for path in paths_given(some)], self.folders[0], encoding, self.scheduler
-        )
+        places = [path for some in paths for path in paths_given(some)]
+        return add_files(places, self.folders[0], encoding, self.scheduler)
 
     def info(self) -> dict[str, object]:
+        """Counts of what the corpus holds."""
         from analysis.corpus.summary import summarise
 
-        with self._open() as corpus:
+        with self._workspace().open() as corpus:
             return summarise(corpus)
 
-    def search(self, *names: str) -> "list[Hit]":
+    def search(self, *names: str) -> list[Hit]:
         """The pages that hold all of the names."""
         from analysis.corpus.search import search
 
-        with self._open() as corpus:
+        with self._workspace().open() as corpus:
             return search(corpus, names)
 
-    def expand(self, seeds: Names = (), *, review: Paths = (), **options: Any) -> Expansion:
-        """The whole category of a few names, which may be in a `Path`. `unwanted=[...]` is the command's `--not`."""
-        from analysis.expand.rounds import expand_in_rounds
+    def check(self) -> list[str]:
+        """The faults of the stored pages. A damaged index is none, since it is rebuilt here."""
+        from analysis.corpus.maintenance import check
 
-        expanding, reading = share_options(options, ExpandOptions, ReadOptions)
-        names = [seeds] if isinstance(seeds, str) else [row.name for row in names_given(seeds, reading)]
-        return expand_in_rounds(self._open, names, expanding, review_given(review, reading))
+        return [fault for folder in self.folders for fault in check(folder)]
 
-    def cluster(self, pairs: Pairs | None = None, *, review: Paths = (), **options: Any) -> Clustering:
-        """Group pairs by their relation. With none given, the pairs that were crawled."""
-        from analysis.cluster.pipeline import cluster
+    def remove(self, *urls: str | os.PathLike[str], query: str | Sequence[str] = ()) -> tuple[int, int]:
+        """Delete pages, and the searches for each `query`. Returns how many pages and searches went."""
+        from analysis.corpus.maintenance import remove
 
-        clustering, reading = share_options(options, ClusterOptions, ReadOptions)
-        rows, decisions = None if pairs is None else pairs_given(pairs, reading), review_given(review, reading)
-        with self._open() as corpus:
-            return cluster(corpus, rows, clustering, decisions)
+        if not urls and not query:
+            raise YukariError("name a URL to remove, or a search with --query")
+        queries = [query] if isinstance(query, str) else query
+        return remove(self._only_folder(), [os.fspath(url) for url in urls], queries)
 
-    def pairs(
-        self,
-        left: Names | None = None,
-        right: Names | None = None,
-        *,
-        like: Pairs = (),
-        review: Paths = (),
-        **options: Any,
-    ) -> Pairing:
-        """Which names go together: from one or two lists, `like=[("Peru", "Lima"), ...]` or `types="person,place"`."""
-        from analysis.pairs.pipeline import find_pairs
+    def prune(self, **options: Any) -> tuple[int, int]:
+        """Delete the history that analysis no longer reads. Returns how many fetches and searches went."""
+        from analysis.corpus.maintenance import prune
 
-        pairing, reading = share_options(options, PairsOptions, ReadOptions)
-        lists = [names_given(side, reading) for side in (left, right) if side is not None]
-        examples = [(row.e1, row.e2) for row in pairs_given(like, reading)]
-        with self._open() as corpus:
-            return find_pairs(corpus, lists, examples, pairing, review_given(review, reading))
+        return prune(self._only_folder(), options_from(PruneOptions, options).keep_days)
 
-    def _open(self) -> Corpus:
-        return Corpus(self.folders, self.scheduler)
+    def export(self, file: str | os.PathLike[str]) -> Exported:
+        """Write every version of every page as WARC."""
+        from analysis.corpus.exporting import export
+
+        return export(self.folders, file)
+
+    def _workspace(self) -> workflows.Workspace:
+        return workflows.Workspace(self.folders, self.scheduler)
+
+    def _only_folder(self) -> str:
+        if len(self.folders) > 1:
+            raise YukariError("this changes a corpus, so give --corpus once")
+        return self.folders[0]
 
 
-def open_corpus(folders: Folder | Sequence[Folder] | None = None, *, scheduler: str | None = None) -> Collection:
+def open_corpus(
+    folders: Collection | Folder | Sequence[Folder] | None = None, *, scheduler: str | None = None
+) -> Collection:
     """A corpus folder, or several as one. The default is `$YUKARI_CORPUS`, or `./corpus`. It need not exist yet."""
+    if isinstance(folders, Collection):
+        return Collection(folders.folders, scheduler or folders.scheduler)
     return Collection(tuple(os.path.abspath(os.path.expanduser(f)) for f in corpus_folders(folders)), scheduler)

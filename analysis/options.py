@@ -1,12 +1,12 @@
 """Options are declared once, as fields of a frozen record.
 
-The command line, job files, spider arguments and the Python API all build that record through `options_from`.
+The command line, job files, spider arguments and the Python API all build that record through `share_options`.
 """
 
 import argparse
 import dataclasses
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from types import NoneType, UnionType
 from typing import Any, TypeVar, get_args, get_origin
 
@@ -58,20 +58,21 @@ def add_options(parser: argparse.ArgumentParser, record: type, title: str, only:
         group.add_argument(flag, dest=field.name, metavar=metavar, help=help, **how)
 
 
-def options_from(record: type[T], values: Mapping[str, Any] | argparse.Namespace) -> T:
+def options_from(record: type[T], values: Mapping[str, Any]) -> T:
     """Check and convert the values, which may be text, and refuse unknown names."""
-    if isinstance(values, argparse.Namespace):
-        values = {field.name: getattr(values, field.name, None) for field in _fields(record).values()}
     return share_options(values, record)[0]
 
 
-def share_options(values: Mapping[str, Any], *records: type) -> list[Any]:
-    """Build several records from one set of values. A name that two of them declare fills both."""
+def share_options(values: Mapping[str, Any], *records: type, ignored: Collection[str] = ()) -> list[Any]:
+    """Build several records from one set of values. A name that two of them declare fills both.
+
+    A name that none declares is refused, unless it is among the `ignored`.
+    """
     declared = [_fields(record) for record in records]
     values = {name.replace("-", "_"): value for name, value in values.items()}
     for name in values:
-        if not any(name in fields for fields in declared):
-            known = dict.fromkeys(_typed_name(field) for fields in declared for field in fields.values())
+        if name not in ignored and not any(name in fields for fields in declared):
+            known = sorted({*ignored, *(_typed_name(field) for fields in declared for field in fields.values())})
             raise YukariError(f"unknown option '{name}'; the options are {', '.join(known)}")
     given = {name: value for name, value in values.items() if value is not None}
     return [

@@ -29,7 +29,7 @@ def crawl(
     Keyword options are the spiders' arguments. It may be called again, and where an event loop is running.
     """
     crawling, reading = share_options(options, CrawlOptions, ReadOptions)
-    folder = (corpus if isinstance(corpus, Collection) else open_corpus(corpus)).folders[0]
+    folder = open_corpus(corpus).folders[0]
     names = _listed(seeds)
     return launch.crawl(
         crawling,

@@ -1,117 +1,116 @@
-"""Reading a job file into jobs. A job that is wrongly written fails by itself, when its turn comes."""
+"""Reading a job file, and running its jobs. A job that is wrongly written fails by itself."""
 
 import os
 import re
 import tomllib
+import traceback
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, replace
-from functools import partial
 from pathlib import Path
 from typing import Any
 
-from analysis.cluster.options import ClusterOptions
-from analysis.corpus.reader import corpus_folders
-from analysis.expand.options import ExpandOptions
-from analysis.inputs.options import ReadOptions
-from analysis.inputs.readers import read_names, read_pairs, read_review
-from analysis.options import option_names, options_from, share_options
+from analysis import workflows
+from analysis.command import EXPECTED_FAILURES, explain
+from analysis.options import options_from
 from analysis.output.formats import format_of
-from analysis.pairs.options import PairsOptions
 from analysis.records.errors import YukariError
-from analysis.records.results import Clustering, Expansion
+from analysis.terminal import say
 from analysis.text.decode import decode
-from crawler.options import CrawlOptions
-from yukari import workflows
-from yukari.options import NetworkOptions, PlanOptions
+from yukari import chain
+from yukari.options import NetworkOptions
+from yukari.runs import Finished, Job, run_jobs
+from yukari.tasks import Task
 
 _TOP_LEVEL = ("corpus", "output", "scheduler", "crawl", "jobs")
-_OPTIONS: dict[str, list[type]] = {
-    "expand": [ExpandOptions],
-    "cluster": [ClusterOptions],
-    "network": [PairsOptions, ClusterOptions],
-}
 _FOLDER_NAME = re.compile(r"\w[\w .-]{0,80}(?<![ .])")
+_PATH_KEYS = ("dictionary", "left", "pairs", "right", "seeds_file")
 
 
-@dataclass(frozen=True)
-class Job:
-    work: Callable[[], Expansion | Clustering | workflows.Network]
-    exports: tuple[str, ...] = ()  # more files to write into the run's folder
-    dictionary: str | None = None
+def _seeds(value: Any) -> dict[str, Any]:
+    return {"seeds_file": value} if isinstance(value, str) else {"seeds": _texts(value, "expand")}
 
 
-@dataclass(frozen=True)
-class JobFile:
-    folder: Path
-    corpora: list[str]
-    output: Path
-    scheduler: str | None
-    crawl: Mapping[str, Any]
-    jobs: Mapping[str, Any]
+# By the key that names a kind of job: its workflow, and the keywords that the key's value stands for.
+_KINDS: dict[str, tuple[Callable[..., Any], Callable[[Any], Mapping[str, Any]]]] = {
+    "expand": (workflows.expand, _seeds),
+    "cluster": (workflows.cluster, lambda value: {"pairs": _text(value, "cluster")}),
+    "network": (chain.network, lambda value: vars(options_from(NetworkOptions, _table(value, "network")))),
+}
 
 
-def read_job_file(path: str) -> JobFile:
-    try:
-        tables = tomllib.loads(decode(Path(path).read_bytes(), "text/plain"))
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
-        raise YukariError(f"{path} is not valid TOML: {error}") from None
-    if unknown := [key for key in tables if key not in _TOP_LEVEL]:
-        raise YukariError(f"{path} has the unknown key '{unknown[0]}'; the keys are {', '.join(_TOP_LEVEL)}")
-    folder = Path(path).resolve().parent
-    jobs = _table(tables.get("jobs", {}), "jobs")
-    if not jobs:
-        raise YukariError(f'{path} has no jobs; add a table such as [jobs.states] with expand = ["Ohio", "Utah"]')
-    corpora = corpus_folders([_beside(folder, name) for name in _texts(tables.get("corpus", "corpus"), "corpus")])
-    output = Path(_beside(folder, _text(tables.get("output", "results"), "output")))
-    scheduler = _text(tables["scheduler"], "scheduler") if "scheduler" in tables else None
-    return JobFile(folder, corpora, output, scheduler, _table(tables.get("crawl", {}), "crawl"), jobs)
+def run(
+    path: str | os.PathLike[str], *only: str, dry_run: bool = False, fresh: bool = False
+) -> dict[str, Finished | Exception]:
+    """Run a file's jobs, or `only` these. Returns by name each job's run, or the error that it failed with."""
+    file = _JobFile(path)
+    if unknown := [name for name in only if name not in file.jobs]:
+        raise YukariError(f"{path} has no job '{unknown[0]}'; its jobs are {', '.join(file.jobs)}")
+    overrides = {name: True for name, is_set in {"dry_run": dry_run, "fresh": fresh}.items() if is_set}
+    outcomes: dict[str, Finished | Exception | None] = dict.fromkeys(only or file.jobs)
+    jobs = {}
+    for name in outcomes:
+        try:
+            jobs[name] = file.job(name, overrides)
+        except Exception as error:
+            outcomes[name] = error
+    outcomes |= zip(jobs, run_jobs(list(jobs.values())), strict=True)
+    for name, outcome in outcomes.items():
+        if isinstance(outcome, Finished):
+            for note in outcome.result.run.notes:
+                say(f"Job {name}: {note}")
+        elif isinstance(outcome, EXPECTED_FAILURES):
+            say(f"error: job {name}: {explain(outcome)}")
+        elif outcome:
+            say(f"error: job {name}: {''.join(traceback.format_exception(outcome))}")
+    return {name: outcome for name, outcome in outcomes.items() if outcome}
 
 
-def job_in(file: JobFile, name: str) -> Job:
-    if not _FOLDER_NAME.fullmatch(name):
-        raise YukariError("a job's name is also its folder's, so use letters, digits, spaces and _ . - only")
-    keys = {key.replace("-", "_"): value for key, value in _table(file.jobs[name], f"jobs.{name}").items()}
-    kinds = [kind for kind in _OPTIONS if kind in keys]
-    if len(kinds) != 1 and (kinds or "category" not in keys):
-        raise YukariError("a job needs exactly one of expand, category, cluster and network")
-    kind = kinds[0] if kinds else "expand"
-    subject = keys.pop(kind, [])
-    exports = tuple(_texts(keys.pop("exports", []), "exports"))
-    for export in exports:
-        format_of(export)
-        if os.path.basename(export) != export:
-            raise YukariError(f"exports go into the run's folder, so '{export}' must be a plain file name")
-    reviews = [_beside(file.folder, path) for path in _texts(keys.pop("review", []), "review")]
-    if isinstance(keys.get("dictionary"), str):
-        keys["dictionary"] = _beside(file.folder, keys["dictionary"])
-    overrides = _table(keys.pop("crawl", {}), f"jobs.{name}.crawl")
+class _JobFile:
+    def __init__(self, path: str | os.PathLike[str]) -> None:
+        file = Path(path).expanduser()
+        try:
+            tables = tomllib.loads(decode(file.read_bytes(), "text/plain"))
+        except (tomllib.TOMLDecodeError, RecursionError) as error:
+            raise YukariError(f"{path} is not valid TOML: {error}") from None
+        if unknown := [key for key in tables if key not in _TOP_LEVEL]:
+            raise YukariError(f"{path} has the unknown key '{unknown[0]}'; the keys are {', '.join(_TOP_LEVEL)}")
+        self.jobs = _table(tables.get("jobs", {}), "jobs")
+        if not self.jobs:
+            raise YukariError(f'{path} has no jobs; add a table such as [jobs.states] with expand = ["Ohio", "Utah"]')
+        self._folder = file.resolve().parent
+        self._corpora = [self._beside(name) for name in _texts(tables.get("corpus", "corpus"), "corpus")]
+        self._output = Path(self._beside(_text(tables.get("output", "results"), "output")))
+        self._scheduler = _text(tables["scheduler"], "scheduler") if "scheduler" in tables else None
+        self._crawl = _table(tables.get("crawl", {}), "crawl")
 
-    dictionary = keys.pop("dictionary", None) if kind == "expand" else keys.get("dictionary")
-    _, _, reading, *options = share_options(keys, CrawlOptions, PlanOptions, ReadOptions, *_OPTIONS[kind])
-    # [crawl] speaks to the crawl alone: its `lang` chooses where to search, and hides no passage from analysis.
-    own = {key: value for key, value in keys.items() if key in option_names(CrawlOptions) | option_names(PlanOptions)}
-    crawling, plan = share_options({**file.crawl, **overrides, **own}, CrawlOptions, PlanOptions)
-    workspace = workflows.Workspace(file.corpora, crawling, plan, file.scheduler)
-    review = read_review(reviews, ReadOptions(encoding=reading.encoding))
+    def job(self, name: str, overrides: Mapping[str, Any]) -> Job:
+        if not _FOLDER_NAME.fullmatch(name):
+            raise YukariError("a job's name is also its folder's, so use letters, digits, spaces and _ . - only")
+        keys = {key.replace("-", "_"): value for key, value in _table(self.jobs[name], f"jobs.{name}").items()}
+        if misplaced := keys.keys() & {"corpus", "scheduler"}:
+            raise YukariError(f"{min(misplaced)} holds for all jobs, so it goes at the top of the file")
+        kinds = [kind for kind in _KINDS if kind in keys] or (["expand"] if "category" in keys else [])
+        if len(kinds) != 1:
+            raise YukariError(f"a job needs exactly one of category, {', '.join(_KINDS)}")
+        workflow, inputs_of = _KINDS[kinds[0]]
+        keys |= inputs_of(keys.pop(kinds[0], []))
+        keys |= {key: self._beside(_text(keys[key], key)) for key in _PATH_KEYS if keys.get(key) is not None}
+        keys["review"] = [self._beside(path) for path in _texts(keys.get("review", []), "review")]
+        exports = tuple(map(_export, _texts(keys.pop("exports", []), "exports")))
+        # [crawl] speaks to the crawl alone: its `lang` chooses where to search, and hides no passage from analysis.
+        crawl = {**self._crawl, **_table(keys.pop("crawl", {}), f"jobs.{name}.crawl")}
+        options = {**keys, **overrides, "corpus": self._corpora, "scheduler": self._scheduler}
+        task = Task(workflow, options, ["dictionary"], crawl, heading=f"Job {name}")
+        return Job(task, self._output / name, exports, keys.get("dictionary"))
 
-    work: Callable[[], Any]
-    if kind == "expand":
-        if isinstance(subject, str):
-            subject = [row.name for row in read_names(_beside(file.folder, subject), reading)]
-        work = partial(workflows.expand, workspace, _texts(subject, "expand"), options[0], review)
-    elif kind == "cluster":
-        pairs = read_pairs(_beside(file.folder, _text(subject, "cluster")), reading)
-        work = partial(workflows.cluster, workspace, pairs, options[0], review)
-    else:
-        sides = options_from(NetworkOptions, _table(subject, "network"))
-        left, right = (path and _beside(file.folder, path) for path in (sides.left, sides.right))
-        sides = replace(sides, left=left, right=right)
-        work = partial(workflows.network, workspace, sides, options[0], options[1], reading, review)
-    return Job(work, exports, dictionary)
+    def _beside(self, path: str) -> str:
+        return str(self._folder / os.path.expanduser(path))
 
 
-def _beside(folder: Path, path: str) -> str:
-    return str(folder / os.path.expanduser(path))
+def _export(name: str) -> str:
+    format_of(name)
+    if os.path.basename(name) != name:
+        raise YukariError(f"exports go into the run's folder, so '{name}' must be a plain file name")
+    return name
 
 
 def _table(value: Any, name: str) -> Mapping[str, Any]:

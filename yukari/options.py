@@ -6,6 +6,13 @@ from typing import NamedTuple
 from analysis.options import option
 from analysis.records.errors import YukariError
 
+NETWORK_FOLDER = "results/network"
+
+
+@dataclass(frozen=True)
+class HistoryOptions:
+    fresh: bool = option(False, "cluster from scratch, and not from the last run's clusters")
+
 
 @dataclass(frozen=True)
 class PlanOptions:

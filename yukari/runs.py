@@ -4,89 +4,103 @@ import json
 import re
 import shutil
 import time
-import traceback
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
-from dataclasses import asdict, replace
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager, suppress
+from dataclasses import asdict
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from filelock import FileLock, Timeout
 
-from analysis.command import EXPECTED_FAILURES, explain
 from analysis.files import written_whole
 from analysis.output.formats import save
-from analysis.records.errors import YukariError
-from analysis.records.results import Changes, Clustering, Expansion, Result
-from analysis.terminal import printable, say
-from yukari.changes import Saved, cluster_changes, set_changes, with_stable_ids
-from yukari.jobfile import Job, job_in, read_job_file
-from yukari.workflows import DryRun, Network
+from analysis.output.interactive import InteractiveClustering, InteractiveExpansion, InteractivePairing
+from analysis.records.results import Changes, Clustering, Expansion, Pairing
+from analysis.terminal import say, stop_if_cancelled
+from yukari.changes import Saved, changes_since, described, with_stable_ids
+from yukari.tasks import Task, settle
 
 _STAMP = "%Y-%m-%dT%H%M%SZ"
 _STAMPED = re.compile(r"\d{4}-\d\d-\d\dT\d{6}Z")
-_NAMED_AT_MOST = 8
+# A network's sides, its pairs and another job's pages take a pass each; searches that outlast these never settle.
+_SEARCHING_PASSES = 5
+
+
+class Job(NamedTuple):
+    task: Task
+    home: Path  # holds a dated folder for each run
+    exports: tuple[str, ...] = ()  # more files to write into the run's folder
+    dictionary: str | None = None
 
 
 class Finished(NamedTuple):
-    result: Expansion | Clustering
+    result: Any
+    steps: Mapping[str, Any]  # of a network: "pairs", and "left" and "right" where they were expanded
     changes: Changes
     folder: Path
+    held_back: Sequence[str]  # pages behind the result whose newest version is in doubt, and was not read
+
+    def summary(self) -> str:
+        return described(self.changes, len(self.held_back))
 
 
-def run_job_file(path: str, only: Sequence[str] = (), dry_run: bool = False) -> int:
-    """Run each job, whatever becomes of the others. Returns how many failed."""
-    file = read_job_file(path)
-    if unknown := [name for name in only if name not in file.jobs]:
-        raise YukariError(f"{path} has no job '{unknown[0]}'; its jobs are {', '.join(file.jobs)}")
-    if dry_run:
-        file = replace(file, crawl={**file.crawl, "dry_run": True})
-    failed = []
-    for name in only or file.jobs:
-        say(f"Job {name}")
-        try:
-            finished = run_job(job_in(file, name), file.output / name)
-            for note in finished.result.run.notes:
-                say(note)
-            print(f"{name}: {_described(finished.changes)} -> {finished.folder}", flush=True)
-        except DryRun:
-            continue
-        except BrokenPipeError:
-            raise
-        except Exception as error:
-            cause = explain(error) if isinstance(error, EXPECTED_FAILURES) else traceback.format_exc()
-            say(f"error: job {name}: {cause}")
-            failed.append(name)
-    return len(failed)
+def interactive(result: Any) -> Any:
+    """The result, able to save and show itself. A dry run's None stays None."""
+    kinds: dict[type, Any] = {
+        Expansion: InteractiveExpansion,
+        Pairing: InteractivePairing,
+        Clustering: InteractiveClustering,
+    }
+    return result and kinds[type(result)].of(result)
 
 
-def run_job(job: Job, home: Path) -> Finished:
-    """Do the work, and write its files into a new dated folder of `home`: all of them, or none."""
-    with _one_at_a_time(home):
-        outcome = job.work()
-        result, steps = outcome if isinstance(outcome, Network) else (outcome, {})
-        since, last = _last_run(home)
-        if isinstance(result, Clustering):
-            result = with_stable_ids(last, result)
-            changes = replace(cluster_changes(last, result), since=since)
-        else:
-            changes = replace(set_changes(last, result), since=since)
-        files: dict[str, Result] = {f"{name}.csv": step for name, step in steps.items()}
-        files |= dict.fromkeys(
-            ("result.json", "report.html", *(["network.gexf"] if steps else []), *job.exports), result
-        )
+def run_job(job: Job) -> Finished | None:
+    """One job, whose failure is raised. None after a dry run."""
+    (outcome,) = run_jobs([job._replace(home=job.home.expanduser().resolve())])
+    if isinstance(outcome, Exception):
+        raise outcome
+    return outcome
 
-        draft = home.with_name(f".{home.name}.draft")
-        shutil.rmtree(draft, ignore_errors=True)
-        for name, content in files.items():
-            save(content, draft / name, changes if content is result else None, job.dictionary)
-        with written_whole(draft / "changes.json") as file:
-            file.write(json.dumps(asdict(changes), ensure_ascii=False, indent=1).encode())
-        home.mkdir(exist_ok=True)
-        while (folder := home / time.strftime(_STAMP, time.gmtime())).exists():
-            time.sleep(0.1)
-        draft.rename(folder)
-    return Finished(result, changes, folder)
+
+def run_jobs(jobs: Sequence[Job]) -> list[Finished | Exception | None]:
+    """What became of each job. All are analysed on the same pages, and one's failure does not stop the others."""
+    with ExitStack() as locks:
+        since = {}
+        for job in sorted(jobs, key=lambda job: job.home):  # one order for all runs, or two could wait for each other
+            locks.enter_context(_one_at_a_time(job.home))
+            since[job], job.task.workspace.last_result = _last_run(job.home)
+        settle([job.task for job in jobs], _SEARCHING_PASSES)
+        outcomes: list[Finished | Exception | None] = []
+        for job in jobs:
+            try:
+                outcomes.append(job.task.error or (job.task.result and _write(job, since[job])))
+            except Exception as error:
+                outcomes.append(error)
+        return outcomes
+
+
+def _write(job: Job, since: str | None) -> Finished:
+    """Write the run's files into a new dated folder: all of them, or none."""
+    result, workspace = job.task.result, job.task.workspace
+    if isinstance(result, Clustering):
+        result = with_stable_ids(workspace.last_result, result)
+    changes = changes_since(since, workspace.last_result, result)
+    draft = job.home.with_name(f".{job.home.name}.draft")
+    shutil.rmtree(draft, ignore_errors=True)
+    for name, step in workspace.steps.items():
+        save(step, draft / f"{name}.csv")
+    for name in dict.fromkeys(
+        ("result.json", "report.html", *(["network.gexf"] if workspace.steps else []), *job.exports)
+    ):
+        save(result, draft / name, changes, job.dictionary)
+    with written_whole(draft / "changes.json") as file:
+        file.write(json.dumps(asdict(changes), ensure_ascii=False, indent=1).encode())
+    job.home.mkdir(exist_ok=True)
+    while (folder := job.home / time.strftime(_STAMP, time.gmtime())).exists():
+        time.sleep(0.1)
+    draft.rename(folder)
+    steps = {name: interactive(step) for name, step in workspace.steps.items()}
+    return Finished(interactive(result), steps, changes, folder, [])
 
 
 @contextmanager
@@ -97,7 +111,10 @@ def _one_at_a_time(home: Path) -> Iterator[None]:
         lock.acquire(blocking=False)
     except Timeout:
         say(f"Waiting for another run of {home.name} to finish.")
-        lock.acquire()
+    while not lock.is_locked:
+        stop_if_cancelled()
+        with suppress(Timeout):
+            lock.acquire(timeout=0.2)
     try:
         yield
     finally:
@@ -109,18 +126,6 @@ def _last_run(home: Path) -> tuple[str | None, Saved]:
         if _STAMPED.fullmatch(path.parent.name):
             try:
                 return path.parent.name, json.loads(path.read_bytes())
-            except ValueError:
-                say(f"{path} is not valid JSON, so the run before it is the one compared with.")
+            except (OSError, ValueError):
+                say(f"{path} cannot be read as JSON, so the run before it is the one compared with.")
     return None, {}
-
-
-def _described(changes: Changes) -> str:
-    if changes.since is None:
-        return f"first run, {len(changes.added):,} found"
-    groups = {"added": changes.added, "gone": changes.gone, "moved": [(move.e1, move.e2) for move in changes.moved]}
-    parts = []
-    for what, items in groups.items():
-        names = [item if isinstance(item, str) else " - ".join(item) for item in items[:_NAMED_AT_MOST]]
-        if items:
-            parts.append(f"{len(items):,} {what} ({', '.join(names)}{', …' if len(items) > len(names) else ''})")
-    return printable(f"{'; '.join(parts) or 'no change'} since {changes.since}")

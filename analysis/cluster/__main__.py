@@ -1,5 +1,4 @@
-from analysis.cluster.command import main
-from analysis.command import run
+from analysis.start import start
 
 if __name__ == "__main__":
-    run(main)
+    start("python -m analysis.cluster", "analysis.commands.analyses", "CLUSTER")

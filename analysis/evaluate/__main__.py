@@ -1,5 +1,4 @@
-from analysis.command import run
-from analysis.evaluate.command import main
+from analysis.start import start
 
 if __name__ == "__main__":
-    run(main)
+    start("python -m analysis.evaluate", "analysis.commands.evaluate", "EVALUATE")

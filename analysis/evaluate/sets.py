@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from analysis.records.errors import YukariError
 from analysis.records.given import Name
 from analysis.terminal import counted
-from analysis.text.fold import fold
+from analysis.text.names import key_of
 
 PUBLISHED_DEPTH = 100
 
@@ -37,10 +37,10 @@ def average_precision(entities: Iterable[int | None], true_entities: int) -> flo
 
 def score_set(expansion: Mapping[str, Any], gold: Sequence[Name], depth: int = PUBLISHED_DEPTH) -> SetScores:
     """`expansion` is what `--format json` prints. The paper's ranking holds the seeds, so they are put at its head."""
-    numbers = {fold(spelling): n for n, name in enumerate(gold) for spelling in name.aliases}
-    numbers |= {fold(name.name): n for n, name in enumerate(gold)}
-    seeds = [numbers.get(fold(seed)) for seed in expansion["seeds"]]
-    ranked = [(numbers.get(fold(row["name"])), row["member"]) for row in expansion["results"]]
+    numbers = {key_of(spelling): n for n, name in enumerate(gold) for spelling in name.aliases}
+    numbers |= {key_of(name.name): n for n, name in enumerate(gold)}
+    seeds = [numbers.get(key_of(seed)) for seed in expansion["seeds"]]
+    ranked = [(numbers.get(key_of(row["name"])), row["member"]) for row in expansion["results"]]
     given = {seed for seed in seeds if seed is not None}
     rest = [(entity, member) for entity, member in ranked if entity not in given]
     members = [entity for entity, member in rest if member]

@@ -10,15 +10,17 @@ from analysis.records.given import NO_REVIEW, Review
 from analysis.records.results import Expansion
 from analysis.terminal import counted
 
+SearchFor = Callable[[Sequence[str]], bool]  # crawls for the names, and returns False once the page budget is spent
+
 
 def expand_in_rounds(
     open_corpus: Callable[[], Corpus],
     seeds: Sequence[str],
     options: ExpandOptions,
     review: Review = NO_REVIEW,
-    search: Callable[[Sequence[str]], bool] | None = None,
+    search: SearchFor | None = None,
 ) -> Expansion:
-    """`search(names)` crawls for the names, and returns False once the page budget is spent. Offline it is None."""
+    """The last round's result, with a note on why it was the last. With no `search`, only stored pages are read."""
     leads: list[list[str]] = []
 
     def analyse(top: int | None) -> Expansion:

@@ -1,5 +1,4 @@
-from analysis.command import run
-from analysis.pairs.command import main
+from analysis.start import start
 
 if __name__ == "__main__":
-    run(main)
+    start("python -m analysis.pairs", "analysis.commands.analyses", "PAIRS")

@@ -2,8 +2,8 @@ import json
 
 import pytest
 
-from analysis.cluster import command as cluster_command
-from analysis.evaluate.command import main
+from analysis.commands.analyses import CLUSTER
+from analysis.commands.evaluate import EVALUATE
 from analysis.records.errors import YukariError
 from tests.cluster.world import JAPANESE, some, world
 from tests.support import run_module, store_pages
@@ -21,7 +21,7 @@ def scores(tmp_path, monkeypatch, capsys):
 
     def run(*words):
         capsys.readouterr()
-        main([*words, "--format", "json"])
+        EVALUATE.run("evaluate", [*words, "--format", "json"])
         return json.loads(capsys.readouterr().out)["scores"]
 
     return run
@@ -42,7 +42,7 @@ def test_the_sweep_tries_each_window_and_the_whole_page(scores):
 
 
 def test_a_saved_result_is_scored_as_the_run_was(scores):
-    cluster_command.main(["gold.csv", "--clusters", "2", "-o", "saved.json"])
+    CLUSTER.run("cluster", ["gold.csv", "--clusters", "2", "-o", "saved.json"])
     (saved,) = scores("clusters", "gold.csv", "--result", "saved.json")
     (run,) = scores("clusters", "gold.csv", "--clusters", "2")
     assert saved.items() <= run.items() and saved["b3"] < 1

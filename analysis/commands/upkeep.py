@@ -1,0 +1,144 @@
+"""The verbs that fill, inspect and maintain a corpus: `yukari VERB`, or `python -m analysis.corpus VERB`."""
+
+from argparse import Namespace
+from dataclasses import dataclass
+from functools import partial
+
+from analysis.api import Collection, PruneOptions
+from analysis.command import CORPUS_ARGUMENTS, Menu, Verb, argument, options
+from analysis.corpus.reader import corpus_folders
+from analysis.options import option, options_from
+from analysis.output.command import add_output_arguments, emit_record, emit_rows
+from analysis.records.errors import YukariError
+from analysis.terminal import counted, say
+
+_NAMED_AT_MOST = 50
+_OUTPUT = partial(add_output_arguments, plain_rows=True)
+
+
+@dataclass(frozen=True)
+class SearchOptions:
+    top: int = option(20, "how many pages to show", minimum=1)
+
+
+def _corpus(arguments: Namespace) -> Collection:
+    return Collection(tuple(corpus_folders(arguments.corpus)), arguments.scheduler)
+
+
+def _say_some(messages: list[str]) -> None:
+    for message in messages[:_NAMED_AT_MOST]:
+        say(message)
+    if len(messages) > _NAMED_AT_MOST:
+        say(f"... and {len(messages) - _NAMED_AT_MOST:,} more")
+
+
+def _add(arguments: Namespace) -> int:
+    if len(corpus_folders(arguments.corpus)) > 1:
+        raise YukariError("this changes a corpus, so give --corpus once")
+    added = _corpus(arguments).add(arguments.paths, encoding=arguments.encoding)
+    _say_some([f"skipped {each.where}: {each.reason}" for each in added.rejected])
+    _say_some([f"stored but not read {each.where}: {each.reason}" for each in added.unread])
+    counts = {
+        "already there": added.unchanged,
+        "with no text to read": len(added.unread),
+        "recorded as gone": added.gone,
+        "skipped": len(added.rejected),
+        "not pages": added.other,
+    }
+    say(", ".join([f"Added {counted(added.new, 'page')}", *(f"{n:,} {what}" for what, n in counts.items() if n)]) + ".")
+    return 0 if added.new or added.unchanged or added.gone else 1
+
+
+def _info(arguments: Namespace) -> None:
+    emit_record(_corpus(arguments).info(), arguments)
+
+
+def _search(arguments: Namespace) -> None:
+    from analysis.corpus.search import Hit
+
+    top = options_from(SearchOptions, {"top": arguments.top}).top
+    hits = _corpus(arguments).search(*arguments.names)
+    if not hits:
+        say(f"No page holds {' and '.join(arguments.names)}. Try fewer names, or another spelling.")
+    elif len(hits) > top:
+        say(f"Showing {top} of {len(hits):,} pages; --top shows more.")
+    emit_rows("results", Hit._fields, hits[:top], arguments)
+
+
+def _check(arguments: Namespace) -> int:
+    faults = _corpus(arguments).check()
+    _say_some(faults)
+    say(f"The corpus has {counted(len(faults), 'fault')}." if faults else "The corpus is sound.")
+    return 1 if faults else 0
+
+
+def _remove(arguments: Namespace) -> None:
+    pages, searches = _corpus(arguments).remove(*arguments.urls, query=arguments.query)
+    say(f"Removed {counted(pages, 'page')} and {counted(searches, 'search', 'searches')}.")
+
+
+def _prune(arguments: Namespace) -> None:
+    fetches, searches = _corpus(arguments).prune(keep_days=arguments.keep_days)
+    say(f"Pruned {counted(fetches, 'fetch', 'fetches')} and {counted(searches, 'search', 'searches')}.")
+
+
+def _export(arguments: Namespace) -> None:
+    exported = _corpus(arguments).export(arguments.file)
+    say(f"Wrote {counted(exported.records, 'record')} to {arguments.file}.")
+
+
+UPKEEP = Menu(
+    "Fill, inspect and maintain a corpus.",
+    ["add saved-pages/ crawl.warc.gz"],
+    {
+        "add": Verb(
+            "Store and index pages from files.",
+            ["saved-pages/ crawl.warc.gz articles.jsonl"],
+            [
+                argument(
+                    "paths", "a folder, an .html, .warc or .jsonl file, or an fsspec URL", nargs="+", metavar="PATH"
+                ),
+                argument("--encoding", "read every HTML and JSON Lines file in this encoding, whatever it states"),
+                *CORPUS_ARGUMENTS,
+            ],
+            _add,
+        ),
+        "search": Verb(
+            "Find the pages that hold all of the names.",
+            ["京都 市長"],
+            [
+                argument("names", "a name, as whole words", nargs="+", metavar="NAME"),
+                options(SearchOptions, "search"),
+                *CORPUS_ARGUMENTS,
+                _OUTPUT,
+            ],
+            _search,
+        ),
+        "info": Verb("Count what the corpus holds.", ["--format json"], [*CORPUS_ARGUMENTS, _OUTPUT], _info),
+        "check": Verb(
+            "Verify every stored byte, and rebuild the index if it is damaged.", [""], CORPUS_ARGUMENTS, _check
+        ),
+        "remove": Verb(
+            "Delete pages, with all of their versions.",
+            ["'https://example.org/*'"],
+            [
+                argument("urls", "an address or a local path; * stands for any text", nargs="*", metavar="URL"),
+                argument("--query", "forget this search, but keep its pages", action="append", default=[]),
+                *CORPUS_ARGUMENTS,
+            ],
+            _remove,
+        ),
+        "prune": Verb(
+            "Delete old versions, failed fetches and repeated searches.",
+            ["--keep-days 90"],
+            [options(PruneOptions, "prune"), *CORPUS_ARGUMENTS],
+            _prune,
+        ),
+        "export": Verb(
+            "Write every version of every page as WARC.",
+            ["pages.warc.gz"],
+            [argument("file", "the file to write", metavar="OUT.warc.gz"), *CORPUS_ARGUMENTS],
+            _export,
+        ),
+    },
+)

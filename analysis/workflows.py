@@ -1,0 +1,124 @@
+"""From what a user gave to work that is ready to run. Commands, jobs and the Python API all come through here.
+
+Each workflow checks its options and reads its files at once, so that a mistake costs no crawl. The work that it
+returns may be run again when the pages have changed.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+from analysis.cluster.options import ClusterOptions
+from analysis.corpus.reader import Corpus
+from analysis.expand.options import ExpandOptions
+from analysis.inputs.options import ReadOptions
+from analysis.options import share_options
+from analysis.pairs.options import PairsOptions, check_one_source
+from analysis.records.given import NO_REVIEW, Name, PairRow, Review
+from analysis.records.results import Clustering, Expansion, Pair, Pairing, Result
+from analysis.terminal import say
+
+if TYPE_CHECKING:
+    from analysis.inputs.given import Names, Pairs, Paths
+
+
+@dataclass
+class Workspace:
+    """Runs each analysis on the stored pages. `yukari` has a workspace that first crawls what is missing."""
+
+    folders: Sequence[str]
+    scheduler: str | None = None
+    own_options: Collection[str] = ()  # names that the caller has a use for, so that no workflow refuses them
+    last_result: Mapping[str, Any] = field(default_factory=dict)  # a job's, as JSON: clustering starts from it
+    fresh: bool = False  # or takes only the clusters' ids from it
+    steps: dict[str, Result] = field(default_factory=dict)  # the results on the way to the last one, by name
+    _told: set[str] = field(default_factory=set)
+
+    def open(self) -> Corpus:
+        return Corpus(self.folders, self.scheduler)
+
+    def share(self, options: Mapping[str, Any], *records: type) -> list[Any]:
+        return share_options(options, *records, ignored=self.own_options)
+
+    def tell(self, *messages: str) -> None:
+        """Say each thing once, however often the work is run."""
+        for message in messages:
+            if message not in self._told:
+                self._told.add(message)
+                say(message)
+
+    def expand(self, seeds: Sequence[str], options: ExpandOptions, review: Review) -> Expansion:
+        from analysis.expand.rounds import expand_in_rounds
+
+        return expand_in_rounds(self.open, seeds, options, review)
+
+    def pairs(
+        self, lists: Sequence[Sequence[Name]], like: Sequence[Pair], options: PairsOptions, review: Review
+    ) -> Pairing:
+        from analysis.pairs.pipeline import find_pairs
+
+        with self.open() as corpus:
+            return find_pairs(corpus, lists, like, options, review)
+
+    def cluster(self, rows: Sequence[PairRow] | None, options: ClusterOptions, review: Review) -> Clustering:
+        from analysis.cluster.pipeline import cluster
+
+        with self.open() as corpus:
+            return cluster(corpus, rows, options, review)
+
+
+def expand(
+    workspace: Workspace, /, seeds: Names = (), *, seeds_file: str | None = None, review: Paths = (), **options: Any
+) -> Callable[[], Expansion]:
+    expanding, reading = workspace.share(options, ExpandOptions, ReadOptions)
+    names = [seeds] if isinstance(seeds, str) else seeds
+    # The readers take a tenth of a short command's time to import, and a typed list needs none of them.
+    if not isinstance(names, list) or seeds_file is not None:
+        from analysis.inputs.given import names_given
+
+        sources = [names] if seeds_file is None else [names, seeds_file]
+        names = [row.name for source in sources for row in names_given(source, reading)]
+    return partial(workspace.expand, names, expanding, decisions(review, reading))
+
+
+def pairs(
+    workspace: Workspace,
+    /,
+    left: Names | None = None,
+    right: Names | None = None,
+    *,
+    like: Pairs = (),
+    review: Paths = (),
+    **options: Any,
+) -> Callable[[], Pairing]:
+    from analysis.inputs.given import names_given, pairs_given
+    from analysis.pairs.examples.given import checked_examples
+
+    pairing, reading = workspace.share(options, PairsOptions, ReadOptions)
+    sides = [side for side in (left, right) if side is not None]
+    examples = checked_examples([(row.e1, row.e2) for row in pairs_given(like, reading)])
+    check_one_source(sides, examples, pairing)
+    lists = [names_given(side, reading) for side in sides]
+    return partial(workspace.pairs, lists, examples, pairing, decisions(review, reading))
+
+
+def cluster(
+    workspace: Workspace, /, pairs: Pairs | None = None, *, review: Paths = (), **options: Any
+) -> Callable[[], Clustering]:
+    from analysis.inputs.given import pairs_given
+
+    clustering, reading = workspace.share(options, ClusterOptions, ReadOptions)
+    rows = None if pairs is None else pairs_given(pairs, reading)
+    return partial(workspace.cluster, rows, clustering, decisions(review, reading))
+
+
+def decisions(review: Paths | None, reading: ReadOptions) -> Review:
+    """What the reviewed sheets say, if any were given."""
+    if review is None or (isinstance(review, list | tuple) and not review):
+        return NO_REVIEW
+    from analysis.inputs.given import review_given
+
+    return review_given(review, reading)

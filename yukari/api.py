@@ -1,0 +1,62 @@
+"""What `import yukari` offers. Keyword options are those of the matching verb, with `_` for `-`; see docs/api.md."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from analysis import workflows
+from analysis.api import Collection, YukariError, open_corpus
+from analysis.corpus.reader import Folder
+from analysis.inputs.given import Names, Pairs
+from analysis.output.interactive import InteractiveClustering, InteractiveExpansion, InteractivePairing
+from analysis.terminal import Cancelled, Message, Progress, listening
+from crawler.api import crawl
+from yukari import chain
+from yukari.jobfile import run
+from yukari.options import NETWORK_FOLDER
+from yukari.runs import Finished, Job, interactive, run_job
+from yukari.tasks import Task
+
+__all__ = ["Cancelled", "Message", "Progress", "YukariError", "crawl", "listening", "open_corpus"]
+__all__ += ["add", "check", "cluster", "evaluate", "expand", "export", "info", "network", "pairs", "prune"]
+__all__ += ["remove", "run", "search"]
+
+
+def expand(seeds: Names = (), **options: Any) -> InteractiveExpansion:
+    """Search for a few names, or a `category`, and find the whole set."""
+    return interactive(Task(workflows.expand, {"seeds": seeds, **options}).run())
+
+
+def pairs(left: Names | None = None, right: Names | None = None, **options: Any) -> InteractivePairing:
+    """Search for each name, or for the examples in `like`, and find which names go together."""
+    return interactive(Task(workflows.pairs, {"left": left, "right": right, **options}).run())
+
+
+def cluster(pairs: Pairs | None = None, **options: Any) -> InteractiveClustering:
+    """Search for each pair, and group the pairs by their relation."""
+    return interactive(Task(workflows.cluster, {"pairs": pairs, **options}).run())
+
+
+def network(*, folder: Folder = NETWORK_FOLDER, **options: Any) -> Finished | None:
+    """Go from a few names to a labelled network, and write it into a dated folder of `folder`."""
+    return run_job(Job(Task(chain.network, options), Path(folder)))
+
+
+def _as_function(method: Callable[..., Any]) -> Callable[..., Any]:
+    """A method of `Collection`, as a function that takes `corpus` and `scheduler`."""
+
+    def function(*inputs: Any, corpus: Any = None, scheduler: str | None = None, **options: Any) -> Any:
+        return method(open_corpus(corpus, scheduler=scheduler), *inputs, **options)
+
+    function.__name__, function.__doc__ = method.__name__, method.__doc__
+    return function
+
+
+add = _as_function(Collection.add)
+search = _as_function(Collection.search)
+info = _as_function(Collection.info)
+check = _as_function(Collection.check)
+remove = _as_function(Collection.remove)
+prune = _as_function(Collection.prune)
+export = _as_function(Collection.export)
+evaluate = _as_function(Collection.evaluate)

@@ -1,0 +1,111 @@
+"""The verbs of the `yukari` command. To add one, declare it in `YUKARI`."""
+
+from argparse import Namespace
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from analysis import workflows
+from analysis.cluster.options import ClusterOptions
+from analysis.command import Menu, Verb, argument, options
+from analysis.commands.analyses import ANALYSIS_ARGUMENTS, CLUSTER, EXPAND, PAIRS
+from analysis.commands.evaluate import EVALUATE
+from analysis.commands.upkeep import UPKEEP
+from analysis.output.command import emit
+from analysis.pairs.options import PairsOptions
+from analysis.terminal import printable, say
+from crawler.options import CrawlOptions
+from yukari.options import NETWORK_FOLDER, HistoryOptions, NetworkOptions, PlanOptions
+from yukari.tasks import Task
+
+_CRAWLING = (options(CrawlOptions, "crawling"), options(PlanOptions, "how much to crawl"))
+_FRESH = options(HistoryOptions, "the last run")
+
+
+def _crawling_first(verb: Verb, workflow: Callable[..., Any], about: str) -> Verb:
+    return Verb(about, verb.examples, [*verb.arguments, *_CRAWLING], partial(_analyse, workflow))
+
+
+def _task(workflow: Callable[..., Any], arguments: Namespace) -> Task:
+    return Task(workflow, vars(arguments), own_options=vars(arguments))
+
+
+def _analyse(workflow: Callable[..., Any], arguments: Namespace) -> None:
+    if result := _task(workflow, arguments).run():
+        emit(result, arguments)
+
+
+def _network(arguments: Namespace) -> None:
+    from yukari.chain import network
+    from yukari.runs import Job, run_job
+
+    if finished := run_job(Job(_task(network, arguments), Path(arguments.folder))):
+        emit(finished.result, arguments)
+        say(f"Wrote report.html, network.gexf and each step's table into {finished.folder}")
+
+
+def _run(arguments: Namespace) -> int:
+    from yukari.jobfile import run
+
+    outcomes = run(arguments.file, *arguments.jobs, dry_run=arguments.dry_run, fresh=arguments.fresh)
+    for name, outcome in outcomes.items():
+        if not isinstance(outcome, Exception):
+            print(printable(f"{name}: {outcome.summary()} -> {outcome.folder}"))
+    return 1 if any(isinstance(outcome, Exception) for outcome in outcomes.values()) else 0
+
+
+def _demo(arguments: Namespace) -> None:
+    from yukari.demo.tour import serve, tour
+
+    if arguments.serve:
+        serve()
+    else:
+        tour(Path(arguments.folder))
+
+
+YUKARI = Menu(
+    "Mine entities and their relations from the web, in Japanese and English.",
+    ["demo", "expand 青森県 鳥取県 長崎県"],
+    {
+        "demo": Verb(
+            "See it all work on an example site, with no network.",
+            [""],
+            [
+                argument("--folder", "where to write (default: %(default)s)", default="yukari-demo", metavar="DIR"),
+                argument("--serve", "only serve the example site, to try other commands on", action="store_true"),
+            ],
+            _demo,
+        ),
+        "expand": _crawling_first(EXPAND, workflows.expand, "Search for a few names, and find their whole category."),
+        "pairs": _crawling_first(PAIRS, workflows.pairs, "Search for each name, and find which of them go together."),
+        "cluster": _crawling_first(CLUSTER, workflows.cluster, "Search for each pair, and group them by relation."),
+        "network": Verb(
+            "Go from a few names to a labelled network: expand, pair and cluster.",
+            ["--left-seeds 小池百合子 黒岩祐治 石破茂 --right-category 都道府県"],
+            [
+                options(NetworkOptions, "the two categories"),
+                argument("--folder", "for dated results (default: %(default)s)", default=NETWORK_FOLDER, metavar="DIR"),
+                _FRESH,
+                options(PairsOptions, "finding pairs", only=("top",)),
+                options(ClusterOptions, "clustering"),
+                *ANALYSIS_ARGUMENTS,
+                *_CRAWLING,
+            ],
+            _network,
+        ),
+        "run": Verb(
+            "Run the jobs in a file, and say what changed since their last run.",
+            ["jobs.toml"],
+            [
+                argument("file", "the job file", metavar="JOBS.toml"),
+                argument("jobs", "the jobs to run (default: all)", nargs="*", default=[], metavar="JOB"),
+                argument("--dry-run", "only say how many searches and pages each job needs", action="store_true"),
+                _FRESH,
+            ],
+            _run,
+        ),
+        **UPKEEP.verbs,
+        "evaluate": EVALUATE,
+    },
+)

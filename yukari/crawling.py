@@ -1,0 +1,129 @@
+"""What to crawl for each analysis: searches before it, and afterwards the pages that its result rests on."""
+
+import time
+from collections.abc import Hashable, Iterable, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import chain
+from typing import Any, TypeVar
+
+from analysis.cluster.options import ClusterOptions
+from analysis.corpus.reader import Corpus
+from analysis.corpus.store import Store
+from analysis.expand.options import SEARCHED_TOGETHER, ExpandOptions
+from analysis.pairs.options import PairsOptions
+from analysis.records.errors import YukariError
+from analysis.records.given import Name, PairRow, Review
+from analysis.records.results import Clustering, Expansion, Pair, Pairing
+from analysis.terminal import say
+from analysis.text.fold import is_unspaced
+from analysis.text.names import checked_name, distinct_names
+from analysis.workflows import Workspace
+from crawler.options import CrawlOptions
+from yukari.options import PlanOptions
+
+_MOST_SEARCHES = 5  # a few searches find the lists that hold the other seeds
+_BUDGET_SEARCHES = 10  # the first searches, and as many again for later rounds
+
+T = TypeVar("T", str, Pair)
+
+
+class ReadyToAnalyse(Exception):
+    """The work has crawled all that it can before it reads the corpus, and was to go no further."""
+
+
+@dataclass(kw_only=True)
+class CrawlingWorkspace(Workspace):
+    """Crawls what each analysis lacks, into the first folder. Nothing is asked for twice."""
+
+    crawling: CrawlOptions
+    plan: PlanOptions
+    may_analyse: bool = False
+    may_search: bool = True
+    changes: int = 0  # how many of its crawls have changed the pages
+    _asked: set[Hashable] = field(default_factory=set)
+    _started: float = field(default_factory=time.time)
+
+    def open(self) -> Corpus:
+        if not self.may_analyse:
+            raise ReadyToAnalyse
+        return super().open()
+
+    def expand(self, seeds: Sequence[str], options: ExpandOptions, review: Review) -> Expansion:
+        from analysis.expand.pipeline import checked_seeds
+        from analysis.expand.rounds import expand_in_rounds
+
+        if names := checked_seeds(seeds, options):
+            kind, searches = "seeds", list[Hashable](_search_groups(names))
+        else:
+            category = checked_name(options.category or "")
+            kind, searches = (
+                "queries",
+                [f"{category} 一覧" if is_unspaced(category) else f"list of {category}", category],
+            )
+        pages = self.crawling.pages
+        budget = self.plan.budget or _BUDGET_SEARCHES * pages
+        self._search(kind, searches, max(1, min(pages, budget // len(searches))))
+        budget -= len(searches) * pages
+
+        def next_round(members: Sequence[str]) -> bool:
+            nonlocal budget
+            try:
+                if budget > 0:
+                    self._search("seeds", [tuple(members)], min(budget, pages))
+            except YukariError as error:
+                say(f"The rounds end here: {error}")
+                self.may_search, budget = False, 0
+            budget -= pages
+            return budget > 0
+
+        return expand_in_rounds(self.open, seeds, options, review, None if self.plan.offline else next_round)
+
+    def pairs(
+        self, lists: Sequence[Sequence[Name]], like: Sequence[Pair], options: PairsOptions, review: Review
+    ) -> Pairing:
+        """One search a name, not one a combination: a page about a name mentions its partners."""
+        names = distinct_names(entry.name for entry in chain(*lists))
+        self._search("seeds", [(name,) for name in names], self.plan.pages_per_name)
+        self._search("seeds", [tuple(dict.fromkeys(chain(*group))) for group in _search_groups(like)])
+        return super().pairs(lists, like, options, review)
+
+    def cluster(self, rows: Sequence[PairRow] | None, options: ClusterOptions, review: Review) -> Clustering:
+        self._search("pairs", [(row.e1, row.e2) for row in rows or ()])
+        return super().cluster(rows, options, review)
+
+    def revalidate(self, urls: Iterable[str]) -> None:
+        """Ask again for those that are stale. A page that has left the search results would else count for ever."""
+        if not self.plan.offline and (new := sorted(set(urls) - self._asked)):
+            self._asked.update(new)
+            self._crawl(self.crawling, recheck=new, checked_since=self._started)
+
+    def _search(self, kind: str, searches: Sequence[Hashable], pages: int | None = None) -> None:
+        """`kind` is "seeds", "queries" or "pairs", as `crawl` takes them."""
+        new = [search for search in searches if (kind, search, pages) not in self._asked]
+        if self.plan.offline or not new:
+            return
+        if not self.may_search:
+            self.tell("The pages suggest further searches, which the next run will make.")
+            return
+        for folder in self.folders[1:]:
+            Store(folder).close()  # a mistyped one should cost no crawl
+        self._asked.update((kind, search, pages) for search in new)
+        self._crawl(replace(self.crawling, pages=pages or self.crawling.pages), **{kind: new})
+
+    def _crawl(self, options: CrawlOptions, **wanted: Any) -> None:
+        from crawler.launch import crawl
+
+        summary = None
+        try:
+            summary = crawl(options, self.folders[0], **wanted)
+        finally:
+            if summary is None or summary.stored or summary.retired:  # one that failed may have stored pages first
+                self.changes += 1
+
+
+def _search_groups(items: Sequence[T]) -> list[tuple[T, ...]]:
+    """Seeds or examples, in the groups that are searched for together."""
+    count = -(-len(items) // SEARCHED_TOGETHER)
+    if count == 1:
+        return [tuple(items)]
+    return [tuple(sorted(items)[start::count]) for start in range(min(count, _MOST_SEARCHES))]
