@@ -19,7 +19,7 @@ from crawler.work import Work, work_of
 
 class _LaunchedSpider(CorpusSpider):
     name = "launched"
-    inputs = ("seeds", "queries", "pairs", "urls")
+    inputs = ("seeds", "queries", "pairs", "urls", "recheck")
     older_copies_will_do = True  # an analysis follows, and an outage is no change
 
     def read_work(self, inputs: dict[str, Any], reading: ReadOptions) -> Work:

@@ -25,10 +25,14 @@ def crawl(
     queries: Sequence[str] = (),
     pairs: Sequence[Pair] = (),
     urls: Sequence[str] = (),
+    recheck: Sequence[str] = (),
 ) -> CrawlSummary:
-    """Fetch what is missing or stale, and tell the summary on standard error. Each item of `seeds` is one search."""
+    """Fetch what is missing or stale, and tell the summary on standard error. Each item of `seeds` is one search.
+
+    `recheck` names stored pages to revalidate. They never fail the crawl, and unlike `urls` they open no private host.
+    """
     inputs = {"seeds": list(seeds), "queries": list(queries), "pairs": list(pairs), "urls": list(urls)}
-    reply = _run_child({**asdict(options), **inputs, "corpus": corpus and os.fspath(corpus)})
+    reply = _run_child({**asdict(options), **inputs, "recheck": list(recheck), "corpus": corpus and os.fspath(corpus)})
     summary = CrawlSummary(**json.loads(reply))
     summary.dropped = Counter(summary.dropped)
     for line in summary.lines():

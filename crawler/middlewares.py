@@ -5,6 +5,7 @@ and `unpaced` for robots.txt and for the scripts of a page that is being rendere
 """
 
 import asyncio
+import re
 from functools import lru_cache
 from typing import Self
 
@@ -21,6 +22,7 @@ from crawler.network.urls import origin_of, site_of
 from crawler.session import session_of
 
 _ROBOTS_BYTES = 512 * 2**10  # RFC 9309, 2.5
+_VERSION = re.compile(r"(user-agent[ \t]*:[ \t]*[a-z_-]+)[/ ].*", re.IGNORECASE)
 _ROBOTS_KEPT = 2_000
 
 
@@ -67,15 +69,17 @@ class RobotsMiddleware(_Middleware):
             return None
         if failed_for_now(response) or response.status >= 500:
             return Unavailable(f"robots.txt gives HTTP {response.status}")
-        if response.status != 200:
+        if not 200 <= response.status < 300:
             return None
-        rules = Protego.parse(response.body[:_ROBOTS_BYTES].decode("utf-8-sig", "replace"))
+        rules = Protego.parse(_VERSION.sub(r"\1", response.body[:_ROBOTS_BYTES].decode("utf-8-sig", "replace")))
         self._host(origin).crawl_delay = rules.crawl_delay(self._name) or 0.0
         return rules
 
 
 class PacingMiddleware(_Middleware):
     async def process_request(self, request: Request) -> None:
+        if interval := request.meta.get("interval"):
+            await session_of(self._crawler).hosts.setdefault("search", Host(interval)).turn(paced=True)
         await self._host(request.url).turn(paced=not request.meta.get("unpaced"))
 
     def process_response(self, request: Request, response: Response) -> Response:

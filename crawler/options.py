@@ -21,7 +21,7 @@ class CrawlOptions:
     lang: str | None = option(None, "the language, such as ja or en (default: from the input)", metavar="CODE")
     render: str = option("auto", "which pages to run in a browser", choices=("auto", "always", "never"))
     max_age: float = option(_DAY, "seconds for which a stored search or page counts as fresh", minimum=0)
-    contact: str | None = option(None, "your e-mail address or URL, for the User-Agent (default: $YUKARI_CONTACT)")
+    contact: str | None = option(None, "your e-mail address, URL or User:WikiName (default: $YUKARI_CONTACT)")
     allow: tuple[str, ...] = option((), "a private host, host:port or network that may be fetched", metavar="HOST")
     delay: float | None = option(
         None, "seconds between requests to one host (default: 1, and 0 on this machine)", minimum=0, maximum=3600

@@ -9,6 +9,7 @@ from scrapy import Request
 from scrapy.http import Response
 
 from analysis.corpus.records import Search
+from analysis.terminal import say
 from crawler.network.download import Downloader, location
 from crawler.network.failures import Dropped, Interrupted, NoAnswer, Refused, Unavailable
 from crawler.network.urls import origin_of, page_url
@@ -32,6 +33,8 @@ class Searcher:
         self._summary, self._wanted = session.summary, session.options.pages
         self._answered: dict[tuple[str, str], Search] = {}  # in this run, where `max_age` does not matter
         self._tries_left = _FAILURES_IN_A_ROW
+        self._warning = provider.warning()
+        self.refusal = ""
 
     async def search(self, ask: Ask) -> tuple[str, ...]:
         """The result URLs, best first. A failure goes into the summary, and leaves earlier searches standing."""
@@ -54,7 +57,10 @@ class Searcher:
         if not self._tries_left:
             self._summary.failed_searches += 1
             return ()
-        return await self._ask(blank, first_time=not earlier)
+        if self._warning:
+            say(self._warning)
+            self._warning = ""
+        return await self._ask(blank, earlier)
 
     def _earlier(self, like: Search, ask: Ask) -> list[Search]:
         """Stored searches for the same thing, which includes these very names typed as a plain query."""
@@ -74,7 +80,7 @@ class Searcher:
         self._summary.calls += math.ceil(pages / self._provider.page_size)
         self._summary.wanted += pages
 
-    async def _ask(self, blank: Search, first_time: bool) -> tuple[str, ...]:
+    async def _ask(self, blank: Search, earlier: list[Search]) -> tuple[str, ...]:
         urls: dict[str, None] = {}
         hit_count = None
         cursor: Cursor | None = {}
@@ -88,11 +94,11 @@ class Searcher:
         except SearchError as error:
             self._fail(blank, error)
             # A search that broke off must not stand in for a whole one, nor count as finished.
-            if urls and first_time:
+            if urls and not earlier:
                 await self._emit(
                     replace(blank, time=time.time(), wanted=len(urls), hit_count=hit_count, urls=tuple(urls))
                 )
-            return tuple(urls)
+            return earlier[-1].urls[: self._wanted] if earlier else tuple(urls)
         search = replace(blank, time=time.time(), hit_count=hit_count, urls=tuple(urls)[: self._wanted])
         self._answered[search.query, search.lang] = search
         self._tries_left = _FAILURES_IN_A_ROW
@@ -109,7 +115,7 @@ class Searcher:
             raise SearchError(Failure.BAD_QUERY, "the query is too long")
 
         def request_for(url: str) -> Request:
-            meta = {"dont_obey_robotstxt": provider.is_api, "key": key}
+            meta = {"dont_obey_robotstxt": provider.is_api, "key": key, "interval": provider.interval}
             return call.replace(url=url, meta=meta, headers={**call.headers, b"Accept-Language": search.lang})
 
         def worth_retrying(response: Response) -> bool:
@@ -136,4 +142,9 @@ class Searcher:
             self._tries_left = self._tries_left - 1 if error.failure in (Failure.DOWN, Failure.BLOCKED) else 0
         self._summary.failed_searches += 1
         shown = search.query if len(search.query) <= 60 else f"{search.query[:60]}…"
-        self._summary.fail(f"the {search.provider} search for {shown} failed: {error} {self._summary.cure()}".strip())
+        message = f"the {search.provider} search for {shown} failed: {error} {self._summary.cure()}".strip()
+        if error.failure in (Failure.BAD_QUERY, Failure.BLOCKED) and self._tries_left:
+            self.refusal = self.refusal or message
+            self._summary.note(f"Skipped, as {message} Its last stored results stand, if there are any.")
+        else:
+            self._summary.fail(message)

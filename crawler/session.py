@@ -1,7 +1,7 @@
 """What the parts of one crawl share."""
 
-import os
 import time
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -9,11 +9,16 @@ import scrapy
 from scrapy.crawler import Crawler
 
 from analysis.corpus.store import FILE_NAME, Store, default_folder
-from analysis.records.errors import YukariError
+from analysis.corpus.versions import current_versions
+from crawler.contact import contact_of
 from crawler.network.guard import Guard
 from crawler.network.hosts import Hosts
+from crawler.network.urls import page_url
 from crawler.options import CrawlOptions
 from crawler.summary import CrawlSummary
+
+# A job that runs every `max_age` seconds finds its last run a little younger than that, and must crawl all the same.
+_FRESH_SHARE = 0.9
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,7 +31,17 @@ class Session:
     store: Store | None  # None in a dry run for a corpus that does not exist yet
 
     def is_fresh(self, stored_at: float) -> bool:
-        return abs(time.time() - stored_at) < self.options.max_age
+        return abs(time.time() - stored_at) < _FRESH_SHARE * self.options.max_age
+
+    def first_asked_for(self, urls: Sequence[str]) -> Iterator[str]:
+        """For each of these stored pages that came from the web, the address that led to it, before any redirect."""
+        if not (urls and self.store):
+            return
+        versions = current_versions([self.store])
+        for url in urls:
+            held = self.store.fetch(versions[url].fetch_id) if url in versions else self.store.latest(url)
+            if held and held.body and not held.header("Yukari-Source") and page_url(held.url) == held.url:
+                yield held.url
 
 
 def open_session(
@@ -34,16 +49,10 @@ def open_session(
 ) -> Session:
     guard = Guard(named_urls, options.allow)
     contact = contact_of(options)
-    if not contact.isprintable():
-        raise YukariError(f"contact must be one line, such as an e-mail address, not {contact!r}")
     user_agent = f"{product} {f'({contact}) ' if contact else ''}Scrapy/{scrapy.__version__}"
     folder = Path(corpus or default_folder()).expanduser()
     store = None if options.dry_run and not (folder / FILE_NAME).exists() else Store(folder, create=True)
     return Session(options, summary, guard, Hosts(options.delay), user_agent, store)
-
-
-def contact_of(options: CrawlOptions) -> str:
-    return (options.contact or os.environ.get("YUKARI_CONTACT", "")).strip()
 
 
 def session_of(crawler: Crawler) -> Session:

@@ -41,6 +41,7 @@ class Work:
     asks: tuple[Ask, ...] = ()
     urls: tuple[str, ...] = ()  # as `page_url` writes them
     unusable: tuple[str, ...] = ()  # listed, but not web addresses
+    recheck: tuple[str, ...] = ()  # stored pages to ask for again; unlike `urls`, they open no private host
 
     def share(self, options: CrawlOptions) -> "Work":
         """This shard's part. A host that is owed a delay stays on one node, so that the delay holds."""
@@ -55,6 +56,7 @@ class Work:
             tuple(ask for ask in self.asks if mine(ask.typed or " ".join(sorted(ask.names)))),
             tuple(url for url in self.urls if mine(site if delay_for(site := site_of(url), options.delay) else url)),
             tuple(filter(mine, self.unusable)),
+            self.recheck,  # each shard has a corpus of its own
         )
 
 
@@ -63,6 +65,7 @@ def work_of(
     queries: Iterable[str] = (),
     pairs: Iterable[Sequence[str]] = (),
     urls: Iterable[str] = (),
+    recheck: Iterable[str] = (),
 ) -> Work:
     asks = [
         *(Ask(seeds=_checked(names)) for names in seeds),
@@ -76,7 +79,7 @@ def work_of(
             usable[url] = None
         else:
             unusable.append(line)
-    return Work(tuple(dict.fromkeys(asks)), tuple(usable), tuple(unusable))
+    return Work(tuple(dict.fromkeys(asks)), tuple(usable), tuple(unusable), tuple(recheck))
 
 
 def _with_scheme(line: str) -> str:

@@ -2,6 +2,8 @@
 
 from scrapy.exceptions import IgnoreRequest
 
+CUT_OFF, TOO_LARGE = "cut off or garbled", "too large"
+
 
 class Dropped(IgnoreRequest):
     """`reason` is counted in the summary, so it names no page."""

@@ -15,6 +15,7 @@ from scrapy.crawler import Crawler
 from scrapy.http import Response
 from yarl import URL
 
+from crawler.network.codings import decompressed
 from crawler.network.content import NOT_A_PAGE, may_be_page
 from crawler.network.failures import Dropped, Interrupted, NoAnswer, Refused
 from crawler.network.guard import PrivateAddressError
@@ -81,6 +82,7 @@ class GuardedHandler(BaseDownloadHandler):
             connector=aiohttp.TCPConnector(
                 limit=0, resolver=aiohttp.ThreadedResolver(), keepalive_timeout=3, **connecting
             ),
+            auto_decompress=False,
             cookie_jar=aiohttp.DummyCookieJar(),
             headers={"User-Agent": self._session.user_agent},
             timeout=aiohttp.ClientTimeout(
@@ -110,6 +112,7 @@ class GuardedHandler(BaseDownloadHandler):
     async def _read(self, reply: aiohttp.ClientResponse, page: bool) -> bytes:
         """The decompressed body. Leaving early closes the connection, so the rest is never downloaded."""
         content_type = reply.headers.get("Content-Type", "")
+        coding = reply.headers.get("Content-Encoding", "")
         page = page and reply.status == 200
         if page and not may_be_page(content_type):
             raise Dropped(NOT_A_PAGE)
@@ -119,7 +122,7 @@ class GuardedHandler(BaseDownloadHandler):
         size = 0
         async with AsyncExitStack() as held:
             while chunk := await reply.content.readany():
-                if page and not chunks and not may_be_page(content_type, chunk):
+                if page and not (chunks or coding) and not may_be_page(content_type, chunk):
                     raise Dropped(NOT_A_PAGE)
                 if size <= _LARGE_BYTES < size + len(chunk):
                     await held.enter_async_context(self._large)
@@ -127,7 +130,10 @@ class GuardedHandler(BaseDownloadHandler):
                 if size > self._limit:
                     raise Dropped("too large")
                 chunks.append(chunk)
-        return b"".join(chunks)
+        body = decompressed(b"".join(chunks), coding, self._limit)
+        if page and coding and not may_be_page(content_type, body):
+            raise Dropped(NOT_A_PAGE)
+        return body
 
 
 def _refused(origin: str) -> Refused:

@@ -5,6 +5,7 @@ So the address guard, robots.txt and the limits hold for scripts, frames and red
 
 import asyncio
 import time
+from concurrent.futures import Future
 from contextlib import suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING
@@ -98,7 +99,8 @@ class _Tab:
         self.failing_sites: set[str] = set()
         self._opened = False
         self._requests = 0
-        self._in_flight: dict[asyncio.Task[Response], str] = {}  # with the site of each
+        self._in_flight: dict[Future[Response], str] = {}  # with the site of each
+        self._crawl_loop = asyncio.get_running_loop()  # on Windows, Playwright calls back on another
 
     def request(self) -> Request:
         from scrapy_playwright.page import PageMethod
@@ -122,7 +124,7 @@ class _Tab:
         await page.route("**", self._answer)  # the route that is added last comes first
 
     def close(self) -> None:
-        for download in self._in_flight:
+        for download in list(self._in_flight):
             download.cancel()
 
     async def _settle(self, page: "Page") -> None:
@@ -181,11 +183,11 @@ class _Tab:
                 return Request(hop, meta=meta)
             return Request(url, method=asked.method, headers=headers, body=asked.post_data_buffer, meta=meta)
 
-        download = asyncio.create_task(self._downloader.get(url, request_for))
+        download = asyncio.run_coroutine_threadsafe(self._downloader.get(url, request_for), self._crawl_loop)
         self._in_flight[download] = site_of(url)
         download.add_done_callback(self._in_flight.pop)
         try:
-            response = await download
+            response = await asyncio.wrap_future(download)
         except asyncio.CancelledError:
             return None
         except Dropped as dropped:

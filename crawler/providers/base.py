@@ -1,5 +1,6 @@
 """What every provider does alike."""
 
+import hashlib
 import json
 import re
 from base64 import b64encode
@@ -9,17 +10,20 @@ from enum import Enum
 from typing import Any
 from urllib.parse import unquote, urlencode, urlsplit
 
+from parsel import Selector
 from scrapy import Request
 from scrapy.http import Response
 
 from analysis.records.errors import YukariError
-from crawler.network.download import failed_for_now
+from analysis.text.decode import decode
+from crawler.network.download import failed_for_now, header
 from crawler.network.keys import Key, secret_from
 from crawler.network.urls import page_url
 from crawler.options import CrawlOptions
 
 Cursor = Mapping[str, Any]  # where in the results to go on; empty for the first page
-_DETAIL_CHARACTERS = 300
+_DETAIL_CHARACTERS = 600  # enough for the text of an error page
+_REGION_OF_SCRIPT = {"hans": "CN", "hant": "TW"}
 
 
 class Failure(Enum):
@@ -55,6 +59,7 @@ class Provider:
     page_size = 10
     most_results = 10_000
     is_api = True  # its terms govern it, and not robots.txt
+    interval = 0.0  # the least seconds between two requests, where the service has a rate limit
     key_variable = key_header = key_parameter = ""
 
     def __init__(self, options: CrawlOptions) -> None:
@@ -72,6 +77,10 @@ class Provider:
         """Raises SearchError."""
         raise NotImplementedError
 
+    def warning(self) -> str:
+        """What the user should hear before the first request."""
+        return ""
+
     def note(self) -> str:
         """What a user of this provider should know, said once a run."""
         return ""
@@ -81,7 +90,7 @@ class Provider:
 
     def identity(self, lang: str) -> str:
         """The endpoint as the corpus records it. A stored search is reused only where this is the same."""
-        return self.endpoint(lang).partition("?")[0]
+        return without_secrets(self.endpoint(lang))
 
     def query_for(self, names: Sequence[str]) -> str:
         """Each name as a phrase, so that nothing in it is read as an operator."""
@@ -111,6 +120,16 @@ def with_parameters(url: str, parameters: Mapping[str, object]) -> str:
     return f"{url}{'&' if '?' in url else '?'}{urlencode(parameters)}"
 
 
+def without_secrets(url: str) -> str:
+    """The URL with a digest in place of its query string, which may hold a key but also decides the results."""
+    address, _, parameters = url.partition("?")
+    return f"{address} #{hashlib.sha256(parameters.encode()).hexdigest()[:12]}" if parameters else address
+
+
+def page_of(response: Response) -> Selector:
+    return Selector(text=decode(response.body, header(response, "Content-Type"), response.url), type="html")
+
+
 def json_of(response: Response) -> dict[str, Any]:
     """The reply's JSON object. An error need not have one, since it may come from a gateway."""
     try:
@@ -122,18 +141,31 @@ def json_of(response: Response) -> dict[str, Any]:
     return reply if isinstance(reply, dict) else {}
 
 
-def require_ok(response: Response, message: object = "") -> None:
-    """Go by the status, once the service's own signs have been read."""
+def require_ok(response: Response, message: object = "", cures: Mapping[int, str] | None = None) -> None:
+    """Go by the status, once the service's own signs have been read. With no `message`, the reply's text is shown."""
     if response.status == 200:
         return
     known = {429: Failure.THROTTLED, 400: Failure.BAD_QUERY, 414: Failure.BAD_QUERY, 422: Failure.BAD_QUERY}
     failure = known.get(response.status, Failure.DOWN if failed_for_now(response) else Failure.UNUSABLE)
-    raise SearchError(failure, f"HTTP {response.status}: {message}" if message else f"HTTP {response.status}")
+    message = message or " ".join(page_of(response).xpath("//body//text()[not(parent::script|parent::style)]").getall())
+    detail = f"HTTP {response.status}: {message}" if message else f"HTTP {response.status}"
+    raise SearchError(failure, detail, (cures or {}).get(response.status, ""))
 
 
 def count_of(value: object) -> int | None:
     return value if isinstance(value, int) and 0 <= value < 2**63 else None
 
 
+def language_and_region(lang: str) -> tuple[str, str]:
+    """ja-jp gives ja and JP. The region is empty where the code neither names nor implies one."""
+    language, *subtags = lang.lower().split("-")
+    named = [subtag.upper() for subtag in subtags if len(subtag) == 2]
+    implied = [_REGION_OF_SCRIPT[subtag] for subtag in subtags if subtag in _REGION_OF_SCRIPT]
+    return language, next(iter(named + implied), "JP" if language == "ja" else "")
+
+
 def google_locale(lang: str) -> dict[str, str]:
-    return {"hl": lang, "gl": "jp"} if lang == "ja" else {"hl": lang}
+    """Google's `hl` has a region only for Chinese and Portuguese; `gl` is the country."""
+    language, region = language_and_region(lang)
+    hl = f"{language}-{region}".lower() if region and language in ("zh", "pt") else language
+    return {"hl": hl, "gl": region.lower()} if region else {"hl": hl}

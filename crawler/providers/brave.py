@@ -4,13 +4,24 @@ from scrapy import Request
 from scrapy.http import Response
 
 from crawler.network.download import header
-from crawler.providers.base import Cursor, Failure, Hits, Provider, SearchError, json_of, require_ok, with_parameters
+from crawler.providers.base import (
+    Cursor,
+    Failure,
+    Hits,
+    Provider,
+    SearchError,
+    json_of,
+    language_and_region,
+    require_ok,
+    with_parameters,
+)
 
-_LOCALES = {
-    "ja": {"search_lang": "jp", "country": "JP"},
-    "zh": {"search_lang": "zh-hans"},
-    "pt": {"search_lang": "pt-br"},
-}
+# Brave refuses any code that is not on its lists. A language that is not here goes by its plain code.
+_LANGUAGES = {"ja": "jp", "no": "nb", "en-GB": "en-gb", "pt": "pt-br", "pt-PT": "pt-pt", "zh": "zh-hans"}
+_LANGUAGES |= dict.fromkeys(("zh-TW", "zh-HK", "zh-MO"), "zh-hant")
+_COUNTRIES = (
+    "AR AT AU BE BR CA CH CL CN DE DK ES FI FR GB HK ID IN IT JP KR MX MY NL NO NZ PH PL PT RU SA SE TR TW US ZA"
+).split()
 _LAST_OFFSET = 9  # `offset` counts pages, not results
 
 
@@ -27,7 +38,7 @@ class Brave(Provider):
     def request(self, query: str, lang: str, cursor: Cursor) -> Request:
         parameters = {
             **{"q": query, "count": self.page_size, "offset": 0, "spellcheck": "false", "text_decorations": "false"},
-            **_LOCALES.get(lang, {"search_lang": lang.lower()}),
+            **_locale(lang),
             **cursor,
         }
         return Request(with_parameters(self.endpoint(lang), parameters), headers={"Accept": "application/json"})
@@ -45,6 +56,12 @@ class Brave(Provider):
         more = reply.get("query", {}).get("more_results_available") and offset < _LAST_OFFSET
         urls = [result.get("url") for result in (reply.get("web") or {}).get("results", [])]
         return Hits(urls, {"offset": offset + 1} if more else None)
+
+
+def _locale(lang: str) -> dict[str, str]:
+    language, region = language_and_region(lang)
+    locale = {"search_lang": _LANGUAGES.get(f"{language}-{region}") or _LANGUAGES.get(language, language)}
+    return {**locale, "country": region} if region in _COUNTRIES else locale
 
 
 def _month_is_spent(response: Response) -> bool:

@@ -10,10 +10,8 @@ from scrapy import Request
 from scrapy.http import Response
 
 from analysis.records.errors import YukariError
-from analysis.text.decode import decode
-from crawler.network.download import header
 from crawler.options import CrawlOptions
-from crawler.providers.base import Cursor, Hits, Provider, require_ok
+from crawler.providers.base import Cursor, Hits, Provider, page_of, require_ok, without_secrets
 
 _EXAMPLE = "such as endpoint='https://example.org/find?q={query}&p={page}' and selector='h3 a'"
 _FIELD = re.compile(r"\{(\w*)\}")
@@ -41,7 +39,7 @@ class ResultPage(Provider):
             raise YukariError(f"selector {options.selector!r} is neither CSS nor XPath") from None
 
     def identity(self, lang: str) -> str:
-        return f"{self._template} {self.options.selector}"
+        return f"{without_secrets(self._template)} {self.options.selector}"
 
     def request(self, query: str, lang: str, cursor: Cursor) -> Request:
         values = {"query": quote(query, safe=""), "lang": lang, "page": 1, "offset": 0, **cursor}
@@ -51,7 +49,7 @@ class ResultPage(Provider):
         if cursor and response.status == 404:
             return Hits([], None)
         require_ok(response)
-        page = Selector(text=decode(response.body, header(response, "Content-Type"), response.url), type="html")
+        page = page_of(response)
         base = urljoin(response.url, page.xpath("//base/@href").get(""))
         urls = []
         for found in page.xpath(self._xpath):

@@ -5,7 +5,23 @@ import re
 from scrapy import Request
 from scrapy.http import Response
 
-from crawler.providers.base import Cursor, Failure, Hits, Provider, SearchError, json_of, require_ok, with_parameters
+from crawler.providers.base import (
+    Cursor,
+    Failure,
+    Hits,
+    Provider,
+    SearchError,
+    json_of,
+    language_and_region,
+    require_ok,
+    with_parameters,
+)
+
+_CURES = {
+    403: "Add json to search.formats in the server's settings.yml.",
+    429: "SearXNG's limiter allows four JSON requests an hour: set server.limiter to false in the server's "
+    "settings.yml, or add this machine to botdetection.ip_lists.pass_ip in its limiter.toml.",
+}
 
 
 class Searxng(Provider):
@@ -15,23 +31,18 @@ class Searxng(Provider):
         base, mark, parameters = super().endpoint(lang).partition("?")
         return f"{base.rstrip('/').removesuffix('/search')}/search{mark}{parameters}"
 
-    def identity(self, lang: str) -> str:
-        """Parameters such as `engines` change the results; `tokens` is a secret."""
-        return re.sub(r"(?<=[?&]tokens=)[^&]*", "", self.endpoint(lang))
-
     def literal(self, name: str) -> str:
         """A word that starts with one of these is a command to the server, even between quotes."""
         return re.sub(r"(?<=\s)[!:<?]+", "", super().literal(name))
 
     def request(self, query: str, lang: str, cursor: Cursor) -> Request:
-        parameters = {"q": query, "format": "json", "language": lang, "pageno": 1, **cursor}
+        language = "-".join(language_and_region(lang)).strip("-") if "-" in lang else lang  # it refuses zh-Hant
+        parameters = {"q": query, "format": "json", "language": language, "pageno": 1, **cursor}
         return Request(with_parameters(self.endpoint(lang), parameters))
 
     def hits(self, response: Response, cursor: Cursor) -> Hits:
-        if response.status == 403:
-            raise SearchError(Failure.UNUSABLE, "HTTP 403", "Add json to search.formats in the server's settings.yml.")
         reply = json_of(response)
-        require_ok(response, reply.get("error"))
+        require_ok(response, reply.get("error"), _CURES)
         # Past the first page, an empty one is the end: most servers always have some engine that is blocked.
         if not reply["results"] and not cursor and (blocked := reply.get("unresponsive_engines")):
             engines = ", ".join(": ".join(map(str, engine[:2])) for engine in blocked)

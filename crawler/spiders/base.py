@@ -114,7 +114,13 @@ class CorpusSpider(Spider):
                 for url in work.urls:
                     frontier.add(url, "" if options.lang in (None, "auto") else options.lang or "")
                 if provider:
-                    await _search(work, options, Searcher(session, provider, downloader, emit), frontier, advance)
+                    searcher = Searcher(session, provider, downloader, emit)
+                    await _search(work, options, searcher, frontier, advance)
+                    if not (summary.searches or summary.reused):
+                        summary.fail(searcher.refusal)
+                for url in session.first_asked_for(work.recheck):
+                    advance(0, -1)
+                    frontier.add(url, work.asks[0].language(options.lang) if work.asks else options.lang or "")
                 summary.wanted += len(frontier)
         if not summary.wanted and not summary.dry_run:
             empty = "The search found nothing. Try fewer or other names, another `lang` or another `provider`."

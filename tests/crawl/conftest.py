@@ -7,7 +7,7 @@ from tests.crawl.sites import Crawls, Site
 
 @pytest.fixture(autouse=True)
 def no_proxies_or_keys_from_the_shell(monkeypatch):
-    for name in [name for name in os.environ if name.upper().endswith(("_PROXY", "_API_KEY"))]:
+    for name in [name for name in os.environ if name.upper().endswith(("_PROXY", "_API_KEY", "_CONTACT"))]:
         monkeypatch.delenv(name)
 
 

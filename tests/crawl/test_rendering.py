@@ -78,6 +78,13 @@ def test_only_shells_are_rendered_and_a_failing_api_does_not_undo_that(chromium,
     assert crawls.pages() == pages
 
 
+def test_scripts_load_where_playwright_has_an_event_loop_of_its_own_as_on_windows(chromium, serve, crawls):
+    site = serve({"/": SHELL, "/app.js": script(APP), "/data": {"text": PROSE}})
+    done = crawls.urls(site.urls("/"), "-s", "_PLAYWRIGHT_THREADED_LOOP=1")
+    assert (done.returncode, done.stderr) == (0, "Pages: 1 stored, 1 rendered.\n")
+    assert PROSE.encode() in crawls.pages()[f"{site.url}/"]
+
+
 def test_without_a_browser_the_raw_page_is_kept_until_there_is_one(chromium, serve, crawls, no_browser):
     site = serve({"/a": SHELL, "/b": SHELL, "/app.js": script(APP), "/data": {"text": PROSE}})
     urls = site.urls("/a", "/b")
