@@ -7,15 +7,17 @@ TYPE_CHECKING = False  # as in `typing`, which is slow to import before a comman
 if TYPE_CHECKING:
     from yukari.api import *  # noqa: F403
 
+_VERBS = "add check cluster crawl evaluate expand export info network pairs prune remove run search".split()
+__all__ = [*_VERBS, "Cancelled", "Message", "Progress", "YukariError", "listening", "open_corpus"]  # noqa: F405
+
 
 def __getattr__(name: str) -> object:
-    from importlib import import_module
-
-    api = import_module("yukari.api")
-    if name != "__all__" and name not in api.__all__:
+    if name not in __all__:
         raise AttributeError(f"module 'yukari' has no attribute '{name}'")
+    from yukari import api
+
     return getattr(api, name)
 
 
-def __dir__() -> object:
-    return __getattr__("__all__")
+def __dir__() -> list[str]:
+    return __all__

@@ -5,21 +5,17 @@ from pathlib import Path
 from typing import Any
 
 from analysis import workflows
-from analysis.api import Collection, YukariError, open_corpus
+from analysis.api import Collection, YukariError, open_corpus  # noqa: F401
 from analysis.corpus.reader import Folder
 from analysis.inputs.given import Names, Pairs
 from analysis.output.interactive import InteractiveClustering, InteractiveExpansion, InteractivePairing
-from analysis.terminal import Cancelled, Message, Progress, listening
-from crawler.api import crawl
+from analysis.terminal import Cancelled, Message, Progress, listening  # noqa: F401
+from crawler.api import crawl  # noqa: F401
 from yukari import chain
-from yukari.jobfile import run
+from yukari.jobfile import run  # noqa: F401
 from yukari.options import NETWORK_FOLDER
 from yukari.runs import Finished, Job, interactive, run_job
 from yukari.tasks import Task
-
-__all__ = ["Cancelled", "Message", "Progress", "YukariError", "crawl", "listening", "open_corpus"]
-__all__ += ["add", "check", "cluster", "evaluate", "expand", "export", "info", "network", "pairs", "prune"]
-__all__ += ["remove", "run", "search"]
 
 
 def expand(seeds: Names = (), **options: Any) -> InteractiveExpansion:
