@@ -82,9 +82,12 @@ def _prune(arguments: Namespace) -> None:
     say(f"Pruned {counted(fetches, 'fetch', 'fetches')} and {counted(searches, 'search', 'searches')}.")
 
 
-def _export(arguments: Namespace) -> None:
+def _export(arguments: Namespace) -> int:
     exported = _corpus(arguments).export(arguments.file)
     say(f"Wrote {counted(exported.records, 'record')} to {arguments.file}.")
+    for loss in exported.lost:
+        say(f"lost to damage: {loss}")
+    return 1 if exported.lost else 0
 
 
 UPKEEP = Menu(

@@ -3,10 +3,12 @@
 import os
 from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
+from itertools import repeat
 from typing import TypeVar
 
+from analysis.corpus.entries import labels_of
 from analysis.corpus.reader import Corpus, Folder
 from analysis.corpus.records import Fetch, Rejected
 from analysis.corpus.sources import Record, Source, find_sources, read_source
@@ -17,6 +19,7 @@ from analysis.workers import batches, map_tasks
 
 T = TypeVar("T")
 _TRANSACTION_BYTES = 16 * 2**20
+_MOMENT = 0.001  # seconds; enough to tell two versions apart in an export
 
 
 @dataclass
@@ -40,8 +43,8 @@ def add_files(
         (last_fetch,) = store.db.execute("SELECT coalesce(max(id), 0) FROM fetches").fetchone()
         for batch in _one_ahead(batches(_records(sources, encoding, scheduler), _weight, _TRANSACTION_BYTES)):
             with store.transaction():
-                for record in batch:
-                    _add(store, record, added)
+                for source, record in batch:
+                    _add(store, source, record, added)
             advance(len(batch))
     with Corpus(folder, scheduler) as corpus:
         query = "SELECT url, problem FROM pages WHERE problem != '' AND fetch_id > ? ORDER BY url"
@@ -49,7 +52,8 @@ def add_files(
     return added
 
 
-def _weight(record: Record) -> int:
+def _weight(read: tuple[Source, Record]) -> int:
+    _, record = read
     return 1024 + (record.body.size if isinstance(record, Fetch) and record.body else 0)
 
 
@@ -62,37 +66,58 @@ def _one_ahead(items: Iterator[T]) -> Iterator[T]:
             yield item
 
 
-def _add(store: Store, record: Record, added: Added) -> None:
+def _add(store: Store, source: Source, record: Record, added: Added) -> None:
     if isinstance(record, Rejected):
         if record.damaged:
             added.rejected.append(record)
         else:
             added.other += 1
-    elif store.holds(record) or _is_same_file(store, record):
-        added.unchanged += 1
+    elif fetch := (_from_archive if source.kind == "warc" else _from_file)(store, record):
+        store.add_fetch(fetch)
+        added.new += fetch.body is not None
+        added.gone += fetch.body is None
     else:
-        store.add_fetch(record)
-        added.new += record.body is not None
-        added.gone += record.body is None
+        added.unchanged += 1
 
 
-def _is_same_file(store: Store, fetch: Fetch) -> bool:
-    """A file's time changes when it is touched or restored, which makes no new version of it."""
-    latest = store.latest(fetch.url) if fetch.header("Yukari-Source") else None
-    if not (latest and latest.body and fetch.body):
-        return False
-    return latest.body.digest == fetch.body.digest and latest.headers == fetch.headers
+def _from_archive(store: Store, fetch: Fetch) -> Fetch | None:
+    """What to store for a record of an archive, or None if it is there already."""
+    if _is_stored(store, fetch):
+        return None
+    return fetch if fetch.is_added else replace(fetch, headers=(*fetch.headers, ("Yukari-Source", "warc")))
 
 
-def _records(sources: list[Source], encoding: str | None, scheduler: str | None) -> Iterator[Record]:
+def _from_file(store: Store, fetch: Fetch) -> Fetch | None:
+    """The same for a page of a file. An edit comes after the version that it corrects, whatever its date."""
+    latest = store.latest(fetch.url)
+    if not (latest and latest.is_file and latest.body and fetch.body):
+        return None if _is_stored(store, fetch) else fetch
+    has_same_body = latest.body.digest == fetch.body.digest
+    if has_same_body and labels_of(latest) == labels_of(fetch):
+        return None  # a file's time changes when it is touched or restored, which makes no new version of it
+    correction = replace(fetch, time=max(fetch.time, latest.time + _MOMENT))
+    origin = latest.header("Yukari-File")
+    if origin == fetch.header("Yukari-File") or (origin is None and latest.time == fetch.time):
+        return correction
+    if _is_stored(store, fetch):
+        return None
+    # Two files that give one address are two dumps, which their dates put in order. Older corpora name no file.
+    return correction if origin is None or has_same_body else fetch
+
+
+def _is_stored(store: Store, fetch: Fetch) -> bool:
+    return any(not fetch.is_file or labels_of(twin) == labels_of(fetch) for twin in store.at_time_of(fetch))
+
+
+def _records(sources: list[Source], encoding: str | None, scheduler: str | None) -> Iterator[tuple[Source, Record]]:
     """A cluster's workers read the remote files themselves. Local files are read here, where they can be seen."""
     if scheduler and (remote := [source for source in sources if source.is_remote]):
         for records in map_tasks(partial(_read_whole, encoding=encoding), remote, scheduler):
             yield from records
     for source in sources:
         if not (scheduler and source.is_remote):
-            yield from read_source(source, encoding)
+            yield from zip(repeat(source), read_source(source, encoding))
 
 
-def _read_whole(source: Source, encoding: str | None) -> list[Record]:
-    return list(read_source(source, encoding))
+def _read_whole(source: Source, encoding: str | None) -> list[tuple[Source, Record]]:
+    return list(zip(repeat(source), read_source(source, encoding)))

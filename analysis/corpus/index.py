@@ -1,29 +1,34 @@
 """The cache beside the pages, `index.sqlite`: visible text, outlines and full-text search. It may be deleted."""
 
+import marshal
 import sqlite3
 import sys
-import time
 import unicodedata
+import zlib
+from contextlib import ExitStack, closing, suppress
 from pathlib import Path
 
 from analysis.corpus.fulltext import spaced
 from analysis.corpus.stamps import code_stamp
-from analysis.corpus.store import Store, connect
-from analysis.corpus.versions import current_versions
-from analysis.terminal import progress
+from analysis.corpus.store import Store, connect, connect_anywhere, database_files, is_unwritable
+from analysis.corpus.versions import Comparisons, choose_versions
+from analysis.terminal import progress, say
 from analysis.workers import batches, map_tasks
 
 FILE_NAME = "index.sqlite"
+_SEAL = ".index.seal"  # the index's size and time of change when it was last known to be sound
 _BATCH_BYTES = 4 * 2**20
 
 _SCHEMA = """
-CREATE TABLE state (code TEXT NOT NULL, revision TEXT);
+CREATE TABLE state (code TEXT NOT NULL, revision TEXT, checksum INTEGER);
 CREATE TABLE pages (
     id INTEGER PRIMARY KEY, url TEXT NOT NULL UNIQUE, site TEXT, title TEXT, date TEXT, digest BLOB,
-    fetch_id INTEGER, problem TEXT, published TEXT, labels TEXT
+    fetch_id INTEGER, problem TEXT, labels TEXT
 );
 CREATE TABLE texts (id INTEGER PRIMARY KEY, positions BLOB, text BLOB, folded BLOB);
 CREATE TABLE outlines (id INTEGER PRIMARY KEY, packed BLOB);
+CREATE TABLE comparisons (digests BLOB, loss BLOB);
+CREATE TABLE held_back (url TEXT, reason TEXT, since REAL);
 CREATE VIRTUAL TABLE search USING fts5 (tokens, content='', columnsize=0, tokenize='unicode61 remove_diacritics 0');
 INSERT INTO search (search, rank) VALUES ('hashsize', 33554432)
 """
@@ -35,48 +40,112 @@ def _code_version() -> str:
 
 def open_index(store: Store, scheduler: str | None = None) -> sqlite3.Connection:
     """A snapshot of the index that matches a snapshot of the store, both held until they are closed."""
-    path = store.folder / FILE_NAME
     store.db.execute("BEGIN")
-    db = connect(path)
-    db.execute("BEGIN")
-    if _state(db) == (_code_version(), store.revision()):
+    if db := _ready_index(store, must_be_sealed=True):
         return db
-    db.close()
     store.db.rollback()
 
     from filelock import FileLock
 
-    with FileLock(store.folder / ".index.lock"):
+    try:
+        with FileLock(store.folder / ".index.lock"):
+            store.db.execute("BEGIN")
+            return _ready_index(store, must_be_sealed=True) or _updated_index(store, scheduler)
+    except (OSError, sqlite3.OperationalError) as error:
+        if not is_unwritable(error):
+            raise
+    if not store.db.in_transaction:
         store.db.execute("BEGIN")
-        db = connect(path)
-        code, revision = _state(db)
-        if code != _code_version():
-            db.close()
-            db, revision = _empty_index(store.folder), None
-        if revision != store.revision():
-            _catch_up(db, store, scheduler)
-        db.execute("BEGIN")
-        _state(db)  # the first read is what takes the snapshot
+    if db := _ready_index(store, must_be_sealed=False):
+        return db
+    say(f"{store.folder} is read-only or its disk is full, so it is indexed for this run only.")
+    db = _initialised(connect(""))
+    _catch_up(db, store, scheduler)
     return db
 
 
+def is_damaged(folder: Path) -> bool:
+    """Whether the index differs from what was written, which takes reading all of it."""
+    if not (folder / FILE_NAME).exists():
+        return False
+    try:
+        with closing(connect_anywhere(folder / FILE_NAME)) as db:
+            db.execute("BEGIN")
+            return db.execute("SELECT code FROM state").fetchone() == (_code_version(),) and not _is_intact(db)
+    except sqlite3.DatabaseError:
+        return True
+
+
 def delete_index(folder: Path) -> None:
-    for suffix in ("", "-wal", "-shm"):
-        (folder / f"{FILE_NAME}{suffix}").unlink(missing_ok=True)
+    for file in database_files(folder / FILE_NAME):
+        file.unlink(missing_ok=True)
+
+
+def _ready_index(store: Store, must_be_sealed: bool) -> sqlite3.Connection | None:
+    """The index, if it is up to date and sound. An unbroken seal spares reading it all to know that."""
+    with suppress(OSError, ValueError, sqlite3.DatabaseError), ExitStack() as stack:
+        if must_be_sealed and (store.folder / _SEAL).read_text() != _file_state(store.folder):
+            return None
+        db = stack.enter_context(closing(connect_anywhere(store.folder / FILE_NAME)))
+        db.execute("BEGIN")
+        if _state(db) == (_code_version(), store.revision()) and (must_be_sealed or _is_intact(db)):
+            stack.pop_all()
+            return db
+    return None
+
+
+def _updated_index(store: Store, scheduler: str | None) -> sqlite3.Connection:
+    with ExitStack() as stack:
+        db = stack.enter_context(closing(connect(store.folder / FILE_NAME)))
+        if _state(db)[0] != _code_version() or not _is_intact(db):
+            db.close()
+            delete_index(store.folder)
+            db = _initialised(stack.enter_context(closing(connect(store.folder / FILE_NAME))))
+        if _state(db)[1] != store.revision():
+            _catch_up(db, store, scheduler)
+        db.execute("PRAGMA wal_checkpoint")  # now, or closing would write to the file and break the seal
+        (store.folder / _SEAL).write_text(_file_state(store.folder))
+        db.execute("BEGIN")
+        _state(db)  # the first read is what takes the snapshot
+        stack.pop_all()
+    return db
+
+
+def _file_state(folder: Path) -> str:
+    status = (folder / FILE_NAME).stat()
+    return f"{status.st_size} {status.st_mtime_ns} {status.st_ctime_ns}"
 
 
 def _state(db: sqlite3.Connection) -> tuple[str | None, str | None]:
     try:
         return db.execute("SELECT code, revision FROM state").fetchone() or (None, None)
-    except sqlite3.DatabaseError:
+    except sqlite3.DatabaseError as error:
+        if is_unwritable(error):
+            raise
         return None, None
 
 
-def _empty_index(folder: Path) -> sqlite3.Connection:
-    delete_index(folder)
-    db = connect(folder / FILE_NAME)
+def _is_intact(db: sqlite3.Connection) -> bool:
+    """SQLite's own check sees only its trees, and not the text or the search terms in them."""
+    try:
+        (expected,) = db.execute("SELECT checksum FROM state").fetchone()  # none after an interrupted run
+        return db.execute("PRAGMA quick_check").fetchone() == ("ok",) and expected in (None, _checksum(db))
+    except sqlite3.DatabaseError:
+        return False
+
+
+def _checksum(db: sqlite3.Connection) -> int:
+    checksum = 0
+    query = "SELECT name FROM sqlite_master WHERE type = 'table' AND name NOT IN ('state', 'search') ORDER BY name"
+    for (table,) in db.execute(query).fetchall():
+        for row in db.execute(f"SELECT * FROM {table}"):
+            checksum = zlib.crc32(marshal.dumps(row, 2), checksum)
+    return checksum
+
+
+def _initialised(db: sqlite3.Connection) -> sqlite3.Connection:
     db.executescript(f"PRAGMA page_size = 16384; PRAGMA journal_mode = WAL; {_SCHEMA}")
-    db.execute("INSERT INTO state VALUES (?, NULL)", (_code_version(),))
+    db.execute("INSERT INTO state (code) VALUES (?)", (_code_version(),))
     return db
 
 
@@ -84,13 +153,19 @@ def _catch_up(db: sqlite3.Connection, store: Store, scheduler: str | None) -> No
     """Index what changed. Each batch is committed, so an interrupted run carries on where it stopped."""
     from analysis.corpus.entries import entries_for, labels_of
 
-    missing = current_versions([store])
+    comparisons = Comparisons([store], [db])
+    choice = choose_versions(comparisons)
+    missing = choice.current()
     db.execute("PRAGMA synchronous = NORMAL")
     db.execute("BEGIN IMMEDIATE")
     with db:
-        db.execute("UPDATE state SET revision = NULL")
-        indexed = db.execute("SELECT id, url, digest, fetch_id, published, labels FROM pages").fetchall()
-        for page_id, url, digest, fetch_id, published, labels in indexed:
+        db.execute("UPDATE state SET revision = NULL, checksum = NULL")
+        db.execute("DELETE FROM comparisons")
+        db.executemany("INSERT INTO comparisons VALUES (?, ?)", comparisons.used.items())
+        db.execute("DELETE FROM held_back")
+        db.executemany("INSERT INTO held_back VALUES (?, ?, ?)", choice.held_back)
+        indexed = db.execute("SELECT id, url, digest, fetch_id, labels FROM pages").fetchall()
+        for page_id, url, digest, fetch_id, labels in indexed:
             version = missing.get(url)
             if not version or version.digest != digest:
                 _drop(db, page_id)
@@ -98,8 +173,7 @@ def _catch_up(db: sqlite3.Connection, store: Store, scheduler: str | None) -> No
                 del missing[url]
             elif labels_of(store.fetch(version.fetch_id)) == labels:
                 # Fetched again and unchanged, as most pages are in a weekly crawl.
-                again = (version.fetch_id, published or _day(version.time), page_id)
-                db.execute("UPDATE pages SET fetch_id = ?, date = ? WHERE id = ?", again)
+                db.execute("UPDATE pages SET fetch_id = ? WHERE id = ?", (version.fetch_id, page_id))
                 del missing[url]
             else:
                 _drop(db, page_id)
@@ -111,19 +185,30 @@ def _catch_up(db: sqlite3.Connection, store: Store, scheduler: str | None) -> No
             with db:
                 for entry in entries:
                     version = missing[entry.url]
-                    about = (entry.url, entry.site, entry.title, entry.published or _day(version.time))
-                    origin = (version.digest, version.fetch_id, entry.problem, entry.published, entry.labels)
-                    added = db.execute("INSERT INTO pages VALUES (NULL,?,?,?,?,?,?,?,?,?)", (*about, *origin))
+                    about = (entry.url, entry.site, entry.title, entry.published)
+                    origin = (version.digest, version.fetch_id, entry.problem, entry.labels)
+                    added = db.execute("INSERT INTO pages VALUES (NULL,?,?,?,?,?,?,?,?)", (*about, *origin))
                     texts = (added.lastrowid, entry.positions, entry.text, entry.folded)
                     db.execute("INSERT INTO texts VALUES (?, ?, ?, ?)", texts)
                     db.execute("INSERT INTO outlines VALUES (?, ?)", (added.lastrowid, entry.outline))
                     db.execute("INSERT INTO search (rowid, tokens) VALUES (?, ?)", (added.lastrowid, entry.tokens))
             advance(len(entries))
-    db.execute("UPDATE state SET revision = ?", (store.revision(),))
+    db.execute("UPDATE state SET revision = ?, checksum = ?", (store.revision(), _checksum(db)))
 
 
-def _day(seconds: float) -> str:
-    return time.strftime("%Y-%m-%d", time.gmtime(seconds))
+def scrub_index(folder: Path) -> None:
+    """Leave no trace of removed pages. The search table holds their words until it is compacted."""
+    if not (folder / FILE_NAME).exists():
+        return
+    try:
+        with Store(folder) as store:
+            open_index(store).close()
+        with closing(connect(folder / FILE_NAME)) as db:
+            db.executescript("BEGIN IMMEDIATE; INSERT INTO search (search) VALUES ('optimize')")
+            db.execute("UPDATE state SET checksum = ? WHERE checksum NOT NULL", (_checksum(db),))
+            db.executescript("VACUUM")
+    except (OSError, sqlite3.DatabaseError):
+        delete_index(folder)  # which takes no room
 
 
 def _drop(db: sqlite3.Connection, page_id: int) -> None:

@@ -8,13 +8,14 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, closing
 from typing import Self, TypeVar
 
-from analysis.corpus.fulltext import phrase
+from analysis.corpus.fulltext import phrase, query_for
 from analysis.corpus.index import open_index
 from analysis.corpus.records import Fetch
 from analysis.corpus.store import Store, default_folder
-from analysis.corpus.versions import current_versions
+from analysis.corpus.versions import LASTING_DAYS, Comparisons, HeldBack, Version, choose_versions
 from analysis.page.model import Page, PageInfo
 from analysis.page.outline import Outline
+from analysis.terminal import counted
 from analysis.text.fold import Folded, fold
 from analysis.workers import map_tasks
 
@@ -42,7 +43,12 @@ class Corpus:
         with ExitStack() as stack:
             self.stores = [stack.enter_context(Store(folder)) for folder in self.folders]
             self.indexes = [stack.enter_context(closing(open_index(store, scheduler))) for store in self.stores]
-            self._superseded = self._find_superseded() if len(self.stores) > 1 else set()
+            if len(self.stores) == 1:
+                self._superseded: set[int] = set()
+                self._held_back = [HeldBack(*row) for row in self.indexes[0].execute("SELECT * FROM held_back")]
+            else:
+                choice = choose_versions(Comparisons(self.stores, self.indexes))
+                self._superseded, self._held_back = self._find_superseded(choice.current()), choice.held_back
             self.close = stack.pop_all().close
 
     def __enter__(self) -> Self:
@@ -55,13 +61,29 @@ class Corpus:
         """Run per-page work wherever this corpus was told to: here, on a process pool or on Dask."""
         return map_tasks(function, tasks, self.scheduler)
 
+    def held_back(self) -> list[HeldBack]:
+        """The pages whose newest version looks like a passing failure, so that the last good one is read."""
+        return self._held_back
+
+    def held_back_notes(self) -> list[str]:
+        """The same for people: a sentence for each reason."""
+        notes = []
+        for reason in sorted({page.reason for page in self._held_back}):
+            urls = [page.url for page in self._held_back if page.reason == reason]
+            pages = urls[0] + (f" and {counted(len(urls) - 1, 'other page')}" if len(urls) > 1 else "")
+            notes.append(
+                f"Kept the last good version of {pages}: the newest reply {reason}. "
+                f"It will be accepted once it has lasted {LASTING_DAYS} days."
+            )
+        return notes
+
     def page_ids(self) -> set[int]:
         """Every page that has text."""
         return self.select_ids("SELECT id FROM pages WHERE problem = ''")
 
     def candidates(self, *names: str) -> set[int]:
         """Pages that may hold all the names: none is missed, but `NameFinder` has the last word."""
-        phrases = [query for name in names if (query := phrase(fold(name)))]
+        phrases = [query for name in names if (query := query_for(name))]
         if not phrases:
             return self.page_ids()
         return self.select_ids("SELECT rowid FROM search WHERE search MATCH ?", " AND ".join(phrases))
@@ -125,12 +147,18 @@ class Corpus:
         found = {n << _ROW_BITS | row for n, db in enumerate(self.indexes) for (row,) in db.execute(query, values)}
         return found - self._superseded
 
-    def _find_superseded(self) -> set[int]:
-        """Pages that another folder holds a newer version of, or has seen retired."""
-        holder = {url: version.store for url, version in current_versions(self.stores).items()}
-        return {
-            number << _ROW_BITS | row
+    def _find_superseded(self, current: dict[str, Version]) -> set[int]:
+        """Pages that another folder holds a better version of, or has seen retired."""
+        rows = [
+            (url, digest, number, number << _ROW_BITS | row)
             for number, db in enumerate(self.indexes)
-            for row, url in db.execute("SELECT id, url FROM pages")
-            if holder.get(url) != number
-        }
+            for row, url, digest in db.execute("SELECT id, url, digest FROM pages")
+        ]
+        # Each index has judged its own folder's history alone, so the version chosen here may lie in another index.
+        ranked = sorted(
+            (digest == current[url].digest, number == current[url].store, digest, url, page_id)
+            for url, digest, number, page_id in rows
+            if url in current
+        )
+        best = {url: page_id for *_, url, page_id in ranked}
+        return {page_id for *_, page_id in rows} - set(best.values())

@@ -39,7 +39,15 @@ class Body:
         try:
             return zstandard.decompress(self.packed)
         except zstandard.ZstdError:
-            raise YukariError("a stored page is damaged; `python -m analysis.corpus check` names it") from None
+            raise YukariError("a stored page is damaged; `yukari check` names it") from None
+
+    def is_intact(self) -> bool:
+        import hashlib
+
+        try:
+            return hashlib.sha256(self.content()).digest() == self.digest
+        except (YukariError, TypeError):  # a damaged row may hold anything
+            return False
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,6 +64,16 @@ class Fetch:
 
     def header(self, name: str) -> str | None:
         return next((value for key, value in self.headers if key.lower() == name.lower()), None)
+
+    @property
+    def is_added(self) -> bool:
+        """Whether it came from a file or an archive, and not from a crawl."""
+        return self.header("Yukari-Source") is not None
+
+    @property
+    def is_file(self) -> bool:
+        """Whether it is a user's file or record, and not a server's reply."""
+        return self.header("Yukari-Source") == "file"
 
 
 @dataclass(frozen=True, slots=True)

@@ -10,13 +10,13 @@ import time
 import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
 from typing import IO, NamedTuple
 from urllib.parse import quote
 
 from analysis import limits
+from analysis.corpus.dates import date_in
 from analysis.corpus.records import Body, Fetch, Rejected
 from analysis.records.errors import YukariError
 from analysis.text.decode import decode, labelled
@@ -25,11 +25,10 @@ _KINDS = {
     **dict.fromkeys((".html", ".htm", ".xhtml", ".shtml"), "html"),
     **dict.fromkeys((".mhtml", ".mht"), "mhtml"),
     **dict.fromkeys((".jsonl", ".ndjson"), "jsonl"),
-    ".warc": "warc",
+    **dict.fromkeys((".warc", ".wet"), "warc"),
 }
-_KNOWN = ".html, .mhtml, .warc and .jsonl files, plain or gzipped"
+_KNOWN = ".html, .mhtml, .warc, .wet and .jsonl files, plain or gzipped"
 _REMOTE = re.compile(r"[a-z][a-z0-9+]+(://|::)")
-_DATE = re.compile(r"(\d{4})[-/](\d\d?)[-/](\d\d?)")
 Record = Fetch | Rejected
 
 
@@ -47,6 +46,11 @@ class _Origin(NamedTuple):
     url: str
     time: float  # when this file last changed here
     written: float  # when its content was saved, which is what a page from the web is dated by
+    file: str = ""
+
+    def for_web_page(self, url: str, time: float) -> "_Origin":
+        """A page with an address of its own remembers its file, so that an edit can be told from another dump."""
+        return self._replace(url=url, time=time, file=hashlib.sha256(self.url.encode()).hexdigest()[:16])
 
 
 def find_sources(places: Iterable[str | os.PathLike[str]]) -> tuple[list[Source], int]:
@@ -122,7 +126,7 @@ def _page(origin: _Origin, content: bytes, content_type: str, **about: str) -> R
         return Rejected.too_large(origin.where, limits.PAGE_BYTES, "page")
     if not content.strip():
         return Rejected(origin.where, "empty")
-    extra = ((f"Yukari-{name.title()}", value) for name, value in about.items() if value)
+    extra = ((f"Yukari-{name.title()}", value) for name, value in (about | {"file": origin.file}).items() if value)
     headers = (("Content-Type", content_type), ("Yukari-Source", "file"), *extra)
     return Fetch(origin.url, origin.url, origin.time, 200, headers, body=Body.of(content))
 
@@ -136,7 +140,7 @@ def _single_file_page(archive: bytes, origin: _Origin, encoding: str | None) -> 
         if part.get_content_type() == "text/html" and isinstance(content, bytes):
             address = str(part.get("Content-Location", ""))
             if address.startswith(("http://", "https://")):
-                origin = origin._replace(url=address, time=origin.written)
+                origin = origin.for_web_page(address, origin.written)
             return _page(origin, content, labelled("text/html", encoding) if encoding else str(part["Content-Type"]))
     return Rejected(origin.where, "holds no HTML")
 
@@ -144,7 +148,7 @@ def _single_file_page(archive: bytes, origin: _Origin, encoding: str | None) -> 
 def _json_lines(stream: IO[bytes], file: _Origin, encoding: str | None) -> Iterator[Record]:
     # JSON is UTF-8 by definition. The label also keeps a `<meta charset>` inside a document from being believed.
     label = labelled("text/plain", encoding or "utf-8")
-    digests: dict[str, bytes] = {}
+    seen: dict[str, tuple[bytes, bytes, bytes]] = {}
     for number, line in enumerate(iter(partial(stream.readline, limits.RECORD_BYTES + 1), b""), 1):
         where = f"{file.where}, line {number}"
         if number == 1 and line.startswith((b"\xff\xfe", b"\xfe\xff")):
@@ -158,18 +162,18 @@ def _json_lines(stream: IO[bytes], file: _Origin, encoding: str | None) -> Itera
             if text.count("\ufffd") > line.count("\ufffd".encode()):
                 yield Rejected(where, f"not {encoding or 'UTF-8'}; name the encoding with --encoding")
             else:
-                yield _json_record(text, file._replace(where=where), digests)
+                yield _json_record(text, file._replace(where=where), seen)
 
 
-def _json_record(line: str, origin: _Origin, digests: dict[str, bytes]) -> Record:
-    """`digests` remembers the content under each address so far, so that no record hides another."""
+def _json_record(line: str, origin: _Origin, seen: dict[str, tuple[bytes, bytes, bytes]]) -> Record:
+    """`seen` has the digest, title and date under each address so far, so that no record hides another."""
     try:
         record = json.loads(line, strict=False)
     except (ValueError, RecursionError) as error:
         return Rejected(origin.where, f"not valid JSON ({getattr(error, 'msg', 'too deep or too long')})")
     if not isinstance(record, dict):
         return Rejected(origin.where, "not a JSON object")
-    fields = {k.lower(): str(v).encode(errors="replace") for k, v in record.items() if isinstance(v, str | int)}
+    fields = {k.lower(): str(v).encode(errors="replace") for k, v in record.items() if isinstance(v, str | int | float)}
     content = fields.get("html") or fields.get("text")
     if content is None:
         return Rejected(origin.where, 'has no "text" or "html"')
@@ -177,27 +181,21 @@ def _json_record(line: str, origin: _Origin, digests: dict[str, bytes]) -> Recor
     # Without an id, a record is known by its content, so that reordering the lines changes nothing.
     own_url = fields.get("url", b"").decode().strip()
     url = own_url or f"{origin.url}#{quote(fields.get('id') or digest.hex(), safe='')}"
-    if digests.setdefault(url, digest) != digest:
+    about = (digest, fields.get("title", b""), fields.get("date", b""))
+    if seen.setdefault(url, about)[0] != digest:
         url += f"{'-' if '#' in url else '#'}{digest.hex()}"
-    date = _date_in(fields.get("date", b"").decode())
+    _, title, stated_date = seen.setdefault(url, about)  # a repeat of a record is no edit of it
+    date = date_in(stated_date.decode())
     if own_url:
         # An old dump must not hide what a crawl has fetched from that address since.
-        origin = origin._replace(time=min(max(0, date.timestamp()), origin.written) if date else origin.written)
+        origin = origin.for_web_page(url, min(max(0, date.timestamp()), origin.written) if date else origin.written)
     return _page(
         origin._replace(url=url),
         content,
         f"text/{'html' if fields.get('html') else 'plain'}; charset=utf-8",
-        title=quote(fields.get("title", b"")),
+        title=quote(title),
         date=date.date().isoformat() if date else "",
     )
-
-
-def _date_in(text: str) -> datetime | None:
-    found = _DATE.match(text)
-    try:
-        return datetime(int(found[1]), int(found[2]), int(found[3]), tzinfo=UTC) if found else None
-    except ValueError:
-        return None
 
 
 def _kind(name: str) -> str | None:

@@ -1,5 +1,6 @@
 """The user's data: every body, fetch and search, in `pages.sqlite`."""
 
+import errno
 import json
 import os
 import sqlite3
@@ -15,6 +16,8 @@ FILE_NAME = "pages.sqlite"
 TREES_FOLDER = "clusters"  # beside it: the cache of `analysis.cluster`
 FORMAT_VERSION = 1
 _LOCK_SECONDS = 600
+_NO_LOCKS = "win32-none" if os.name == "nt" else "unix-none"
+_CANNOT_WRITE = ("SQLITE_FULL", "SQLITE_IOERR", "SQLITE_READONLY", "SQLITE_CANTOPEN")
 
 _SCHEMA = """
 CREATE TABLE state (revision TEXT NOT NULL);
@@ -43,8 +46,42 @@ def default_folder() -> str:
     return os.environ.get("YUKARI_CORPUS") or "corpus"
 
 
-def connect(path: Path) -> sqlite3.Connection:
-    return sqlite3.connect(path, timeout=_LOCK_SECONDS, isolation_level=None, check_same_thread=False)
+def connect(path: Path | str) -> sqlite3.Connection:
+    return sqlite3.connect(
+        path, timeout=_LOCK_SECONDS, isolation_level=None, check_same_thread=False, uri=isinstance(path, str)
+    )
+
+
+def connect_anywhere(path: Path) -> sqlite3.Connection:
+    """A connection that can at least read, even on a read-only or full disk.
+
+    There SQLite cannot make the `-shm` file through which processes share a log (sqlite.org/wal.html, sections 5 and
+    8). Nobody can be writing either, so the file is read without locks.
+    """
+    address = path.resolve().as_uri()
+    db = connect(address)
+    try:
+        db.execute("PRAGMA user_version")
+        return db
+    except sqlite3.OperationalError as error:
+        db.close()
+        if not is_unwritable(error):
+            raise
+    has_log = Path(f"{path}-wal").exists()  # left by a kill or a full disk, with the last commits in it
+    db = connect(f"{address}?mode=ro&{'vfs=' + _NO_LOCKS if has_log else 'immutable=1'}")
+    db.execute("PRAGMA locking_mode = EXCLUSIVE")
+    return db
+
+
+def is_unwritable(error: Exception) -> bool:
+    """Whether an error is what a full or read-only disk gives."""
+    if isinstance(error, OSError):
+        return error.errno in (errno.ENOSPC, errno.EDQUOT, errno.EROFS, errno.EACCES, errno.EPERM)
+    return getattr(error, "sqlite_errorname", "").startswith(_CANNOT_WRITE)
+
+
+def database_files(path: Path) -> list[Path]:
+    return [Path(f"{path}{suffix}") for suffix in ("", "-wal", "-shm")]
 
 
 class Store:
@@ -57,11 +94,11 @@ class Store:
             if not create:
                 raise YukariError(
                     f"there is no corpus in {self.folder}. Fill one with `yukari expand SEED...`, `scrapy crawl` or "
-                    "`python -m analysis.corpus add PATH`, or name another with --corpus"
+                    "`yukari add PATH`, or name another with --corpus"
                 )
             _create(path)
-        self.db = connect(path)
         try:
+            self.db = connect_anywhere(path)
             version = self.db.execute("PRAGMA user_version").fetchone()[0]
         except sqlite3.DatabaseError as error:
             raise YukariError(f"{path} cannot be read: {error}") from None
@@ -117,19 +154,17 @@ class Store:
             ),
         )
 
-    def holds(self, fetch: Fetch) -> bool:
-        """Whether this very fetch is stored, to the precision of a WARC date."""
-        query = """SELECT 1 FROM fetches WHERE url = ? AND time BETWEEN ? AND ?
-            AND digest IS ? AND (digest IS NULL OR headers = ? OR NOT ?)"""
-        span, digest = (fetch.time - 1e-5, fetch.time + 1e-5), fetch.body and fetch.body.digest
-        described = (json.dumps(fetch.headers), bool(fetch.header("Yukari-Source")))
-        return self.db.execute(query, (fetch.url, *span, digest, *described)).fetchone() is not None
+    def at_time_of(self, fetch: Fetch) -> Iterator[Fetch]:
+        """The stored fetches of the same address and body at the same time, to the precision of a WARC date."""
+        query = f"{_FETCHES} WHERE url = ? AND time BETWEEN ? AND ? AND digest IS ?"
+        values = (fetch.url, fetch.time - 1e-5, fetch.time + 1e-5, fetch.body and fetch.body.digest)
+        return map(_fetch, self.db.execute(query, values).fetchall())
 
     def fetch(self, fetch_id: int) -> Fetch:
         return _fetch(self.db.execute(f"{_FETCHES} WHERE fetches.id = ?", (fetch_id,)).fetchone())
 
     def latest(self, url: str) -> Fetch | None:
-        """The page's newest good version, or the 404 or 410 that retired it."""
+        """The page's newest version, even one that is held back, or the 404 or 410 that retired it."""
         query = f"{_FETCHES} WHERE url = ? AND {DECISIVE} ORDER BY time DESC, fetches.id DESC LIMIT 1"
         row = self.db.execute(query, (url,)).fetchone()
         return row and _fetch(row)

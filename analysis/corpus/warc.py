@@ -2,6 +2,8 @@
 
 import gzip
 import io
+import json
+import re
 import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import redirect_stderr
@@ -9,6 +11,7 @@ from datetime import UTC, datetime
 from http import HTTPStatus
 from itertools import islice
 from typing import IO, Any
+from urllib.parse import quote
 
 from warcio.archiveiterator import WARCIterator
 from warcio.exceptions import ArchiveLoadFailed
@@ -19,30 +22,42 @@ from analysis import limits
 from analysis.corpus.records import PAGE_TYPES, Body, Fetch, Rejected, worth_storing
 
 _REQUESTED = "Yukari-Requested-URI"
+_EXACT = "Yukari-Exact-URI"  # as JSON, where the address had to be escaped
+_OWN_HEADERS = ("Yukari-Source", "Yukari-Title", "Yukari-Date", "Yukari-File")
 _DAMAGE = (ArchiveLoadFailed, StatusAndHeadersParserException, EOFError, ValueError, zlib.error)
 _GZIP_START = b"\x1f\x8b\x08"
 
 
 def write_warc(fetches: Iterable[Fetch], file: IO[bytes], compress: bool) -> int:
+    """Write a record for each fetch, and return how many."""
     writer, count = WARCWriter(file, gzip=compress, warc_version="1.1"), 0
     for fetch in fetches:
         content = fetch.body.content() if fetch.body else b""
+        target = _as_uri(fetch.final_url)
         about = {"WARC-Date": datetime.fromtimestamp(fetch.time, UTC).strftime("%Y-%m-%dT%H:%M:%S.%fZ")}
         if fetch.url != fetch.final_url:
             about[_REQUESTED] = fetch.url
+        if target != fetch.final_url:
+            about[_EXACT] = json.dumps(fetch.final_url)
         parts: dict[str, Any] = {"payload": io.BytesIO(content), "length": len(content), "warc_headers_dict": about}
-        if fetch.rendered:
-            # A browser's DOM is not what the server sent, so it must not pass for a response.
+        # Only what a server sent is a response (WARC 1.1, section 6). A browser's DOM is a conversion of that.
+        if fetch.body and (fetch.rendered or fetch.is_file or not target.startswith(("http:", "https:"))):
+            kind = "conversion" if fetch.rendered else "resource"
+            about.update((name, value) for name, value in fetch.headers if name in _OWN_HEADERS)
             parts["warc_content_type"] = fetch.header("Content-Type") or "text/html"
-            record = writer.create_warc_record(fetch.final_url, "conversion", **parts)
         else:
-            status = HTTPStatus(200 if fetch.body else fetch.status)
+            kind, status = "response", HTTPStatus(200 if fetch.body else fetch.status)
             headers = [*worth_storing(fetch.headers), ("Content-Length", str(len(content)))]
             parts["http_headers"] = StatusAndHeaders(f"{status.value} {status.phrase}", headers, protocol="HTTP/1.1")
-            record = writer.create_warc_record(fetch.final_url, "response", **parts)
-        writer.write_record(record)
+        writer.write_record(writer.create_warc_record(target, kind, **parts))
         count += 1
     return count
+
+
+def _as_uri(address: str) -> str:
+    """WARC-Target-URI must be a URI by RFC 3986: with a scheme, in ASCII, and without spaces."""
+    escaped = quote(address, safe="%:/?#[]@!$&'()*+,;=")
+    return escaped if re.match(r"[A-Za-z][A-Za-z0-9+.-]*:", escaped) else f"urn:yukari:{escaped}"
 
 
 def read_warc(file: IO[bytes], place: str) -> Iterator[Fetch | Rejected]:
@@ -111,7 +126,8 @@ def _page(record: Any, where: str) -> Fetch | Rejected | None:
     if record.rec_type not in ("response", "resource", "conversion"):
         return Rejected(where, "a revisit, with no body", damaged=False) if record.rec_type == "revisit" else None
     about, http = record.rec_headers, None
-    final_url = about.get_header("WARC-Target-URI")
+    exact = about.get_header(_EXACT)
+    final_url = str(json.loads(exact)) if exact else about.get_header("WARC-Target-URI")
     if not final_url:
         return Rejected(where, "has no WARC-Target-URI")
     if final_url.startswith("metadata:"):  # wget's own log
@@ -119,10 +135,11 @@ def _page(record: Any, where: str) -> Fetch | Rejected | None:
     if record.rec_type == "response":
         if "application/http" not in (record.content_type or "") and not final_url.startswith("http"):
             return Rejected(where, "not a page", damaged=False)
-        # warcio would parse these under http(s) addresses only, and an exported page may have come from a file.
+        # warcio would parse these under http(s) addresses only, and earlier exports have files as responses.
         http = record.http_headers = StatusAndHeadersParser(["HTTP/"], verify=False).parse(record.raw_stream)
     status = int(http.get_statuscode()) if http else 200
-    headers = worth_storing(http.headers) if http else (("Content-Type", record.content_type or "text/html"),)
+    own = (header for header in about.headers if header[0] in _OWN_HEADERS)
+    headers = worth_storing(http.headers if http else [("Content-Type", record.content_type or "text/html"), *own])
     time = datetime.fromisoformat(about.get_header("WARC-Date")).timestamp()
     url = about.get_header(_REQUESTED) or final_url
     if status in (404, 410):
@@ -132,20 +149,25 @@ def _page(record: Any, where: str) -> Fetch | Rejected | None:
         return Rejected(where, "not a page", damaged=False)
     if record.length > limits.RECORD_BYTES:
         return Rejected.too_large(where, limits.RECORD_BYTES, "record")
-    content = record.content_stream().read(limits.PAGE_BYTES + 1)
-    if http and (coding := (http.get_header("Content-Encoding") or "").lower()) in ("br", "zstd"):
-        content = _decompressed(content, coding)
+    content = _content(record)
     if len(content) > limits.PAGE_BYTES:
         return Rejected.too_large(where, limits.PAGE_BYTES, "page")
     rendered = record.rec_type == "conversion" and "html" in media_type
     return Fetch(url, final_url, time, status, headers, rendered, Body.of(content))
 
 
-def _decompressed(content: bytes, coding: str) -> bytes:
-    """warcio undoes gzip and deflate, but hands these two back as they came."""
+def _content(record: Any) -> bytes:
+    """The decoded body. warcio undoes gzip and deflate, never zstd, and Brotli only if `brotlicffi` is installed."""
+    http = record.http_headers
+    coding = http.get_header("Content-Encoding", "").lower() if http else ""
+    if coding not in ("br", "zstd"):
+        return record.content_stream().read(limits.PAGE_BYTES + 1)
     import urllib3
 
-    reply = urllib3.HTTPResponse(io.BytesIO(content), {"Content-Encoding": coding}, preload_content=False)
+    http.remove_header("Content-Encoding")
+    reply = urllib3.HTTPResponse(
+        io.BytesIO(record.content_stream().read()), {"Content-Encoding": coding}, preload_content=False
+    )
     try:
         return reply.read(limits.PAGE_BYTES + 1)
     except urllib3.exceptions.HTTPError:

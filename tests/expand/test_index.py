@@ -11,9 +11,9 @@ def test_a_page_that_comes_back_unchanged_is_not_parsed_again(tmp_path, monkeypa
 
     same, relabelled, html = "https://a.example/", "https://b.example/", "<b>Text</b>"
     store_fetches(tmp_path, fetch_of(same, html, when=0), fetch_of(relabelled, html, when=0))
-    assert pages() == [("Text", "1970-01-01")] * 2
+    assert pages() == [("Text", "")] * 2
     parsed, parse = [], entries.entries_for
     monkeypatch.setattr(entries, "entries_for", lambda fetches: parsed.extend(f.url for f in fetches) or parse(fetches))
     store_fetches(tmp_path, fetch_of(same, html, 86400), fetch_of(relabelled, html, 86400, content_type="text/plain"))
-    assert pages() == [("Text", "1970-01-02"), (html, "1970-01-02")]
+    assert pages() == [("Text", ""), (html, "")]
     assert parsed == [relabelled]
