@@ -8,8 +8,6 @@ import json
 import zipfile
 from contextlib import suppress
 from dataclasses import replace
-from functools import cache
-from importlib.resources import files
 from pathlib import Path
 from typing import Any
 
@@ -22,6 +20,7 @@ from analysis.cluster.rows import Wanted
 from analysis.cluster.study import Study, study_pairs
 from analysis.cluster.tree import Merges
 from analysis.corpus.reader import Corpus
+from analysis.corpus.stamps import code_stamp
 from analysis.corpus.store import TREES_FOLDER
 from analysis.files import written_whole
 from analysis.records.results import Snippet
@@ -50,7 +49,7 @@ def cached_study(corpus: Corpus, wanted: Wanted, options: ClusterOptions) -> Stu
 def _key(corpus: Corpus, wanted: Wanted, options: ClusterOptions) -> str:
     dictionaries = [find_dictionary(folder) / "sys.dic" for folder in (None, options.dictionary)]
     inputs = (
-        _code_version(),
+        code_stamp(*_FILLED_BY),
         corpus.stores[0].revision(),
         [(path, path.stat().st_size, path.stat().st_mtime_ns) for path in dictionaries],
         wanted,
@@ -59,16 +58,9 @@ def _key(corpus: Corpus, wanted: Wanted, options: ClusterOptions) -> str:
     return hashlib.sha256(repr(inputs).encode()).hexdigest()[:32]
 
 
-@cache
-def _code_version() -> str:
-    sources = (file for folder in _FILLED_BY for file in (files("analysis") / folder).iterdir())
-    code = sorted(file.read_bytes() for file in sources if file.name.endswith(".py"))
-    return hashlib.sha256(b"".join(code)).hexdigest()
-
-
 def _save(study: Study, path: Path) -> None:
     evidence = [[(s.url, s.title, s.date, s.snippet, s.spans) for s in snippets] for snippets in study.evidence]
-    texts = (study.reasons, study.pages, study.words, evidence, study.phrases.columns)
+    texts = (study.reasons, study.sources, study.words, evidence, study.fingerprints, study.phrases.columns)
     arrays: dict[str, Any] = {
         "texts": np.frombuffer(json.dumps(texts, ensure_ascii=False).encode(), np.uint8),
         "leaves": study.merges.leaves,
@@ -84,7 +76,7 @@ def _save(study: Study, path: Path) -> None:
 
 def _load(path: Path) -> Study:
     with path.open("rb") as file, np.load(file) as saved:
-        reasons, pages, words, evidence, columns = json.loads(saved["texts"].tobytes())
+        reasons, sources, words, evidence, fingerprints, columns = json.loads(saved["texts"].tobytes())
         vectors, phrases = (
             sparse.csr_array(
                 (saved[f"{name}.data"], saved[f"{name}.indices"], saved[f"{name}.indptr"]),
@@ -94,9 +86,10 @@ def _load(path: Path) -> Study:
         )
         return Study(
             reasons=reasons,
-            pages=pages,
+            sources=sources,
             words=list(map(tuple, words)),
             evidence=[tuple(_snippet(*fields) for fields in snippets) for snippets in evidence],
+            fingerprints=fingerprints,
             vectors=vectors,
             phrases=Counts(phrases, columns),
             merges=Merges(saved["leaves"], saved["children"], saved["heights"]),

@@ -39,6 +39,7 @@ class Corrected:
     groups: np.ndarray
     constraints: Constraints
     names: dict[int, list[str]]  # by group
+    right: list[int]  # the pairs that are marked right
 
 
 def apply_review(
@@ -80,14 +81,16 @@ def apply_review(
 
     remaining, groups = np.unique(groups, return_inverse=True)
     renumbered = {old: new for new, old in enumerate(remaining.tolist())}
+    # Clusters that the user joined must not drift apart again.
+    joined = {pair for v in decided if len(v.namesakes) > 1 for pair in v.members - v.wrong}
     constraints = Constraints(
-        {pair: renumbered[home] for pair, home in confirmed.items()},
+        {pair: int(groups[pair]) for pair in sorted(joined | set(confirmed))},
         sorted((pair, renumbered[home]) for pair, home in barred if home in renumbered),
     )
     names = {
         renumbered[home]: [v.name for v in claim if v.name] for home, claim in claims.items() if home in renumbered
     }
-    return Corrected(groups, constraints, names)
+    return Corrected(groups, constraints, names, list(confirmed))
 
 
 def _verdicts(reviewed: Sequence[ReviewedCluster], numbers: Mapping[Pair, int]) -> list[_Verdicts]:

@@ -10,9 +10,15 @@ _CELLS_AT_ONCE = 2**22
 
 
 def membership(groups: np.ndarray, count: int | None = None) -> sparse.csr_array:
-    """A row a group, with a 1 for each member. Multiplying by it sums the members' rows."""
+    """A row a group, with a 1 for each member. Multiplying by it sums the members' rows. Group -1 is no group."""
     shape = (groups.max() + 1 if count is None else count, len(groups))
-    return sparse.csr_array((np.ones(len(groups), np.float32), (groups, np.arange(len(groups)))), shape=shape)
+    members = np.flatnonzero(groups >= 0)
+    return sparse.csr_array((np.ones(len(members), np.float32), (groups[members], members)), shape=shape)
+
+
+def same_partition(one: np.ndarray, other: np.ndarray) -> bool:
+    """Whether two numberings put the same rows together."""
+    return np.unique([one, other], axis=1).shape[1] == len(np.unique(one)) == len(np.unique(other))
 
 
 def scaled(matrix: sparse.csr_array, rows: np.ndarray | None = None, columns: np.ndarray | None = None) -> Any:

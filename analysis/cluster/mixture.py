@@ -39,7 +39,9 @@ def settled_tree(vectors: sparse.csr_array, points: np.ndarray) -> Merges:
     return ward_linkage(unit_rows(np.hstack([_OWN_SHARE * points, centres[groups]])).round(6))
 
 
-def settle(vectors: sparse.csr_array, groups: np.ndarray, constraints: Constraints = _FREE) -> np.ndarray:
+def settle(
+    vectors: sparse.csr_array, groups: np.ndarray, constraints: Constraints = _FREE, rounds: int = _ROUNDS
+) -> np.ndarray:
     """EM for a mixture of multinomials, from the given groups, which must obey the constraints.
 
     A merge in the tree is never undone, so without this an early mistake would stay.
@@ -50,7 +52,7 @@ def settle(vectors: sparse.csr_array, groups: np.ndarray, constraints: Constrain
     penalties, weights = _penalties_and_weights(vectors, groups, constraints)
     background = (_BACKGROUND * vectors.sum(axis=0) / count + 1e-9).astype(np.float32)[:, None]
     shares, by_feature = membership(groups).T.toarray(), vectors.T.tocsr()
-    for _ in range(_ROUNDS):
+    for _ in range(rounds):
         sums = by_feature @ (shares * weights) + background
         fit = _SHARPNESS * (vectors @ np.log(sums / sums.sum(axis=0))) + penalties
         previous, shares = shares, np.exp(fit - fit.max(axis=1, keepdims=True))

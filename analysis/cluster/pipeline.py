@@ -1,7 +1,8 @@
 """Relation clustering: rows -> passages -> vectors -> tree -> groups -> labels."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import asdict
+from typing import Any
 
 import numpy as np
 
@@ -9,6 +10,7 @@ from analysis import limits
 from analysis.cluster.cache import cached_study
 from analysis.cluster.grouping import Grouping, group
 from analysis.cluster.options import ClusterOptions
+from analysis.cluster.resuming import NEW, cluster_ids, last_run
 from analysis.cluster.rows import distinct_rows, wanted_by
 from analysis.cluster.study import Study
 from analysis.cluster.tree import Merges
@@ -23,12 +25,23 @@ from analysis.text.words import dictionary_name
 
 _DEFAULTS = ClusterOptions()
 _PUBLISHED_MIN_HITS = 1
+# Changing one of these asks for other clusters than the last run's.
+_SHAPING_OPTIONS = ("method", "clusters", "distance", "between", "around", "whole_page", "lang")
 
 
 def cluster(
-    corpus: Corpus, pairs: Sequence[PairRow] | None, options: ClusterOptions = _DEFAULTS, review: Review = NO_REVIEW
+    corpus: Corpus,
+    pairs: Sequence[PairRow] | None,
+    options: ClusterOptions = _DEFAULTS,
+    review: Review = NO_REVIEW,
+    last: Mapping[str, Any] | None = None,
+    fresh: bool = False,
 ) -> Clustering:
-    """Group the pairs by relation; with None, the pairs that were crawled into the corpus."""
+    """Group the pairs by relation; with None, the pairs that were crawled into the corpus.
+
+    `last` is the last run's result as JSON. Its ids are handed on, and its clusters are the starting point, unless
+    `fresh` is set or the options have changed.
+    """
     dictionary = dictionary_name(options.dictionary)
     crawled = corpus.crawled_pairs()
     rows = distinct_rows([PairRow(*pair) for pair in crawled] if pairs is None else pairs)
@@ -43,10 +56,23 @@ def cluster(
     skipped = tuple(Skipped(row.e1, row.e2, reasons[key], row.extra) for key, row in rows.items() if key in reasons)
     numbers = {key: number for number, key in enumerate(key for key in studied if key not in reasons)}
     kept = [rows[key] for key in numbers]
-    clusters = _clusters(kept, study, group(study, options, review, numbers)) if kept else ()
+    before = last_run(last or {}, numbers, study)
+    resumes = not fresh and bool((before.ids != NEW).any())
+    changed = _changed_options(last, options) if last and resumes else []
+    clusters: tuple[Cluster, ...] = ()
+    if kept:
+        grouping = group(study, options, review, numbers, before if resumes and not changed else None)
+        clusters = _clusters(kept, study, grouping, cluster_ids(before, grouping.groups))
+    notes = _notes(clusters, skipped, options)
+    if changed:
+        notes += (f"The pairs were clustered afresh, since the last run had other options: {', '.join(changed)}.",)
     parameters = {name: value for name, value in asdict(options).items() if value is not None}
-    run = Run(parameters, study.pages, dictionary, _notes(clusters, skipped, options), review)
+    run = Run(parameters, len(study.sources), dictionary, notes, review, sources=frozenset(study.sources))
     return Clustering(clusters, skipped, run, _tree(kept, study.merges) if kept else Tree())
+
+
+def _changed_options(last: Mapping[str, Any], options: ClusterOptions) -> list[str]:
+    return [name for name in _SHAPING_OPTIONS if last["parameters"].get(name) != getattr(options, name)]
 
 
 def _refusals(
@@ -66,10 +92,8 @@ def _refusals(
     return reasons
 
 
-def _clusters(rows: Sequence[PairRow], study: Study, grouping: Grouping) -> tuple[Cluster, ...]:
+def _clusters(rows: Sequence[PairRow], study: Study, grouping: Grouping, ids: dict[int, int]) -> tuple[Cluster, ...]:
     """The largest cluster first, and in each the surest pair first."""
-    _, firsts, sizes = np.unique(grouping.groups, return_index=True, return_counts=True)
-    ids = {number: id for id, number in enumerate(np.lexsort((firsts, -sizes)).tolist(), 1)}
     members: dict[int, list[ClusteredPair]] = {number: [] for number in ids}
     # Names that never share a sentence may only be neighbours. A pair that the user confirmed stays at 1.
     apart = np.array([not any(map(is_one_sentence, snippets)) for snippets in study.evidence]) & (
@@ -78,7 +102,14 @@ def _clusters(rows: Sequence[PairRow], study: Study, grouping: Grouping) -> tupl
     confidence, places = (grouping.confidence / (1 + apart)).round(3), study.positions.round(4).tolist()
     for pair in np.argsort(-confidence, kind="stable").tolist():
         row, runner_up = rows[pair], ids[grouping.runner_up[pair]] if len(ids) > 1 else None
-        about = (study.words[pair], float(confidence[pair]), runner_up, tuple(places[pair]), row.extra)
+        about = (
+            study.words[pair],
+            float(confidence[pair]),
+            runner_up,
+            tuple(places[pair]),
+            row.extra,
+            study.fingerprints[pair],
+        )
         members[grouping.groups[pair]].append(ClusteredPair(row.e1, row.e2, study.evidence[pair], *about))
     return tuple(Cluster(id, grouping.labels[number], tuple(members[number])) for number, id in ids.items())
 

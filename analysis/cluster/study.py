@@ -1,5 +1,6 @@
 """Everything that the pages tell about the pairs, up to the tree. Any cut can be made from it."""
 
+import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
@@ -29,9 +30,10 @@ _SAME_PAGE_AGAIN = 0.2
 @dataclass(frozen=True, slots=True)
 class Study:
     reasons: list[str]  # for every pair: why it is skipped, or nothing. The rest have a row for each other pair.
-    pages: int
+    sources: list[str]  # the address of each page that gave a passage
     words: list[tuple[str, ...]]
     evidence: list[tuple[Snippet, ...]]
+    fingerprints: list[str]
     vectors: sparse.csr_array
     phrases: Counts
     merges: Merges
@@ -47,17 +49,18 @@ def study_pairs(corpus: Corpus, wanted: Wanted, options: ClusterOptions) -> Stud
     reasons = _reasons(corpus, wanted, reached, set(kept), options)
     if not kept:
         nothing = np.zeros((0, 2), int)
-        return Study(reasons, 0, [], [], vectors, described.phrases, Merges(nothing, nothing, nothing), nothing)
+        return Study(reasons, [], [], [], [], vectors, described.phrases, Merges(nothing, nothing, nothing), nothing)
     points = latent(vectors)
     words = published_labels(described.phrases, np.arange(len(kept))) if published else pair_words(described.phrases)
     passages = [described.passages[pair] for pair in kept]
     return Study(
         reasons=reasons,
-        pages=len({passage.page for used in passages for passage in used}),
+        sources=sorted(corpus.info(page).url for page in {passage.page for used in passages for passage in used}),
         words=words,
         evidence=snippets_at(
             corpus, [[(p.page, p.spans) for p in best] for best in map(_best_passages, passages, words)]
         ),
+        fingerprints=list(map(_fingerprint, passages)),
         vectors=vectors,
         phrases=described.phrases,
         merges=complete_linkage(vectors) if published else settled_tree(vectors, points),
@@ -87,6 +90,11 @@ def _reasons(
         return explanations[reached[pair]]
 
     return ["" if pair in kept else reason(pair) for pair in range(len(wanted.pairs))]
+
+
+def _fingerprint(passages: Sequence[Passage]) -> str:
+    """The same for the same texts, whichever pages they are on."""
+    return hashlib.blake2b("\0".join(sorted(passage.text for passage in passages)).encode(), digest_size=6).hexdigest()
 
 
 def _best_passages(passages: Sequence[Passage], words: Sequence[str]) -> list[Passage]:

@@ -104,13 +104,12 @@ def _silhouette(vectors: sparse.csr_array, groups: np.ndarray) -> float:
 
 def affinities(vectors: sparse.csr_array, groups: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """Each pair's mean cosine with the rest of its group; the same for the best other group; and that group."""
-    sums, sizes = (membership(groups) @ vectors).T.tocsr(), np.bincount(groups)
+    members = membership(groups)
+    sums, sizes = (members @ vectors).T.tocsr(), members.sum(axis=1)
     own, other, nearest = np.empty(len(groups)), np.empty(len(groups)), np.empty(len(groups), int)
     for block in row_blocks(len(groups), len(sizes)):
-        totals = (vectors[block] @ sums).toarray()
-        home = np.arange(len(totals)), groups[block]
-        own[block] = totals[home]
-        totals[home] = -1
-        means = totals / np.maximum(sizes, 1)
+        totals, at_home = (vectors[block] @ sums).toarray(), groups[block, None] == np.arange(len(sizes))
+        own[block] = totals.sum(axis=1, where=at_home)
+        means = np.where(at_home, -1, totals / np.maximum(sizes, 1))
         other[block], nearest[block] = means.max(axis=1).clip(0), means.argmax(axis=1)
     return ((own - squared_lengths(vectors)) / np.maximum(sizes[groups] - 1, 1)).clip(0), other, nearest

@@ -1,0 +1,101 @@
+"""Starting from the last run's clusters, so that a pair moves only when its own evidence says so."""
+
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass
+from itertools import count
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from analysis.cluster.mixture import Constraints, settle
+from analysis.cluster.study import Study
+from analysis.cluster.tree import affinities
+from analysis.records.results import Pair
+from analysis.text.names import pair_key
+
+NEW = -1
+# Another cluster must be this many times as similar as a pair's own, so that near ties do not flip from week to week.
+_CLEARLY = 1.4
+# A modest mean cosine for pairs of one relation. No pair moves for less, and a pair alone is credited with it.
+_ALIKE = 0.3
+
+
+@dataclass(frozen=True, slots=True)
+class LastRun:
+    """Where the last run left each of this run's pairs."""
+
+    ids: np.ndarray  # of its cluster, or NEW
+    unchanged: np.ndarray  # whether it has the same passages
+    highest_id: int
+
+
+def last_run(saved: Mapping[str, Any], numbers: Mapping[Pair, int], study: Study) -> LastRun:
+    """`saved` is a result as JSON. An early release wrote no fingerprints, so there the snippets are compared."""
+    ids, unchanged = np.full(len(numbers), NEW), np.zeros(len(numbers), bool)
+    clusters = saved.get("clusters", ())
+    for cluster in clusters:
+        for pair in cluster["pairs"]:
+            if (number := numbers.get(pair_key((pair["e1"], pair["e2"])))) is None:
+                continue
+            ids[number] = cluster["id"]
+            if fingerprint := pair.get("fingerprint"):
+                unchanged[number] = fingerprint == study.fingerprints[number]
+            else:
+                snippets = {evidence["snippet"] for evidence in pair["evidence"]}
+                unchanged[number] = snippets == {evidence.snippet for evidence in study.evidence[number]}
+    return LastRun(ids, unchanged, max((cluster["id"] for cluster in clusters), default=0))
+
+
+def resumed(vectors: sparse.csr_array, last: LastRun, cut: np.ndarray, most_groups: int | None) -> np.ndarray:
+    """Each pair's group: the last run's, but for new pairs and for those whose evidence now points elsewhere.
+
+    `cut` is how a fresh start would group the pairs. One of its groups is a new relation where at least half of its
+    pairs are new or changed, and clearly more like each other than like any old cluster.
+    """
+    known = last.ids != NEW
+    groups = np.full(len(cut), NEW)
+    groups[known] = np.unique(last.ids[known], return_inverse=True)[1]
+    old_groups = groups.max() + 1
+
+    to_own, to_other, _ = affinities(vectors, groups)
+    sizes = np.bincount(cut)
+    to_fresh = np.where(sizes[cut] > 1, affinities(vectors, cut)[0], _ALIKE)
+    founders = ~last.unchanged & (to_fresh > _CLEARLY * np.maximum(to_own, to_other))
+    founder_counts = np.bincount(cut, founders)
+    relations = [
+        group for group in np.argsort(-founder_counts, kind="stable") if 2 * founder_counts[group] >= sizes[group]
+    ]
+    room = None if most_groups is None else max(0, most_groups - old_groups)
+    for number, group in enumerate(relations[:room], old_groups):
+        groups[founders & (cut == group)] = number
+
+    to_own, to_other, nearest = affinities(vectors, groups)
+    strayed = ~last.unchanged & (to_other > _CLEARLY * to_own) & (to_other > _ALIKE)
+    groups = np.unique(np.where((groups == NEW) | strayed, nearest, groups), return_inverse=True)[1]
+    # A changed pair gets one round, in which it still counts towards its old group and so leaves only for a better.
+    groups = settle(vectors, groups, _held(groups, last.unchanged), rounds=1)
+    return settle(vectors, groups, _held(groups, known))
+
+
+def _held(groups: np.ndarray, pairs: np.ndarray) -> Constraints:
+    return Constraints({pair: groups[pair] for pair in np.flatnonzero(pairs).tolist()}, [])
+
+
+def cluster_ids(last: LastRun, groups: np.ndarray) -> dict[int, int]:
+    """Each group's id, largest group first: that of the old cluster it shares most pairs with, or else a new one.
+
+    Unchanged pairs are counted first, since it is the others that can have moved.
+    """
+    known = last.ids != NEW
+    shared = Counter(zip(groups[known].tolist(), last.ids[known].tolist(), strict=True))
+    stayed = Counter(zip(groups[last.unchanged].tolist(), last.ids[last.unchanged].tolist(), strict=True))
+    inherited: dict[int, int] = {}
+    for group, old_id in sorted(shared, key=lambda match: (-stayed[match], -shared[match], match)):
+        if group not in inherited and old_id not in inherited.values():
+            inherited[group] = old_id
+    unused = count(last.highest_id + 1)
+    _, firsts, sizes = np.unique(groups, return_index=True, return_counts=True)
+    by_size = np.lexsort((firsts, -sizes)).tolist()
+    return {group: inherited[group] if group in inherited else next(unused) for group in by_size}
