@@ -1,12 +1,15 @@
 """Where per-page work runs: in this process, on a process pool, or on a Dask cluster."""
 
 import gc
+import os
+import sys
+import threading
 import time
 import warnings
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
-from functools import partial
+from contextlib import suppress
+from functools import cache, partial
 from itertools import chain, islice
 from typing import Any, TypeVar
 
@@ -18,6 +21,7 @@ R = TypeVar("R")
 # About what a pool takes to start, so shorter work is better done without one.
 _SECONDS_BEFORE_POOL = 0.4
 _CONNECT_SECONDS = 10
+_SECONDS_WITHOUT_WORKERS = 20  # enough for Dask to restart one on a busy machine
 
 
 def batches(items: Iterable[T], weight: Callable[[T], int], limit: int) -> Iterator[list[T]]:
@@ -41,8 +45,7 @@ def map_tasks(function: Callable[[T], R], tasks: Iterable[T], scheduler: str | N
     """
     waiting = iter(tasks)
     if scheduler:
-        with _cluster(scheduler) as (submit, width):
-            yield from _in_order(submit, width, function, waiting)
+        yield from _on_cluster(scheduler, function, waiting)
         return
     started = time.monotonic()
     for task in waiting:
@@ -50,19 +53,15 @@ def map_tasks(function: Callable[[T], R], tasks: Iterable[T], scheduler: str | N
         if time.monotonic() - started > _SECONDS_BEFORE_POOL:
             break
     upcoming = list(islice(waiting, 2))
-    if len(upcoming) < 2:
-        yield from map(function, upcoming)
-        return
-    with _pool() as (submit, width):
-        yield from _in_order(submit, width, function, chain(upcoming, waiting))
+    yield from map(function, upcoming) if len(upcoming) < 2 else _on_pool(function, chain(upcoming, waiting))
 
 
-def _in_order(submit: Callable[..., Any], width: int, function: Callable[[T], R], tasks: Iterator[T]) -> Iterator[R]:
-    running = deque(submit(function, task) for task in islice(tasks, 2 * width + 1))
+def _in_order(submit: Callable[[T], Any], width: int, tasks: Iterator[T]) -> Iterator[Any]:
+    """A future for each task. Enough are submitted ahead to keep `width` workers busy."""
+    running = deque(map(submit, islice(tasks, 2 * width)))
     while running:
-        result = running.popleft().result()
-        running.extend(submit(function, task) for task in islice(tasks, 1))
-        yield result
+        running.extend(map(submit, islice(tasks, 1)))
+        yield running.popleft()
 
 
 def collect_garbage_less_often() -> None:
@@ -70,33 +69,96 @@ def collect_garbage_less_often() -> None:
     gc.set_threshold(50_000)
 
 
-def _prepare_worker() -> None:
-    import signal
-
-    collect_garbage_less_often()
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-
-
-@contextmanager
-def _pool() -> Iterator[tuple[Callable[..., Any], int]]:
+def _on_pool(function: Callable[[T], R], tasks: Iterator[T]) -> Iterator[R]:
     # loky, unlike multiprocessing, works from a notebook or a script with no `__main__` guard.
     import loky
 
     # loky replaces a worker that has grown by 300 MB, as one that maps the full UniDic does. No task is lost.
     warnings.filterwarnings("ignore", "A worker was restarted while some jobs were given to the executor")
     width = loky.cpu_count()
-    yield loky.get_reusable_executor(width, initializer=_prepare_worker).submit, width
-
-
-@contextmanager
-def _cluster(address: str) -> Iterator[tuple[Callable[..., Any], int]]:
+    pool = loky.get_reusable_executor(width, initializer=_prepare_worker, initargs=(_lifeline()[0],))
     try:
-        from distributed import Client
+        for future in _in_order(partial(pool.submit, function), width, tasks):
+            yield future.result()
+    except loky.process_executor.TerminatedWorkerError:
+        raise YukariError("a worker process was killed, perhaps for lack of memory; run the command again") from None
+
+
+@cache
+def _lifeline() -> tuple[Any, Any]:
+    """A pipe that is never written to. Its far end closes when this process ends, in whatever way."""
+    from multiprocessing import Pipe
+
+    # The helper processes that free a killed parent's locks inherit this, and so do it without a warning.
+    sys.warnoptions.append("ignore:resource_tracker")
+    return Pipe(duplex=False)
+
+
+def _prepare_worker(lifeline: Any) -> None:
+    import signal
+
+    def end_with_parent() -> None:
+        with suppress(EOFError, OSError):
+            lifeline.recv()
+        os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=end_with_parent, daemon=True).start()
+    collect_garbage_less_often()
+
+
+def _on_cluster(address: str, function: Callable[[T], R], tasks: Iterator[T]) -> Iterator[R]:
+    import logging
+    from concurrent.futures import CancelledError
+
+    try:
+        from distributed import Client, KilledWorker
     except ImportError:
         raise YukariError("--scheduler needs Dask: install the `dask` extra, as in pip install '.[dask]'") from None
+    # Dask would log tracebacks for the failures that are reported below.
+    for name in ("distributed.client", "distributed.batched", "distributed.core"):
+        logging.getLogger(name).setLevel(logging.CRITICAL + 1)
     try:
         client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
         raise YukariError(f"no Dask scheduler answers at {address}: {error}") from None
-    with client:
-        yield partial(client.submit, pure=False), max(1, sum(client.nthreads().values()))
+    try:
+        for future in _in_order(partial(client.submit, function, pure=False), max(1, _threads(client)), tasks):
+            yield _result(future, client, address)
+    except KilledWorker:
+        raise YukariError("one task ended every Dask worker that tried it; give the workers more memory") from None
+    except Exception as error:
+        # A lost scheduler shows as one of many exceptions, by what the client was doing. A task's own pass through.
+        if isinstance(error, CancelledError) or not _answers(client):
+            raise YukariError(f"the Dask scheduler at {address} was lost; start it and run the command again") from None
+        raise
+    finally:
+        with suppress(OSError):
+            client.close(timeout=_CONNECT_SECONDS)
+
+
+def _result(future: Any, client: Any, address: str) -> Any:
+    """`future.result()` would wait for ever on a scheduler that has no workers, or has gone silent."""
+    import asyncio
+    from concurrent.futures import wait
+
+    async def fetch() -> Any:
+        return await future
+
+    fetched, last_seen = asyncio.run_coroutine_threadsafe(fetch(), client.loop.asyncio_loop), time.monotonic()
+    while not wait([fetched], timeout=1).done and not fetched.cancelled():
+        if _threads(client):
+            last_seen = time.monotonic()
+        elif time.monotonic() - last_seen > _SECONDS_WITHOUT_WORKERS:
+            raise YukariError(f"the Dask scheduler at {address} has no workers; start one with `dask worker {address}`")
+    return fetched.result()
+
+
+def _threads(client: Any) -> int:
+    return sum(client.nthreads(callback_timeout=_CONNECT_SECONDS).values())
+
+
+def _answers(client: Any) -> bool:
+    with suppress(OSError):
+        return client.status == "running" and _threads(client) >= 0
+    return False

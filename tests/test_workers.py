@@ -1,7 +1,24 @@
 import os
+import signal
+import subprocess
+import sys
 import time
 
+import psutil
+import pytest
+
 from analysis.workers import batches, map_tasks
+from tests.support import ROOT
+
+# Prints the process that did each task.
+ENDLESS_WORK = """
+import os, time
+from analysis import command, workers
+def work(_):
+    time.sleep(0.1)
+    return os.getpid()
+command.run(lambda: any(print(pid, flush=True) for pid in workers.map_tasks(work, range(9999))))
+"""
 
 
 def slow_identity(number):
@@ -17,3 +34,37 @@ def test_long_work_moves_to_a_pool_and_keeps_its_order():
 
 def test_batches_lose_nothing():
     assert list(batches([1, 2, 9, 1], lambda weight: weight, 3)) == [[1, 2], [9], [1]]
+
+
+@pytest.fixture
+def busy_pool():
+    """A command that has moved to its pool, one of its workers' ids, and all of its children."""
+    command = [sys.executable, "-c", ENDLESS_WORK]
+    with subprocess.Popen(command, cwd=ROOT, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as parent:
+        worker = next(pid for pid in map(int, parent.stdout) if pid != parent.pid)
+        children = psutil.Process(parent.pid).children()
+        yield parent, worker, children
+        for process in (parent, *filter(is_alive, children)):
+            process.kill()
+
+
+def is_alive(process):
+    try:
+        return process.is_running() and process.status() != psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return False
+
+
+@pytest.mark.parametrize("how", [signal.SIGKILL, signal.SIGTERM])
+def test_workers_end_with_a_killed_parent_and_let_go_of_its_pipes(busy_pool, how):
+    parent, _, children = busy_pool
+    parent.send_signal(how)
+    assert parent.communicate(timeout=60)[1] == ""
+    assert not list(filter(is_alive, psutil.wait_procs(children, timeout=5)[1]))
+
+
+def test_a_killed_worker_is_one_message(busy_pool):
+    parent, worker, _ = busy_pool
+    os.kill(worker, signal.SIGKILL)
+    (message,) = parent.communicate(timeout=60)[1].splitlines()
+    assert message.startswith("error: a worker process was killed") and parent.returncode == 1

@@ -13,6 +13,7 @@ from distributed import Client
 
 from analysis.corpus.records import Body, Fetch
 from analysis.corpus.warc import write_warc
+from analysis.records.errors import YukariError
 from analysis.workers import map_tasks
 from tests.crawl.sites import Reply
 from tests.support import ROOT, free_port, require_program, run_module, wait_for_port
@@ -108,3 +109,48 @@ def test_a_task_that_dies_with_its_worker_is_run_again(cluster, tmp_path):
     results = map_tasks(square_or_die, [(number, marker) for number in range(12)], cluster[0])
     assert list(results) == [number * number for number in range(12)]
     assert marker.exists()
+
+
+ENDLESS_WORK = """
+import sys, time
+from analysis import command, workers
+workers._CONNECT_SECONDS, workers._SECONDS_WITHOUT_WORKERS = 3, 2
+command.run(lambda: any(print(flush=True) for _ in workers.map_tasks(time.sleep, [0.1] * 9999, sys.argv[1])))
+"""
+
+
+@pytest.mark.parametrize(
+    ("victim", "how", "message"),
+    [
+        ("scheduler", signal.SIGKILL, "was lost"),
+        ("scheduler", signal.SIGTERM, "was lost"),
+        ("scheduler", signal.SIGSTOP, "was lost"),
+        ("workers", signal.SIGKILL, "has no workers"),
+    ],
+)
+def test_a_cluster_that_goes_away_is_one_message(cluster, victim, how, message):
+    address, client, _ = cluster
+    victims = [client.run_on_scheduler(os.getpid)] if victim == "scheduler" else client.run(os.getpid).values()
+    client.close()
+    command = [sys.executable, "-c", ENDLESS_WORK, address]
+    with subprocess.Popen(command, cwd=ROOT, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as process:
+        try:
+            process.stdout.readline()
+            for pid in victims:
+                os.kill(pid, how)
+            errors = process.communicate(timeout=90)[1]
+        finally:
+            process.kill()
+    assert errors.startswith(f"error: the Dask scheduler at {address} {message}; ") and errors.count("\n") == 1, errors
+    assert process.returncode == 1
+
+
+def test_a_tasks_own_error_is_not_taken_for_a_lost_scheduler(cluster):
+    def time_out(_):
+        raise TimeoutError("the file's server")
+
+    with pytest.raises(TimeoutError, match="the file's server"):
+        list(map_tasks(time_out, [1], cluster[0]))
+    cluster[1].run_on_scheduler(lambda dask_scheduler: setattr(dask_scheduler, "allowed_failures", 0))
+    with pytest.raises(YukariError, match="ended every Dask worker"):
+        list(map_tasks(os._exit, [1], cluster[0]))
