@@ -11,7 +11,7 @@ from analysis.inputs import cells, vocabulary
 from analysis.inputs.columns import titled
 from analysis.inputs.marks import verdict
 from analysis.inputs.names import pair_at
-from analysis.inputs.table import Row, Table, quoted
+from analysis.inputs.table import InputTable, Row, quoted
 from analysis.records.given import ReviewedCluster
 from analysis.records.results import Pair
 from analysis.text.fold import fold
@@ -32,7 +32,7 @@ class Line(NamedTuple):
         return self.cluster == self.found_in
 
 
-def cluster_lines(table: Table, sides: list[int], marks: int | None) -> list[Line]:
+def cluster_lines(table: InputTable, sides: list[int], marks: int | None) -> list[Line]:
     titles = (["cluster"], ["label"], ["labels"], ["foundin"], ["notin"], vocabulary.RENAME)
     cluster, label, labels, found_in, not_in, rename = (titled(table, words) for words in titles)
     rows = [row for row in table.rows if row.get(sides[0]) or row.get(sides[1]) or row.get(marks)]
@@ -63,7 +63,7 @@ def _id(cell: str) -> str:
     return fold(cell).removesuffix(".0")
 
 
-def reviewed_clusters(table: Table, lines: list[Line]) -> list[ReviewedCluster]:
+def reviewed_clusters(table: InputTable, lines: list[Line]) -> list[ReviewedCluster]:
     pairs, right, wrong = (defaultdict[str, set[Pair]](set) for _ in range(3))
     for line in lines:
         pairs[line.cluster].add(line.pair)
@@ -87,7 +87,7 @@ def _ordered(pairs: set[Pair]) -> tuple[Pair, ...]:
     return tuple(sorted(pairs))
 
 
-def _names(table: Table, lines: list[Line]) -> dict[str, str]:
+def _names(table: InputTable, lines: list[Line]) -> dict[str, str]:
     """A name on any one row names the whole cluster."""
     new: dict[str, str] = {}
     for line in lines:

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from analysis.inputs import vocabulary
 from analysis.inputs.headers import SAMPLE, chosen_columns, is_figure
 from analysis.inputs.options import ReadOptions
-from analysis.inputs.table import Table, quoted
+from analysis.inputs.table import InputTable, quoted
 from analysis.inputs.vocabulary import key_of
 from analysis.records.errors import YukariError
 from analysis.text.fold import fold
@@ -15,18 +15,18 @@ from analysis.text.fold import fold
 _SERIAL = re.compile(r"[A-Za-z]{1,4}[-_]?(\d+)")
 
 
-def titled(table: Table, words: Iterable[str]) -> int | None:
+def titled(table: InputTable, words: Iterable[str]) -> int | None:
     """The column under the first of these titles that the header has."""
     keys = [key_of(title) for title in table.header]
     return next((keys.index(word) for word in words if word in keys), None)
 
 
-def titled_sides(table: Table) -> list[int] | None:
+def titled_sides(table: InputTable) -> list[int] | None:
     keys = [key_of(title) for title in table.header]
     return next(([keys.index(a), keys.index(b)] for a, b in vocabulary.SIDES if a in keys and b in keys), None)
 
 
-def asked_for(table: Table, options: ReadOptions, *, every: bool = True) -> list[int]:
+def asked_for(table: InputTable, options: ReadOptions, *, every: bool = True) -> list[int]:
     """The columns of `--columns`. It serves all of a command's lists at once, so a list need not have `every` one."""
     found, missing, width = [], [], table.width
     for title in chosen_columns(options, table.header):
@@ -43,7 +43,7 @@ def asked_for(table: Table, options: ReadOptions, *, every: bool = True) -> list
     return found
 
 
-def holding_text(table: Table, count: int, without: Sequence[int | None] = ()) -> list[int]:
+def holding_text(table: InputTable, count: int, without: Sequence[int | None] = ()) -> list[int]:
     """The columns that may hold names. Ids, dates and remarks count only if there would be fewer than `count`."""
     sample = table.rows[:SAMPLE]
     width = max(len(table.header), *(len(row.cells) for row in sample), 0)
@@ -62,7 +62,7 @@ def _are_figures(values: list[str]) -> bool:
     return sum(map(is_figure, values)) > 0.8 * len(values)
 
 
-def first_of(table: Table, candidates: list[int], count: int) -> list[int]:
+def first_of(table: InputTable, candidates: list[int], count: int) -> list[int]:
     """The leftmost candidates, with a note if others could have been meant."""
     chosen = candidates[:count]
     if len(candidates) > count and table.rows:
@@ -71,7 +71,7 @@ def first_of(table: Table, candidates: list[int], count: int) -> list[int]:
     return chosen
 
 
-def alias_columns(table: Table, column: int, side: int | None = None) -> list[int]:
+def alias_columns(table: InputTable, column: int, side: int | None = None) -> list[int]:
     """Those titled like `e1_aliases` or `別名1`, or plain `aliases` for a list or right after a side's column."""
     own = {key_of(table.title(column))}
     if side is not None:
@@ -88,7 +88,7 @@ def alias_columns(table: Table, column: int, side: int | None = None) -> list[in
     return found
 
 
-def loose_aliases(table: Table, column: int, expected: bool) -> list[int]:
+def loose_aliases(table: InputTable, column: int, expected: bool) -> list[int]:
     """The untitled columns after a list's names, if they hold aliases.
 
     Rows have different numbers of aliases, and seldom share one. Unless aliases are `expected`, a full second column

@@ -18,6 +18,7 @@ from analysis.inputs.table import Row, quoted
 from analysis.records.errors import YukariError
 
 _SEPARATORS = "\t,;|，、；"
+_OTHER_BREAK = re.compile("[\x85\u2028\u2029]")
 _EXCEL_HINT = re.compile(r'"?sep=(.)"?[,;\t]*\n', re.IGNORECASE)
 _COMMENT = re.compile(r"#(?:\s|#|$|https?:)")
 _RULE = re.compile(r"[-=:|+\s]*---[-=:|+\s]*|={3,}")
@@ -37,7 +38,9 @@ class Layout(Enum):
 
 
 def rows_of_text(text: str, source: str, layout: Layout, options: ReadOptions) -> Iterator[Row]:
-    text = re.sub("\r\r?\n|[\r\x85\u2028]", "\n", text) + "\n"
+    text = re.sub("\r\r?\n|\r", "\n", text)
+    # Unicode's other line breaks are text in a cell, as CSV has it, unless the file ends its lines with nothing else.
+    text = (text if "\n" in text.strip() else _OTHER_BREAK.sub("\n", text)) + "\n"
     limits.require_within(text.count("\n") - 1, limits.TABLE_LINES, f"lines in {source}")
     if hint := _EXCEL_HINT.match(text):
         return _rows(text[hint.end() - 1 :], hint[1], source)
@@ -48,6 +51,8 @@ def rows_of_text(text: str, source: str, layout: Layout, options: ReadOptions) -
     separator = _by_header(samples, options) or _by_shape(samples, layout, named_csv)
     if separator == ",":
         _refuse_unquoted_commas(text, samples[","], source)
+    if separator is None:
+        text = _OTHER_BREAK.sub("\n", text)
     if separator is None and layout is Layout.LINES and not named_csv:
         text = _PHRASE.sub(r'""\g<0>""', text)
     if separator is None and layout is Layout.COLUMNS:

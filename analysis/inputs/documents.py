@@ -6,7 +6,7 @@ from typing import Any
 
 from analysis import limits
 from analysis.inputs.cells import CLUSTER_COLUMNS, carried_title, joined
-from analysis.inputs.table import Row, Table
+from analysis.inputs.table import InputTable, Row
 from analysis.records.errors import YukariError
 
 _OPENING = re.compile(r'\s*(?:\{\s*["}]|\[\s*(?:[\[{]\s*[\["{]|"|\]\s*$))')
@@ -18,7 +18,7 @@ def is_json(text: str, source: str) -> bool:
     return source.lower().endswith((".json", ".jsonl", ".ndjson")) or _OPENING.match(text) is not None
 
 
-def json_table(text: str, source: str) -> Table:
+def json_table(text: str, source: str) -> InputTable:
     try:
         values = _values(text)
         items = _items(values[0], source) if len(values) == 1 else values
@@ -32,7 +32,7 @@ def json_table(text: str, source: str) -> Table:
         ) from None
     except RecursionError:
         raise YukariError(f"{source} is nested too deeply to be a list of names") from None
-    return Table(source, [], [row for row in rows if row.filled], "item")
+    return InputTable(source, [], [row for row in rows if row.filled], "item")
 
 
 def _values(text: str) -> list[Any]:
@@ -69,18 +69,18 @@ def _clustered(cluster: Any) -> list[Any]:
 
 
 def _flat(record: dict[str, Any]) -> dict[str, str]:
-    if "extra" in record:  # one of our own, whose fingerprint describes one run
-        record.pop("fingerprint", None)
+    if "e1" in record and isinstance(record.get("extra"), dict):  # a pair of ours, clustered or skipped
+        record = {"cluster": None, "labels": None} | {key: record[key] for key in record if key != "fingerprint"}
     extra = record["extra"] if isinstance(record.get("extra"), dict) else {}
     cells = {key: _text(value) for key, value in record.items() if key not in _DETAIL or isinstance(value, str)}
     return cells | {carried_title(key, [*cells, *CLUSTER_COLUMNS]): _text(value) for key, value in extra.items()}
 
 
-def _records_table(records: list[dict[str, str]], source: str) -> Table:
+def _records_table(records: list[dict[str, str]], source: str) -> InputTable:
     header = list({key: None for record in records for key in record})
     limits.require_within(len(header) * len(records), limits.TABLE_CELLS, f"cells in {source}")
     rows = [Row(number, [record.get(key, "") for key in header]) for number, record in enumerate(records, 1)]
-    return Table(source, header, [row for row in rows if row.filled], "item")
+    return InputTable(source, header, [row for row in rows if row.filled], "item")
 
 
 def _text(value: Any) -> str:

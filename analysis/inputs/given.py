@@ -7,7 +7,7 @@ from typing import Any
 from analysis.inputs.cells import cleaned
 from analysis.inputs.options import ReadOptions
 from analysis.inputs.readers import pairs_in, read_names, read_pairs, read_review
-from analysis.inputs.table import Row, Table
+from analysis.inputs.table import InputTable, Row
 from analysis.records.errors import YukariError
 from analysis.records.given import Name, PairRow, Review
 from analysis.records.results import Expansion, Pairing
@@ -57,7 +57,7 @@ def _row(pair: Sequence[str]) -> PairRow:
     return PairRow(checked_name(pair[0]), checked_name(pair[1]))
 
 
-def _table_of(frame: Any) -> Table:
+def _table_of(frame: Any) -> InputTable:
     texts = frame.astype("string").fillna("").itertuples(index=False)
     rows = [Row(number, cells) for number, row in enumerate(texts) if (cells := cleaned(row))]
-    return Table("the DataFrame", list(map(str, frame.columns)), rows, unit="row")
+    return InputTable("the DataFrame", list(map(str, frame.columns)), rows, unit="row")

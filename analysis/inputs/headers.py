@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from analysis.inputs.options import ReadOptions
-from analysis.inputs.table import Row, Table, quoted
+from analysis.inputs.table import InputTable, Row, quoted
 from analysis.inputs.vocabulary import SIDES, is_certain, is_column_name, is_footer, is_title, key_of
 from analysis.text.fold import is_unspaced
 
@@ -41,7 +41,7 @@ def names_columns(cells: Sequence[str], options: ReadOptions) -> bool:
     return known >= max(2, len(filled) / 2)
 
 
-def with_header(table: Table, options: ReadOptions) -> Table:
+def with_header(table: InputTable, options: ReadOptions) -> InputTable:
     """The table with its header set apart, and without the title above it or repeats of it below."""
     position = None if options.header == "no" or not table.rows else _header_position(table.rows, options)
     if position is None:
@@ -56,7 +56,7 @@ def with_header(table: Table, options: ReadOptions) -> Table:
     return replace(table, header=header.cells, rows=[row for row in rows if row.cells != header.cells])
 
 
-def without_title(table: Table) -> Table:
+def without_title(table: InputTable) -> InputTable:
     """A list's first lines are its title only if they read like one and a blank line sets them apart."""
     rows = table.rows
     end = next((n for n in range(1, min(len(rows), _TITLE_ROWS + 1)) if rows[n].line > rows[n - 1].line + 1), 0)
@@ -67,7 +67,7 @@ def without_title(table: Table) -> Table:
     return replace(table, rows=rows[end:])
 
 
-def without_total(table: Table) -> Table:
+def without_total(table: InputTable) -> InputTable:
     """Total is also a company, so a last row goes only if one of its numbers is the sum of those above."""
     if len(table.rows) < 3 or not any(map(is_footer, table.rows[-1].cells[:2])):
         return table

@@ -11,7 +11,7 @@ from analysis.inputs.delimited import Layout, rows_of_text
 from analysis.inputs.documents import is_json, json_table
 from analysis.inputs.headers import HEADER_WITHIN, with_header, without_total
 from analysis.inputs.options import ReadOptions
-from analysis.inputs.table import Table, quoted
+from analysis.inputs.table import InputTable, quoted
 from analysis.records.errors import YukariError
 from analysis.text.decode import decode, labelled
 
@@ -23,20 +23,26 @@ _FENCE = re.compile(r"^```\w*(?=\r?$)", re.MULTILINE)  # round text that was cop
 _NOT_A_TABLE = re.compile(r"\s*(?:<!doctype|<html|<\?xml|<table|%PDF-|\{\\rtf|@prefix )", re.IGNORECASE)
 
 
-def load_table(path: Source, layout: Layout, options: ReadOptions, quiet: bool = False) -> Table:
-    """`-` is standard input. The content decides the format, since an extension is often wrong."""
-    source = "standard input" if path == "-" else os.fspath(path)
-    body = _bytes(path, source)
-    if body.startswith(_WORKBOOKS):
-        from analysis.inputs.workbooks import workbook_table
+def load_table(path: Source, layout: Layout, options: ReadOptions) -> InputTable:
+    """`-` is standard input."""
+    return finished(tables_in(*content_of(path), layout, options)[0], options)
 
-        table = workbook_table(body, source, options, quiet)
-    elif is_json(text := _text(body, source, options.encoding), source):
-        table = json_table(text, source)
-    else:
-        rows = islice(rows_of_text(text, source, layout, options), limits.ROWS + HEADER_WITHIN + 1)
-        table = Table(source, [], list(rows), quiet=quiet)
-    cut_short = len(table.rows) > limits.ROWS + HEADER_WITHIN
+
+def tables_in(body: bytes, source: str, layout: Layout, options: ReadOptions, every: bool = False) -> list[InputTable]:
+    """The one table to read, or `every` tab of a workbook. The content decides the format; extensions mislead."""
+    if body.startswith(_WORKBOOKS):
+        from analysis.inputs.workbooks import workbook_tables
+
+        return workbook_tables(body, source, options, every)
+    if is_json(text := _text(body, source, options.encoding), source):
+        return [json_table(text, source)]
+    rows = islice(rows_of_text(text, source, layout, options), limits.ROWS + HEADER_WITHIN + 1)
+    return [InputTable(source, [], list(rows))]
+
+
+def finished(table: InputTable, options: ReadOptions) -> InputTable:
+    """The table with its header set apart and without its total, if it is within the limits."""
+    source, cut_short = table.source, len(table.rows) > limits.ROWS + HEADER_WITHIN
     if not table.header and not cut_short:
         table = with_header(table, options)
     if len(table.rows) > limits.ROWS:
@@ -48,7 +54,9 @@ def load_table(path: Source, layout: Layout, options: ReadOptions, quiet: bool =
     return without_total(table)
 
 
-def _bytes(path: Source, source: str) -> bytes:
+def content_of(path: Source) -> tuple[bytes, str]:
+    """The file's bytes, and its name for messages."""
+    source = "standard input" if path == "-" else os.fspath(path)
     if path == "-":
         body = sys.stdin.buffer.read(limits.TABLE_BYTES + 1)
     else:
@@ -60,7 +68,7 @@ def _bytes(path: Source, source: str) -> bytes:
             raise YukariError(f"cannot read {source}: {error.strerror}") from None
     if len(body) > limits.TABLE_BYTES:
         raise YukariError(f"{source} has more bytes than the limit of {limits.TABLE_BYTES:,}")
-    return body
+    return body, source
 
 
 def _text(body: bytes, source: str, encoding: str | None) -> str:

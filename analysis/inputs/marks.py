@@ -3,7 +3,7 @@
 from analysis.inputs import vocabulary
 from analysis.inputs.cells import CLUSTER_COLUMNS, PAIR_COLUMNS
 from analysis.inputs.columns import titled
-from analysis.inputs.table import Row, Table, quoted
+from analysis.inputs.table import InputTable, Row, quoted
 from analysis.text.fold import fold
 
 # Excel rewrites true and false in its own language.
@@ -18,7 +18,7 @@ _VERDICTS: dict[str, bool | None] = {
 }
 
 
-def verdict(table: Table, row: Row, column: int | None) -> bool | None:
+def verdict(table: InputTable, row: Row, column: int | None) -> bool | None:
     """True for right, False for wrong, None for a row that is not marked."""
     mark = fold(row.get(column)).rstrip(".!。")
     if mark not in _VERDICTS:
@@ -29,22 +29,22 @@ def verdict(table: Table, row: Row, column: int | None) -> bool | None:
     return _VERDICTS[mark]
 
 
-def is_ranking(table: Table) -> bool:
+def is_ranking(table: InputTable) -> bool:
     return titled(table, ["member"]) is not None and titled(table, ["review", "score", "seed"]) is not None
 
 
-def is_clustering(table: Table) -> bool:
+def is_clustering(table: InputTable) -> bool:
     return titled(table, ["cluster"]) is not None and titled(table, ["labels"]) is not None
 
 
-def own_columns(table: Table) -> set[str]:
+def own_columns(table: InputTable) -> set[str]:
     """The titles that Yukari wrote, if this is one of its own files."""
     if is_clustering(table):
         return {*CLUSTER_COLUMNS, "reason"}
     return {*PAIR_COLUMNS} if is_ranking(table) else set()
 
 
-def members(table: Table) -> list[Row]:
+def members(table: InputTable) -> list[Row]:
     """Of an exported ranking, the rows above the cut or marked right, less those marked wrong. Else every row."""
     if not is_ranking(table):
         return table.rows

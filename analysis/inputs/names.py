@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 
 from analysis.inputs import cells
-from analysis.inputs.table import Row, Table, quoted
+from analysis.inputs.table import InputTable, Row, quoted
 from analysis.records.errors import YukariError
 from analysis.records.results import Pair
 from analysis.text.names import checked_name
@@ -14,12 +14,12 @@ _CONTROL = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1f\x7f]")  # with the col
 _ODD_SPACE = re.compile(r" ?[^\S \u3000]\s*")
 
 
-def name_at(table: Table, row: Row, column: int) -> str:
+def name_at(table: InputTable, row: Row, column: int) -> str:
     """The name in this cell, on one line."""
     return _checked(table, row, row.get(column))
 
 
-def pair_at(table: Table, row: Row, sides: list[int]) -> Pair:
+def pair_at(table: InputTable, row: Row, sides: list[int]) -> Pair:
     first, second = row.get(sides[0]), row.get(sides[1])
     if not first or not second:
         problem = f"{quoted(*row.cells)} has no name under '{table.title(sides[bool(first)])}'"
@@ -27,7 +27,7 @@ def pair_at(table: Table, row: Row, sides: list[int]) -> Pair:
     return _checked(table, row, first), _checked(table, row, second)
 
 
-def aliases_at(table: Table, row: Row, columns: list[int]) -> tuple[str, ...]:
+def aliases_at(table: InputTable, row: Row, columns: list[int]) -> tuple[str, ...]:
     return tuple(_checked(table, row, alias) for column in columns for alias in cells.split(row.get(column)))
 
 
@@ -35,7 +35,7 @@ def one_line(cell: str) -> str:
     return _ODD_SPACE.sub(" ", _CONTROL.sub("", cell))
 
 
-def _checked(table: Table, row: Row, cell: str) -> str:
+def _checked(table: InputTable, row: Row, cell: str) -> str:
     try:
         return _name_in(cell)
     except YukariError as error:

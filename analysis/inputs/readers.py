@@ -23,7 +23,7 @@ from analysis.inputs.marks import is_ranking, members, own_columns
 from analysis.inputs.names import aliases_at, name_at, one_line, pair_at
 from analysis.inputs.options import AS_FOUND, ReadOptions
 from analysis.inputs.review import read_review
-from analysis.inputs.table import Row, Table, quoted
+from analysis.inputs.table import InputTable, Row, quoted
 from analysis.records.errors import YukariError
 from analysis.records.given import Name, PairRow
 from analysis.records.results import Pair
@@ -105,7 +105,7 @@ def read_pairs(path: Source, options: ReadOptions = AS_FOUND) -> list[PairRow]:
     return pairs_in(load_table(path, Layout.COLUMNS, options), options)
 
 
-def pairs_in(table: Table, options: ReadOptions) -> list[PairRow]:
+def pairs_in(table: InputTable, options: ReadOptions) -> list[PairRow]:
     sides = _pair_columns(table, options, 2)
     aliases = [alias_columns(table, column, side) for side, column in enumerate(sides)]
     carried = _carried_columns(table, sides)
@@ -136,7 +136,7 @@ def read_gold_pairs(path: Source, options: ReadOptions = AS_FOUND) -> dict[Pair,
     return {pair_at(table, row, sides): spellings[fold(row.get(column))] for row in kept}
 
 
-def _something(items: list[T], table: Table, what: str) -> list[T]:
+def _something(items: list[T], table: InputTable, what: str) -> list[T]:
     if not items:
         why = ": none of its rows lies above the cut" if table.rows and not members(table) else ""
         raise YukariError(f"{table.source} holds no {what}{why}")
@@ -147,7 +147,7 @@ def _is_address(cell: str) -> bool:
     return cell.lower().startswith(("http://", "https://"))
 
 
-def _list_table(path: Source, layout: Layout, options: ReadOptions) -> Table:
+def _list_table(path: Source, layout: Layout, options: ReadOptions) -> InputTable:
     """A list that was pasted from a document may have a title, and a bullet or a number before every name."""
     table = load_table(path, layout, options)
     if not table.header and options.header == "auto" and layout is Layout.NAMES:
@@ -157,7 +157,7 @@ def _list_table(path: Source, layout: Layout, options: ReadOptions) -> Table:
     return table
 
 
-def _list_columns(table: Table, options: ReadOptions, titles: list[str]) -> list[int]:
+def _list_columns(table: InputTable, options: ReadOptions, titles: list[str]) -> list[int]:
     """Those asked for, or else the candidates for a list's one column."""
     _something(table.rows, table, "rows below its header")
     column = titled(table, titles)
@@ -170,7 +170,7 @@ def _list_columns(table: Table, options: ReadOptions, titles: list[str]) -> list
     return holding_text(table, 1) if column is None else [column]
 
 
-def _holding(table: Table, column: int) -> list[Row]:
+def _holding(table: InputTable, column: int) -> list[Row]:
     """The members that have something in this column."""
     rows = members(table)
     if empty := [row for row in rows if not row.get(column)]:
@@ -185,7 +185,7 @@ def _distinct(aliases: Iterable[str], name: str) -> tuple[str, ...]:
     return tuple(sorted(alias for key, alias in spellings.items() if key != fold(name)))
 
 
-def _pair_columns(table: Table, options: ReadOptions, count: int) -> list[int]:
+def _pair_columns(table: InputTable, options: ReadOptions, count: int) -> list[int]:
     """The two sides and, if `count` is 3, the relation."""
     _something(table.rows, table, "pairs")
     asked = asked_for(table, options)
@@ -215,7 +215,7 @@ def _pair_columns(table: Table, options: ReadOptions, count: int) -> list[int]:
     return [*sides, *first_of(table, rest, 1)]
 
 
-def _pair_rows(table: Table, sides: list[int]) -> list[Row]:
+def _pair_rows(table: InputTable, sides: list[int]) -> list[Row]:
     """The members, without a title above them or a footer below them."""
     rows = members(table)
     full = [number for number, row in enumerate(rows) if row.get(sides[0]) and row.get(sides[1])]
@@ -232,7 +232,7 @@ def _pair_rows(table: Table, sides: list[int]) -> list[Row]:
     return rows[len(above) : len(rows) - len(below[:_TITLE_ROWS])]
 
 
-def _carried_columns(table: Table, sides: list[int]) -> dict[str, int]:
+def _carried_columns(table: InputTable, sides: list[int]) -> dict[str, int]:
     ours, carried = own_columns(table), dict[str, int]()
     for column in range(table.width):
         title = table.title(column)

@@ -1,6 +1,7 @@
 """A user's decisions, read from an exported sheet."""
 
 import os
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import TypeVar
@@ -9,15 +10,15 @@ from analysis.inputs import vocabulary
 from analysis.inputs.cluster_review import cluster_lines, reviewed_clusters
 from analysis.inputs.columns import titled, titled_sides
 from analysis.inputs.delimited import Layout
-from analysis.inputs.loading import Source, load_table
+from analysis.inputs.loading import Source, content_of, finished, tables_in
 from analysis.inputs.marks import verdict
 from analysis.inputs.names import name_at, pair_at
 from analysis.inputs.options import AS_FOUND, ReadOptions
-from analysis.inputs.table import Row, Table, quoted
+from analysis.inputs.table import InputTable, Row, quoted
 from analysis.records.errors import YukariError
 from analysis.records.given import NO_REVIEW, Review, ReviewedCluster
 from analysis.records.results import Pair
-from analysis.terminal import counted
+from analysis.terminal import counted, say
 from analysis.text.fold import fold
 from analysis.text.names import pair_key
 
@@ -28,24 +29,83 @@ def read_review(paths: Source | Sequence[Source] | None, options: ReadOptions = 
     """The decisions in these sheets. Where two sheets disagree, the later one holds."""
     review = NO_REVIEW
     for path in [paths] if isinstance(paths, str | os.PathLike) else paths or ():
-        # The other options describe the user's own table, not this one.
-        table = load_table(path, Layout.COLUMNS, ReadOptions(encoding=options.encoding))
-        decisions = decisions_in(table)
-        table.note(_described(decisions))
-        review = replace(overlaid(review, decisions), files=(*review.files, os.path.realpath(os.path.expanduser(path))))
+        body, source = content_of(path)
+        if not (tabs := review_tabs(body, source, options)):
+            needs = "a column 'review' beside 'name', or beside 'e1' and 'e2'"
+            raise YukariError(f"{source} is not a review: it needs {needs}; export one with -o review.xlsx")
+        decisions = decisions_in(tabs)
+        say(f"{source}: {_described(decisions)}")
+        steered = [os.path.realpath(os.path.expanduser(path))] if options.encoding or options.sheet else []
+        review = replace(overlaid(review, decisions), read_with_options=(*review.read_with_options, *steered))
     return review
 
 
-def decisions_in(table: Table) -> Review:
+def review_tabs(body: bytes, source: str, options: ReadOptions = AS_FOUND, quiet: bool = False) -> list[InputTable]:
+    """Every tab that has the columns of a review, or only the one that `--sheet` names."""
+    # --columns and --header describe the user's own table, not this one. So may --sheet, if this has no such tab.
+    tabs = tables_in(body, source, Layout.COLUMNS, ReadOptions(encoding=options.encoding), every=True)
+    if named := [tab for tab in tabs if options.sheet and fold(tab.tab) == fold(options.sheet)]:
+        tabs = named
+    elif options.sheet and any(tab.tab for tab in tabs):
+        say(f"{source} has no sheet '{options.sheet}', so all are read: {', '.join(tab.tab for tab in tabs)}")
+    tabs = [
+        tab for tab in tabs if (tab.rows or tab.header) and _is_review(finished(replace(tab, quiet=True), AS_FOUND))
+    ]
+    if len(tabs) > 1:
+        tabs = [replace(tab, source=f"{source}, sheet '{tab.tab}'") for tab in tabs]
+    return [finished(replace(tab, quiet=quiet), AS_FOUND) for tab in tabs]
+
+
+def _is_review(table: InputTable) -> bool:
+    if titled_sides(table):
+        return titled(table, [*vocabulary.REVIEW, "cluster"]) is not None
+    return titled(table, vocabulary.REVIEW) is not None and titled(table, vocabulary.NAME) is not None
+
+
+def decisions_in(tabs: list[InputTable]) -> Review:
+    """What one file's tabs decide together. Their order does not tell which is newer, so they must agree."""
+    review = NO_REVIEW
+    for tab in tabs:
+        later = _decisions_on(tab)
+        clusters, clashes = _joined_clusters(review.clusters, later.clusters)
+        for right, wrong in ((review, later), (later, review)):
+            rejected = set(map(_key, wrong.wrong_names + wrong.wrong_pairs))
+            clashes += [item for item in right.right_names + right.right_pairs if _key(item) in rejected]
+        if clashes:
+            cure = "keep one mark, or choose a sheet with --sheet"
+            raise YukariError(f"{tab.source}: {_quoted(clashes[0])} is marked otherwise on an earlier sheet; {cure}")
+        review = replace(overlaid(review, later), clusters=_decided(clusters))
+    return review
+
+
+def _joined_clusters(
+    earlier: Sequence[ReviewedCluster], later: Sequence[ReviewedCluster]
+) -> tuple[list[ReviewedCluster], list[str | Pair]]:
+    """Two tabs' clusters, made one where they share most of their pairs; and the pairs and names that clash."""
+    unmatched, clusters, clashes = list(earlier), [], list[str | Pair]()
+    for new in later:
+        for old in unmatched:
+            ours, theirs = (set(cluster.pairs) - set(cluster.wrong) for cluster in (old, new))
+            if 2 * len(ours & theirs) > min(len(ours), len(theirs)):
+                clashes += sorted({*old.right, *new.right} & {*old.wrong, *new.wrong})
+                clashes += [new.name] if old.name and new.name and old.name != new.name else []
+                both = (old.pairs + new.pairs, old.right + new.right, old.wrong + new.wrong)
+                pairs, right, wrong = (tuple(sorted(set(some))) for some in both)
+                new = ReviewedCluster(pairs, right, wrong, new.name or old.name)
+                unmatched.remove(old)
+                break
+        clusters.append(new)
+    homes = Counter(pair for cluster in unmatched + clusters for pair in cluster.right)
+    return unmatched + clusters, clashes + [pair for pair, count in homes.items() if count > 1 and earlier]
+
+
+def _decisions_on(table: InputTable) -> Review:
     marks, sides, names = titled(table, vocabulary.REVIEW), titled_sides(table), titled(table, vocabulary.NAME)
     if sides and titled(table, ["cluster"]) is not None:
         lines = cluster_lines(table, sides, marks)
         _sorted_out(table, marks, [(line.row, line.pair) for line in lines if line.mark is not None and line.stayed])
         loose = [(line.row, line.pair) for line in lines if line.mark is not None and not line.cluster]
         return Review((), (), *_sorted_out(table, marks, loose), _decided(reviewed_clusters(table, lines)))
-    if marks is None or (sides is None and names is None):
-        needs = "a column 'review' beside 'name', or beside 'e1' and 'e2'"
-        raise YukariError(f"{table.source} is not a review: it needs {needs}; export one with -o review.xlsx")
     marked = [row for row in table.rows if verdict(table, row, marks) is not None]
     if sides:
         right_pairs, wrong_pairs = _sorted_out(table, marks, [(row, pair_at(table, row, sides)) for row in marked])
@@ -57,14 +117,20 @@ def _key(item: str | Pair) -> str | Pair:
     return fold(item) if isinstance(item, str) else pair_key(item)
 
 
-def _sorted_out(table: Table, marks: int | None, marked: list[tuple[Row, T]]) -> tuple[tuple[T, ...], tuple[T, ...]]:
+def _quoted(item: str | Pair) -> str:
+    return quoted(item) if isinstance(item, str) else quoted(*item)
+
+
+def _sorted_out(
+    table: InputTable, marks: int | None, marked: list[tuple[Row, T]]
+) -> tuple[tuple[T, ...], tuple[T, ...]]:
     """The right and the wrong, each once."""
     first: dict[str | Pair, tuple[T, Row]] = {}
     for row, item in marked:
         spelling, earlier = first.get(_key(item), (item, row))
         if verdict(table, earlier, marks) != verdict(table, row, marks):
-            shown = quoted(item) if isinstance(item, str) else quoted(*item)
-            raise table.error(row, f"{shown} is marked the other way at {table.unit} {earlier.line}; keep one mark")
+            where = f"{table.unit} {earlier.line}"
+            raise table.error(row, f"{_quoted(item)} is marked the other way at {where}; keep one mark")
         first[_key(item)] = min(item, spelling), earlier
     right = sorted(item for item, row in first.values() if verdict(table, row, marks))
     return tuple(right), tuple(sorted(item for item, row in first.values() if not verdict(table, row, marks)))

@@ -20,11 +20,12 @@ class Row(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class Table:
+class InputTable:
     source: str  # the file's name, for messages
     header: list[str]  # empty where the file has none
     rows: list[Row]  # none is blank
     unit: str = "line"  # what `Row.line` counts
+    tab: str = ""  # its name, as one of all the sheets of a workbook
     quiet: bool = False
 
     @property

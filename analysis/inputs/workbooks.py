@@ -1,4 +1,4 @@
-"""The rows of one sheet of an Excel or OpenDocument workbook."""
+"""The rows of the sheets of an Excel or OpenDocument workbook."""
 
 import datetime
 import io
@@ -6,6 +6,7 @@ import re
 import zipfile
 import zlib
 from collections.abc import Iterator
+from typing import Any
 
 from python_calamine import CalamineError, CalamineWorkbook, MergedCellsNotSupported, SheetTypeEnum, SheetVisibleEnum
 
@@ -13,7 +14,7 @@ from analysis import limits
 from analysis.inputs.cells import cleaned
 from analysis.inputs.headers import HEADER_WITHIN, names_columns
 from analysis.inputs.options import ReadOptions
-from analysis.inputs.table import Row, Table
+from analysis.inputs.table import InputTable, Row
 from analysis.records.errors import YukariError
 from analysis.text.fold import fold
 
@@ -21,11 +22,15 @@ _FILLED_CELL = re.compile(rb"""<(?:\w+:)?c\s[^<>]*?\br=["']([A-Z]+)(\d{1,12})["'
 _DAMAGE = (CalamineError, zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError, ValueError)
 
 
-def workbook_table(body: bytes, source: str, options: ReadOptions, quiet: bool) -> Table:
+def workbook_tables(body: bytes, source: str, options: ReadOptions, every: bool) -> list[InputTable]:
     try:
         if body.startswith(b"PK"):
             _require_modest(body, source)
-        return _chosen_sheet(CalamineWorkbook.from_filelike(io.BytesIO(body)), source, options, quiet)
+        workbook = CalamineWorkbook.from_filelike(io.BytesIO(body))
+        sheets = [sheet for sheet in workbook.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
+        if every:
+            return [InputTable(source, [], list(_rows(workbook, tab.name)), "row", tab.name) for tab in sheets]
+        return [_chosen_sheet(workbook, sheets, source, options)]
     except _DAMAGE as error:
         raise YukariError(f"{source} is not a workbook that can be read ({error}); save it as .xlsx or CSV") from None
 
@@ -46,9 +51,8 @@ def _require_modest(body: bytes, source: str) -> None:
             limits.require_within(height * width, limits.TABLE_CELLS, f"cells in a sheet of {source} (A1 to {corner})")
 
 
-def _chosen_sheet(workbook: CalamineWorkbook, source: str, options: ReadOptions, quiet: bool) -> Table:
+def _chosen_sheet(workbook: CalamineWorkbook, sheets: list[Any], source: str, options: ReadOptions) -> InputTable:
     """The named sheet; or else the first that has a header; or else the first that has anything."""
-    sheets = [sheet for sheet in workbook.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
     if options.sheet is not None:
         names = [sheet.name for sheet in sheets if fold(sheet.name) == fold(options.sheet)]
         if not names:
@@ -61,7 +65,7 @@ def _chosen_sheet(workbook: CalamineWorkbook, source: str, options: ReadOptions,
         filled = [name for name in names if heads[name]]
         headed = [name for name in filled if any(names_columns(row.cells, options) for row in heads[name])]
         names = headed or filled or names
-    table = Table(source, [], list(_rows(workbook, names[0])) if names else [], "row", quiet)
+    table = InputTable(source, [], list(_rows(workbook, names[0])) if names else [], "row")
     if len(names) > 1 and table.rows:
         table.note(f"reading the sheet '{names[0]}'; --sheet chooses among {', '.join(names)}")
     return table

@@ -101,7 +101,7 @@ def _deliver(arguments: argparse.Namespace, render: Callable[[str], bytes], save
 
 
 def _spare_inputs(arguments: argparse.Namespace) -> None:
-    """A sheet that is also the review may be replaced, since `protect_review` keeps a copy of it."""
+    """A sheet that is also the review may be replaced, since `overwriting.protect` keeps a copy of it."""
 
     def is_among(path: str, others: Iterable[object]) -> bool:
         return any(

@@ -1,16 +1,15 @@
 """The formats, how a file's name chooses one, and saving. A format's code is imported only when it is used."""
 
-from __future__ import annotations
-
 import codecs
 import os
 from collections.abc import Mapping, Sequence
-from typing import TYPE_CHECKING
+from pathlib import Path
 
+from analysis.files import written_whole
+from analysis.output import overwriting
 from analysis.records.errors import YukariError
-
-if TYPE_CHECKING:
-    from analysis.records.results import Changes, Result
+from analysis.records.given import NO_REVIEW, Review
+from analysis.records.results import Changes, Result
 
 FilePath = str | os.PathLike[str]
 
@@ -51,27 +50,25 @@ def save(
     dictionary: str | None = None,
     format: str | None = None,
 ) -> None:
-    """Write the file whole or not at all, and never over a user's decisions."""
     format = format_of(path, format)
-    content = render(result, format, changes, dictionary)
-    if os.path.splitext(path)[1].lower()[1:] in SHEETS and os.path.isfile(os.path.expanduser(path)):
-        from analysis.output.overwriting import protect_review
-        from analysis.records.given import NO_REVIEW
-
-        protect_review(path, result.run.review or NO_REVIEW, signature_of(format) + content)
-    write(path, format, content)
+    write(path, format, render(result, format, changes, dictionary), result.run.review or NO_REVIEW)
 
 
-def write(path: FilePath, format: str, content: bytes) -> None:
-    from analysis.files import written_whole
-
+def write(path: FilePath, format: str, content: bytes, review: Review = NO_REVIEW) -> None:
+    """Write the file whole or not at all, and never over a user's work. `review` is what the run has read."""
+    target, content = Path(os.path.expanduser(path)), signature_of(format) + content
+    is_sheet = format in SHEETS or target.suffix.lower()[1:] in SHEETS
     try:
-        with written_whole(path) as file:
-            file.write(signature_of(format) + content)
+        if is_sheet:
+            overwriting.protect(target, content, review)
+        with written_whole(target) as file:
+            file.write(content)
     except OSError as error:
         # Windows refuses to replace a file that is open.
-        hint = "; if Excel has it open, close it" * (isinstance(error, PermissionError) and format in SHEETS)
+        hint = "; if Excel has it open, close it" if is_sheet and isinstance(error, PermissionError) else ""
         raise YukariError(f"cannot write {os.fspath(path)}: {error.strerror}{hint}") from None
+    if is_sheet:
+        overwriting.remember(target, content)
 
 
 def signature_of(format: str) -> bytes:

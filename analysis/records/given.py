@@ -40,7 +40,8 @@ class Review:
     right_pairs: tuple[Pair, ...] = ()  # from a sheet of found pairs
     wrong_pairs: tuple[Pair, ...] = ()
     clusters: tuple[ReviewedCluster, ...] = ()
-    files: tuple[str, ...] = field(default=(), compare=False, repr=False)  # the sheets that they came from
+    # The sheets that were read with --encoding or --sheet, and so may give other marks without.
+    read_with_options: tuple[str, ...] = field(default=(), compare=False, repr=False)
 
 
 NO_REVIEW = Review()

@@ -77,9 +77,10 @@ def edit_sheet(path, **changes_by_name):
                 row[[cell.value for cell in header].index(title)].value = value
         book.save(path)
         return
+    delimiter = "\t" if path.suffix == ".tsv" else ","
     with path.open(encoding="utf-8-sig", newline="") as file:
-        rows = list(csv.DictReader(file))
+        rows = list(csv.DictReader(file, delimiter=delimiter))
     with path.open("w", encoding="cp932", errors="replace", newline="") as file:
-        writer = csv.DictWriter(file, rows[0])
+        writer = csv.DictWriter(file, rows[0], delimiter=delimiter)
         writer.writeheader()
         writer.writerows(row | changes_by_name.get(next(iter(row.values())), {}) for row in rows)

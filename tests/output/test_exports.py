@@ -15,7 +15,7 @@ from analysis.output import formats
 from analysis.output.formats import EXTENSIONS, save
 from analysis.records.errors import YukariError
 from analysis.records.given import Name
-from analysis.records.results import Clustering, Expansion, Pairing, Run
+from analysis.records.results import Clustering, Expansion, Pairing, Run, Skipped
 from analysis.text.words import find_dictionary
 from tests.output.samples import AWKWARD, PAGE, clustering, expansion, pairing
 from tests.support import require_program
@@ -208,3 +208,12 @@ def test_the_name_chooses_the_format():
     assert (formats.format_of("user.csv", "mecab"), formats.format_of("user.csv", "json")) == ("mecab", "csv")
     with pytest.raises(YukariError, match="a.pdf chooses no format.*xlsx"):
         formats.format_of("a.pdf")
+
+
+@pytest.mark.parametrize("extension", [".csv", ".tsv", ".xlsx", ".json", ".jsonl"])
+@pytest.mark.parametrize("character", "\u2028\u2029\x85\x0b\x0c\x1c\x1d\x1e\n")
+def test_a_line_break_of_any_kind_in_a_users_column_comes_back(exported, extension, character):
+    extra = {f"my{character}note": f"one{character}two"}
+    skipped = tuple(Skipped(name, "Rome", "no page", extra) for name in ("Ann", "Bob"))
+    path = exported(Clustering((), skipped, Run()), extension)
+    assert [(pair.e1, pair.extra) for pair in read_pairs(path)] == [("Ann", extra), ("Bob", extra)]
