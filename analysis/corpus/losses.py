@@ -16,15 +16,17 @@ from analysis.page.outline import LINK, LINK_END, unmarked
 from analysis.records.errors import YukariError
 
 _WORD = re.compile(r"\w+")
-_WORD_WITHOUT_DIGITS = re.compile(r"\b[^\W\d]+\b")  # dates, counters and request ids change at every fetch
+_CHANGING = re.compile(r"[a-fA-F]{0,32}\d[A-Za-z\d]*")  # dates, counters and request ids change at every fetch
 _ITEM_TAGS = ("<li>", "<td>", "<dd>", "<option>")
 _CONTAINERS = re.compile(r"<(/?)(?:html|body|main|article|section|div|table|ul|ol|dl|select)\b")
 _LIST_LENGTH = 3  # fewer blocks in one place may be a message
+_OPENING_CHARACTERS = 6  # a word, or a label in Japanese
 _CHARACTERS_A_BLOCK = 80  # a block weighs 1, and 1 more for each such line of text
 _LEAST_LOSS = 4  # a smaller page is itself no more than a message
 _LONGEST_MESSAGE = 40  # about a screenful
-# The share of the page that must vanish. Removing a section leaves no message, so that takes nearly all.
-_SHARE_WITH_MESSAGE, _SHARE_WITHOUT = 0.3, 0.9
+# The share of the content that must vanish. Removing a section leaves no message, so that takes nearly all.
+_SHARE_IF_SUSPECT, _SHARE_WITH_MESSAGE, _SHARE_WITHOUT = 0.15, 0.25, 0.9
+_SHARE_TRIMMED = 0.1  # of the loss; an error page may shorten a breadcrumb trail, but no more
 
 
 class Loss(NamedTuple):
@@ -39,9 +41,23 @@ class Loss(NamedTuple):
 
 
 class _Block(NamedTuple):
-    place: tuple[str, bool]  # its last few tags, and whether it is a link; comparable across versions
-    group: tuple[int, int]  # blocks that stand or fall together: one tag path, and for links one list
     text: str
+    tags: str  # the last few, which unlike the numbers are comparable across versions
+    is_link: bool
+    path: int
+    box: int  # its list or table, or 0
+    column: int
+
+    @property
+    def place(self) -> tuple[str, bool]:
+        return self.tags, self.is_link
+
+
+class _Difference(NamedTuple):
+    kept: list[_Block]  # old blocks that stand where they stood
+    moved: list[_Block]  # old blocks with three quarters of their words in the fresh ones
+    lost: list[_Block]  # the other old blocks
+    fresh: list[_Block]  # new blocks that the old version did not have in their place
 
 
 def compare(old: Fetch, new: Fetch) -> Loss:
@@ -50,40 +66,76 @@ def compare(old: Fetch, new: Fetch) -> Loss:
         ends_early = _ends_early(old_source, new_source)
         if not ends_early and _is_small_edit(old_source, new_source):
             return Loss()
-        before = _blocks(old)
+        before, after = _blocks(old), _blocks(new)
     except YukariError:
-        return Loss()  # a version that cannot be read is not worth keeping
-    try:
-        after = _blocks(new)
-    except YukariError:
-        after = []
-    known = {(block.place, block.text) for block in before}
-    fresh = [block for block in after if (block.place, block.text) not in known]
-    lost, moved = _lost_and_moved(before, after, fresh)
-    old_words, new_words = _wording(before), _wording(after)
-    has_message = not set(new_words) <= set(old_words)
-    places, new_places = {block.place for block in before}, {block.place for block in after}
-    same_template = 2 * len(places & new_places) > len(places | new_places)
-
-    # A redesign may drop any number of menus, but it carries over much of the other text.
-    is_redesign = _prose_weight(moved) >= max(_LEAST_LOSS, _prose_weight(lost) / 2)
-    vanished = _weight(_vanished(before, lost, fresh, has_message))
-    # Links that stay are the menus, which may be far longer than the content.
-    content = _weight(block for block in before if block in lost or not block.place[1])
-    share = _SHARE_WITH_MESSAGE if has_message else _SHARE_WITHOUT
-    is_gone = vanished >= share * content and 2 * vanished > _weight(lost)
-    # Inside its own template, a page that is half as long as before is just another article.
-    little_instead = _weight(fresh) < min(_LONGEST_MESSAGE, vanished / 2 if same_template else vanished)
-    # Where the origin is suspect, a few new items in the old place do not show that the list lives on.
-    displaced = _weight(_vanished(before, lost, fresh if 2 * len(fresh) >= len(lost) > _LIST_LENGTH else [], True))
+        return Loss()  # damaged or past a limit, which the index reports
+    old_places, new_places = {block.place for block in before}, {block.place for block in after}
+    shared_places = len(old_places & new_places)
+    same_template = 2 * shared_places > len(old_places | new_places)
+    difference = _difference(before, after)
+    has_message = _has_message(before, difference)
+    is_edit = _has_trimmed_lists(difference) or _is_redesign(difference)
     return Loss(
-        cut_short=ends_early and 2 * len(new_places & places) >= len(new_places),
-        emptied=is_gone and not is_redesign and vanished >= _LEAST_LOSS and little_instead,
-        replaced=has_message and not is_redesign and displaced >= _SHARE_WITH_MESSAGE / 2 * content > 0,
+        cut_short=ends_early and 2 * shared_places >= len(new_places),
+        emptied=not is_edit and _is_emptied(difference, has_message, same_template),
+        replaced=not is_edit and has_message and _is_replaced(difference),
         same_template=same_template,
-        old_wording=zlib.crc32(" ".join(old_words).encode()),
-        new_wording=zlib.crc32(" ".join(new_words).encode()),
+        old_wording=_wording(before),
+        new_wording=_wording(after),
     )
+
+
+def _has_message(before: list[_Block], difference: _Difference) -> bool:
+    """Whether something new is said, and not just an item added, or a line such as "Updated on ..." renewed."""
+
+    def opening(block: _Block) -> tuple[str, str]:
+        return block.tags, _CHANGING.sub("", block.text)[:_OPENING_CHARACTERS]
+
+    lists = {block.place for block in difference.kept if block.tags.endswith(_ITEM_TAGS)}
+    openings = set(map(opening, before))
+    return any(block.place not in lists and opening(block) not in openings for block in difference.fresh)
+
+
+def _has_trimmed_lists(difference: _Difference) -> bool:
+    """A failure takes a list whole, so lists that have lost only some of their items show an editor's hand."""
+    lists = {(block.box, block.path, block.column) for block in difference.kept if block.box}
+    trimmed = [block for block in difference.lost if (block.box, block.path, block.column) in lists]
+    return _weight(trimmed) > _SHARE_TRIMMED * _weight(difference.lost)
+
+
+def _is_redesign(difference: _Difference) -> bool:
+    """A redesign may drop any number of menus, but it carries over much of the other text."""
+    return _prose_weight(difference.moved) >= max(_LEAST_LOSS, _prose_weight(difference.lost) / 2)
+
+
+def _is_emptied(difference: _Difference, has_message: bool, same_template: bool) -> bool:
+    vanished = _vanished_weight(difference, has_message)
+    share = _SHARE_WITH_MESSAGE if has_message else _SHARE_WITHOUT
+    is_gone = vanished >= max(_LEAST_LOSS, share * _content_weight(difference), _weight(difference.lost) / 2)
+    # Inside its own template, a page that is half as long as before is just another article.
+    return is_gone and _weight(difference.fresh) < min(_LONGEST_MESSAGE, vanished / 2 if same_template else vanished)
+
+
+def _is_replaced(difference: _Difference) -> bool:
+    if len(difference.fresh) < max(len(difference.lost) / 3, _LEAST_LOSS):
+        difference = difference._replace(fresh=[])  # so few new items do not show that a list lives on
+    return _vanished_weight(difference, has_message=True) > _SHARE_IF_SUSPECT * _content_weight(difference)
+
+
+def _vanished_weight(difference: _Difference, has_message: bool) -> float:
+    """Of the lost blocks whose place has gone with them, unlike those of a list that was shortened or rewritten."""
+
+    def group(block: _Block) -> tuple[int, int | None]:
+        return block.path, block.box if block.is_link else None  # a menu may share its path with a list of links
+
+    kept = Counter(map(group, difference.kept + difference.moved))
+    fresh = Counter(block.place for block in difference.fresh)
+
+    def lives_on(block: _Block) -> bool:
+        could_be_message = has_message and not block.tags.endswith(_ITEM_TAGS)
+        return kept[group(block)] + fresh[block.place] >= (_LIST_LENGTH if could_be_message else 1)
+
+    return _weight(block for block in difference.lost if not lives_on(block))
 
 
 def _ends_early(old: str, new: str) -> bool:
@@ -113,7 +165,7 @@ def _blocks(fetch: Fetch) -> list[_Block]:
         run = outline.run(number)
         for line in outline.lines(number).strip("\n").split("\n"):
             is_link = line.startswith(LINK) and line.endswith(LINK_END)
-            blocks.append(_Block((run.tags, is_link), (run.path, run.box if is_link else -1), unmarked(line)))
+            blocks.append(_Block(unmarked(line), run.tags, is_link, run.path, run.box, run.column))
     return blocks
 
 
@@ -122,34 +174,27 @@ def _weight(blocks: Iterable[_Block]) -> float:
 
 
 def _prose_weight(blocks: Iterable[_Block]) -> float:
-    return _weight(block for block in blocks if not block.place[1])
+    return _weight(block for block in blocks if not block.is_link)
 
 
-def _wording(blocks: list[_Block]) -> list[str]:
-    return _WORD_WITHOUT_DIGITS.findall("\n".join(block.text for block in blocks))
+def _content_weight(difference: _Difference) -> float:
+    """The old version's weight, less the links that stay. Those are menus, and may be far longer than the content."""
+    return _weight(difference.lost) + _prose_weight(difference.kept + difference.moved)
 
 
-def _lost_and_moved(before: list[_Block], after: list[_Block], fresh: list[_Block]) -> tuple[set[_Block], set[_Block]]:
-    """The old blocks that have not stayed. One has moved if three quarters of its words are in the new text."""
-    staying = {(block.place, block.text) for block in after}
-    fresh_words = set(_WORD.findall("\n".join(block.text for block in fresh)))
-
-    def has_moved(text: str) -> bool:
-        words = _WORD.findall(text)
-        return sum(word in fresh_words for word in words) >= 0.75 * len(words) > 0
-
-    missing = {block for block in before if (block.place, block.text) not in staying}
-    moved = {block for block in missing if has_moved(block.text)}
-    return missing - moved, moved
+def _wording(blocks: list[_Block]) -> int:
+    return zlib.crc32(_CHANGING.sub("", "\n".join(block.text for block in blocks)).encode())
 
 
-def _vanished(before: list[_Block], lost: set[_Block], fresh: list[_Block], has_message: bool) -> list[_Block]:
-    """The lost blocks whose place has gone with them, as opposed to those of a list that was shortened or rewritten."""
-    kept = Counter(block.group for block in before if block not in lost)
-    added = Counter(block.place for block in fresh)
-
-    def lives_on(block: _Block) -> bool:
-        could_be_message = has_message and not block.place[0].endswith(_ITEM_TAGS)
-        return kept[block.group] + added[block.place] >= (_LIST_LENGTH if could_be_message else 1)
-
-    return [block for block in before if block in lost and not lives_on(block)]
+def _difference(before: list[_Block], after: list[_Block]) -> _Difference:
+    old, new = ({(block.place, block.text) for block in blocks} for blocks in (before, after))
+    difference = _Difference([], [], [], [block for block in after if (block.place, block.text) not in old])
+    fresh_words = set(_WORD.findall("\n".join(block.text for block in difference.fresh)))
+    for block in before:
+        if (block.place, block.text) in new:
+            difference.kept.append(block)
+        elif (words := _WORD.findall(block.text)) and sum(word in fresh_words for word in words) >= 0.75 * len(words):
+            difference.moved.append(block)
+        else:
+            difference.lost.append(block)
+    return difference

@@ -3,13 +3,21 @@ import io
 import json
 import os
 import random
+import subprocess
+import sys
+from types import SimpleNamespace
 
 import brotli
 import pytest
 import zstandard
+from warcio.archiveiterator import ArchiveIterator
+from warcio.bufferedreaders import BufferedReader
 
 from analysis import limits
+from analysis.corpus.dates import date_in
+from analysis.corpus.exporting import export
 from analysis.corpus.importing import add_files
+from analysis.corpus.maintenance import prune
 from analysis.corpus.reader import Corpus
 from analysis.corpus.records import Body, Fetch
 from analysis.corpus.store import Store
@@ -205,7 +213,10 @@ def test_an_archive_gzipped_as_a_whole_is_read(tmp_path):
 @pytest.mark.parametrize(
     ("coding", "pack"), [("gzip", gzip.compress), ("br", brotli.compress), ("zstd", zstandard.compress)]
 )
-def test_wire_bytes_in_an_archive_are_decoded(coding, pack):
+def test_wire_bytes_in_an_archive_are_decoded(coding, pack, monkeypatch):
+    # As when brotlicffi is installed, and warcio would undo Brotli too.
+    decompressor = SimpleNamespace(decompress=brotli.decompress, unused_data=None)
+    monkeypatch.setitem(BufferedReader.DECOMPRESSORS, "br", lambda: decompressor)
     packed = pack(b"<p>page")
     reply = (
         b"HTTP/1.1 200 OK\r\nContent-Encoding: %b\r\nTransfer-Encoding: chunked\r\nSet-Cookie: a=b\r\n\r\n"
@@ -226,3 +237,99 @@ def test_an_old_dump_does_not_hide_a_later_crawl(tmp_path):
     (tmp_path / "a.jsonl").write_text('{"url": "https://a.example/", "date": "2009/1/2", "text": "dumped"}')
     assert add_files([tmp_path / "a.jsonl"], tmp_path / "corpus").new == 1
     assert texts(tmp_path / "corpus") == ["crawled"]
+
+
+def add_records(folder, *records, name="a.jsonl"):
+    (folder / name).write_text("\n".join(json.dumps({"url": "https://a.example/", **each}) for each in records))
+    return add_files([folder / name], folder / "corpus").new
+
+
+def dated(folder):
+    with Corpus(folder) as corpus:
+        return [(page.text, page.date) for page in map(corpus.page, corpus.in_url_order(corpus.page_ids()))]
+
+
+def test_the_last_edit_of_a_record_is_read_whatever_its_date(tmp_path):
+    generator = random.Random(3)
+    for step in range(30):
+        text, date = generator.choice("AB"), generator.choice(["1960-01-01", "2009-01-02", "2020-03-04", ""])
+        add_records(tmp_path, {"text": text, "date": date})
+        assert add_records(tmp_path, {"text": text, "date": date}) == 0
+        assert dated(tmp_path / "corpus") == [(text, date)]
+        if step % 10 == 4:
+            prune(tmp_path / "corpus", 0)
+            assert dated(tmp_path / "corpus") == [(text, date)]
+    export(tmp_path / "corpus", tmp_path / "out.warc")
+    add_files([tmp_path / "out.warc"], tmp_path / "again")
+    assert dated(tmp_path / "again") == [(text, date)]
+    assert add_files([tmp_path / "out.warc"], tmp_path / "corpus").new == 0
+
+
+def test_two_dumps_are_ordered_by_date_and_a_repeated_record_is_no_edit(tmp_path):
+    for added in (1, 0):
+        assert add_records(tmp_path, {"text": "new", "date": "2020-01-01"}, {"text": "new"}, name="b.jsonl") == added
+        assert add_records(tmp_path, {"text": "old", "date": "2010-01-01"}) == added
+        assert dated(tmp_path / "corpus") == [("new", "2020-01-01")]
+
+
+@pytest.mark.parametrize("edit", [{"text": "A", "date": "2020-01-01"}, {"text": "C", "date": "2019-01-01"}])
+def test_a_record_that_does_not_name_its_file_can_be_corrected(tmp_path, edit):
+    headers = (("Content-Type", "text/plain; charset=utf-8"), ("Yukari-Source", "file"), ("Yukari-Date", "2020-01-01"))
+    url = "https://a.example/"
+    store_fetches(
+        tmp_path / "corpus", *(Fetch(url, url, 1577836800, 200, headers, body=Body.of(b)) for b in (b"A", b"B"))
+    )
+    assert add_records(tmp_path, {"text": "B", "date": "2020-01-01"}) == 0
+    assert add_records(tmp_path, edit) == 1
+    assert dated(tmp_path / "corpus") == [(edit["text"], edit["date"])]
+
+
+def test_a_page_that_states_no_date_has_none(tmp_path):
+    store_fetches(tmp_path / "corpus", fetch_of("https://b.example/", "crawled"))
+    add_records(tmp_path, {"text": "undated"}, {"url": "https://c.example/", "text": "dated", "date": 541296000.5})
+    assert dated(tmp_path / "corpus") == [("undated", ""), ("crawled", ""), ("dated", "1987-02-26")]
+
+
+def test_dates_in_common_forms():
+    forms = """1987-02-26T23:00:00+09:00|1987/2/26|1987.02.26|19870226|19870226150101|１９８７年２月２６日
+        |26-FEB-1987 15:01:01.79|Thu, 26 Feb 1987 15:01:01 GMT|February 26th, 1987|Thu Feb 26 15:01:01 +0000 1987
+        |昭和62年2月26日|26.02.1987|2/26/1987|541296000|541296000000"""
+    assert {str(date_in(form)) for form in forms.split("|")} == {"1987-02-26 00:00:00+00:00"}
+    assert not any(map(date_in, ["", "1987", "Feb 1987", "3/4/1987", "1987-02-30", "0000-00-00", "soon"]))
+
+
+def test_an_export_is_valid_warc(tmp_path):
+    (tmp_path / "a b.html").write_text("<p>file")
+    addresses = ["https://a.example/a b/新", "no scheme\nand two lines"]
+    add_records(tmp_path, *({"url": url, "text": "record", "title": "題", "date": "1987-02-26"} for url in addresses))
+    add_files([tmp_path / "a b.html"], tmp_path / "corpus")
+    store_fetches(tmp_path / "corpus", fetch_of("https://b.example/c d", "<p>crawled"))
+    export(tmp_path / "corpus", tmp_path / "out.warc.gz")
+    checked = subprocess.run(
+        [sys.executable, "-m", "warcio.cli", "check", "-v", tmp_path / "out.warc.gz"], capture_output=True
+    )
+    assert (checked.returncode, checked.stderr, checked.stdout.count(b"digest pass")) == (0, b"", 4)
+    with open(tmp_path / "out.warc.gz", "rb") as file:
+        assert [record.rec_type for record in ArchiveIterator(file)] == ["resource"] * 3 + ["response"]
+    add_files([tmp_path / "out.warc.gz"], tmp_path / "again")
+    assert history(tmp_path / "again") == history(tmp_path / "corpus")
+    assert dated(tmp_path / "again") == dated(tmp_path / "corpus")
+    with Store(tmp_path / "again") as store:
+        assert all(fetch.is_added for fetch in store.history())
+
+
+@pytest.mark.parametrize(
+    ("name", "kind", "address", "media_type", "block"),
+    [
+        ("crawl.warc.wet.gz", "conversion", "https://a.example/", "text/plain", "本文"),
+        ("earlier.warc.gz", "response", "file:///a.html", "application/http", "HTTP/1.1 200 OK\r\n\r\n<p>本文"),
+    ],
+)
+def test_common_crawl_text_and_files_exported_as_responses_are_read(tmp_path, name, kind, address, media_type, block):
+    record = (
+        f"WARC/1.0\r\nWARC-Type: {kind}\r\nWARC-Target-URI: {address}\r\nWARC-Date: 2020-01-01T00:00:00Z\r\n"
+        f"Content-Type: {media_type}\r\nContent-Length: {len(block.encode())}\r\n\r\n{block}\r\n\r\n"
+    )
+    (tmp_path / name).write_bytes(gzip.compress(record.encode()))
+    add_files([tmp_path / name], tmp_path / "corpus")
+    assert texts(tmp_path / "corpus") == ["本文"]

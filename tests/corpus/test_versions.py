@@ -103,6 +103,13 @@ def test_a_real_change_is_taken_at_once(tmp_path, new):
     assert read(tmp_path) == ([new.body.content().decode()] if new.body else [], [])
 
 
+def test_a_section_may_go_while_the_date_and_another_list_change(tmp_path):
+    table = f"<table>{''.join(f'<tr><td>Old {town}' for town in TOWNS)}</table>"
+    old = listing().replace("</h1>", f"</h1><p>Updated on 30 March</p>{table}")
+    new = listing([*TOWNS, "Reno"]).replace("</h1>", "</h1><p>Updated on 6 April</p>")
+    assert read(store_fetches(tmp_path, reply(old, 0), reply(new, 1))) == ([new], [])
+
+
 def test_different_failures_do_not_add_up_and_nor_do_retries(tmp_path):
     failures = [CAPTCHA, ERROR, in_template(ERROR), GOOD[:900], CAPTCHA]
     store_fetches(tmp_path, *(reply(page, week) for week, page in enumerate([GOOD, *failures])))
