@@ -10,7 +10,7 @@ from typing import NamedTuple
 from analysis.inputs import cells, vocabulary
 from analysis.inputs.columns import titled
 from analysis.inputs.marks import verdict
-from analysis.inputs.names import pair_at
+from analysis.inputs.names import one_line, pair_at
 from analysis.inputs.table import InputTable, Row, quoted
 from analysis.records.given import ReviewedCluster
 from analysis.records.results import Pair
@@ -53,6 +53,7 @@ def cluster_lines(table: InputTable, sides: list[int], marks: int | None) -> lis
                 raise table.error(row, f"{problem}; type the number under 'cluster' instead")
             home, typed = owners[0] if home == origin else home, ""
         names = (typed, exported) if row.get(rename) == exported else (row.get(rename) or typed, "")
+        names = one_line(names[0]), names[1]
         barred = tuple(map(_id, cells.split(row.get(not_in)))) if row.get(not_in) else ()
         lines.append(Line(row, pair_at(table, row, sides), verdict(table, row, marks), home, origin, barred, *names))
     return lines

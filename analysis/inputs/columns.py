@@ -8,21 +8,21 @@ from analysis.inputs import vocabulary
 from analysis.inputs.headers import SAMPLE, chosen_columns, is_figure
 from analysis.inputs.options import ReadOptions
 from analysis.inputs.table import InputTable, quoted
-from analysis.inputs.vocabulary import key_of
+from analysis.inputs.vocabulary import title_key
 from analysis.records.errors import YukariError
-from analysis.text.fold import fold
+from analysis.text.names import key_of
 
 _SERIAL = re.compile(r"[A-Za-z]{1,4}[-_]?(\d+)")
 
 
 def titled(table: InputTable, words: Iterable[str]) -> int | None:
     """The column under the first of these titles that the header has."""
-    keys = [key_of(title) for title in table.header]
+    keys = [title_key(title) for title in table.header]
     return next((keys.index(word) for word in words if word in keys), None)
 
 
 def titled_sides(table: InputTable) -> list[int] | None:
-    keys = [key_of(title) for title in table.header]
+    keys = [title_key(title) for title in table.header]
     return next(([keys.index(a), keys.index(b)] for a, b in vocabulary.SIDES if a in keys and b in keys), None)
 
 
@@ -30,7 +30,7 @@ def asked_for(table: InputTable, options: ReadOptions, *, every: bool = True) ->
     """The columns of `--columns`. It serves all of a command's lists at once, so a list need not have `every` one."""
     found, missing, width = [], [], table.width
     for title in chosen_columns(options, table.header):
-        column = table.header.index(title) if title in table.header else titled(table, filter(None, [key_of(title)]))
+        column = table.header.index(title) if title in table.header else titled(table, filter(None, [title_key(title)]))
         if column is None and title.isdecimal() and len(title) < 9 and 1 <= int(title) <= width:
             column = int(title) - 1
         if column is None:
@@ -73,11 +73,11 @@ def first_of(table: InputTable, candidates: list[int], count: int) -> list[int]:
 
 def alias_columns(table: InputTable, column: int, side: int | None = None) -> list[int]:
     """Those titled like `e1_aliases` or `別名1`, or plain `aliases` for a list or right after a side's column."""
-    own = {key_of(table.title(column))}
+    own = {title_key(table.title(column))}
     if side is not None:
         own |= {str(side + 1), *(sides[side] for sides in vocabulary.SIDES)}
     found = []
-    for number, key in enumerate(map(key_of, table.header)):
+    for number, key in enumerate(map(title_key, table.header)):
         word = next((word for word in vocabulary.ALIASES if word in key), None)
         if word is None or number == column:
             continue
@@ -100,7 +100,7 @@ def loose_aliases(table: InputTable, column: int, expected: bool) -> list[int]:
     for row in table.rows:
         for other, cell in enumerate(row.cells):
             if cell and other > column:
-                values[other].append((cell, fold(row.get(column))))
+                values[other].append((cell, key_of(row.get(column))))
     others = [other for other in sorted(values) if not _are_figures([cell for cell, _ in values[other]])]
     owners = Counter(cell for cell, _ in {owned for other in others for owned in values[other]})
     ragged = any(len(values[other]) < len(table.rows) for other in others)

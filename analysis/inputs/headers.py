@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from analysis.inputs.options import ReadOptions
 from analysis.inputs.table import InputTable, Row, quoted
-from analysis.inputs.vocabulary import SIDES, is_certain, is_column_name, is_footer, is_title, key_of
+from analysis.inputs.vocabulary import SIDES, is_certain, is_column_name, is_footer, is_title, title_key
 from analysis.text.fold import is_unspaced
 
 HEADER_WITHIN = 30
@@ -32,8 +32,8 @@ def chosen_columns(options: ReadOptions, header: Sequence[str] = ()) -> list[str
 def names_columns(cells: Sequence[str], options: ReadOptions) -> bool:
     """Whether the words alone show that a row is a header."""
     filled = [cell for cell in cells[:SAMPLE] if cell]
-    asked = {key_of(title) for title in chosen_columns(options, cells) if not title.isdecimal()}
-    if any(is_certain(cell) or key_of(cell) in asked for cell in filled):
+    asked = {title_key(title) for title in chosen_columns(options, cells) if not title.isdecimal()}
+    if any(is_certain(cell) or title_key(cell) in asked for cell in filled):
         return True
     if len(filled) == 1:
         return is_column_name(filled[0], alone=True)
@@ -49,7 +49,7 @@ def with_header(table: InputTable, options: ReadOptions) -> InputTable:
     header, rows = table.rows[position], table.rows[position + 1 :]
     for row in table.rows[: min(position, _TITLE_ROWS)]:
         table.note(f"{table.unit} {row.line} ({quoted(*row.cells)}) stands above the header, so it is left out")
-    keys = set(map(key_of, header.cells))
+    keys = set(map(title_key, header.cells))
     plain = any(map(is_certain, header.cells)) or any(keys.issuperset(sides) for sides in SIDES)
     if not plain and options.header == "auto" and not options.columns:
         table.note(f"{table.unit} {header.line} ({quoted(*header.cells)}) is read as the header; --header no keeps it")
@@ -137,7 +137,7 @@ def _stands_out(row: Row, below: list[Row]) -> bool:
     if any(map(is_figure, row.cells)):
         return False
     for cell, values in zip(row.cells, columns, strict=False):
-        worded = key_of(cell) not in _MISSING and not any(map(str.isdigit, cell))
+        worded = title_key(cell) not in _MISSING and not any(map(str.isdigit, cell))
         if worded and len(values) >= 2 and all(map(is_figure, values)):
             return True
     identifiers = all(re.fullmatch(r"[a-z][a-z\d_]+", cell) for cell in row.cells)

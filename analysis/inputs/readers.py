@@ -28,7 +28,7 @@ from analysis.records.errors import YukariError
 from analysis.records.given import Name, PairRow
 from analysis.records.results import Pair
 from analysis.text.fold import fold
-from analysis.text.names import pair_key
+from analysis.text.names import key_of, pair_key
 
 __all__ = [
     "read_gold_pairs",
@@ -71,9 +71,9 @@ def _names(path: Source, options: ReadOptions, gold: bool) -> list[Name]:
         listed = alias_columns(table, column) if len(columns) == 1 else []
         for row in _holding(table, column):
             name = name_at(table, row, column)
-            spellings[fold(name)] = min(name, spellings.get(fold(name), name))
-            aliases[fold(name)] += aliases_at(table, row, listed)
-            aliases[fold(name)] += (name_at(table, row, c) for c in loose[: len(row.cells)] if row.get(c))
+            spellings[key_of(name)] = min(name, spellings.get(key_of(name), name))
+            aliases[key_of(name)] += aliases_at(table, row, listed)
+            aliases[key_of(name)] += (name_at(table, row, c) for c in loose[: len(row.cells)] if row.get(c))
     return _something([Name(name, _distinct(aliases[key], name)) for key, name in spellings.items()], table, "names")
 
 
@@ -93,7 +93,7 @@ def read_lines(path: Source, options: ReadOptions = AS_FOUND) -> list[str]:
 def read_seed_draws(path: Source, options: ReadOptions = AS_FOUND) -> list[tuple[str, ...]]:
     """One draw of seeds a row."""
     table = load_table(path, Layout.COLUMNS, options)
-    keys = map(vocabulary.key_of, table.header)
+    keys = map(vocabulary.title_key, table.header)
     seeds = [column for column, key in enumerate(keys) if key.startswith(tuple(vocabulary.SEED))]
     columns = asked_for(table, options) or seeds or holding_text(table, 1)
     draws = [tuple(name_at(table, row, column) for column in columns if row.get(column)) for row in table.rows]
@@ -123,17 +123,20 @@ def read_gold_pairs(path: Source, options: ReadOptions = AS_FOUND) -> dict[Pair,
     table = load_table(path, Layout.COLUMNS, options)
     *sides, column = _pair_columns(table, options, 3)
     rows: dict[Pair, Row] = {}
+    kept: dict[Pair, tuple[Pair, str]] = {}
     spellings: dict[str, str] = {}
     for row in _pair_rows(table, sides):
-        relation, first = row.get(column), rows.setdefault(pair_key(pair_at(table, row, sides)), row)
+        pair, relation = pair_at(table, row, sides), row.get(column)
         if not relation:
             raise table.error(row, f"{quoted(*row.cells)} has no relation; add one, or remove the row")
+        # Ironbridge and Iron Bridge are one name to us, but a gold file that tells them apart is not at fault.
+        first = rows.setdefault((fold(pair[0]), fold(pair[1])), row)
         if fold(relation) != fold(first.get(column)):
             clash = f"{quoted(relation)} here but {quoted(first.get(column))} at {table.unit} {first.line}"
-            raise table.error(row, f"{quoted(*pair_at(table, row, sides))} is {clash}; keep one of them")
+            raise table.error(row, f"{quoted(*pair)} is {clash}; keep one of them")
         spellings[fold(relation)] = min(relation, spellings.get(fold(relation), relation))
-    kept = _something(list(rows.values()), table, "pairs")
-    return {pair_at(table, row, sides): spellings[fold(row.get(column))] for row in kept}
+        kept[pair_key(pair)] = min((pair, relation), kept.get(pair_key(pair), (pair, relation)))
+    return {pair: spellings[fold(relation)] for pair, relation in _something(list(kept.values()), table, "pairs")}
 
 
 def _something(items: list[T], table: InputTable, what: str) -> list[T]:
@@ -181,8 +184,8 @@ def _holding(table: InputTable, column: int) -> list[Row]:
 
 
 def _distinct(aliases: Iterable[str], name: str) -> tuple[str, ...]:
-    spellings = {fold(alias): alias for alias in sorted(aliases, reverse=True)}
-    return tuple(sorted(alias for key, alias in spellings.items() if key != fold(name)))
+    spellings = {key_of(alias): alias for alias in sorted(aliases, reverse=True)}
+    return tuple(sorted(alias for key, alias in spellings.items() if key != key_of(name)))
 
 
 def _pair_columns(table: InputTable, options: ReadOptions, count: int) -> list[int]:

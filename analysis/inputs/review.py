@@ -20,7 +20,7 @@ from analysis.records.given import NO_REVIEW, Review, ReviewedCluster
 from analysis.records.results import Pair
 from analysis.terminal import counted, say
 from analysis.text.fold import fold
-from analysis.text.names import pair_key
+from analysis.text.names import key_of, pair_key
 
 T = TypeVar("T", bound=str | Pair)
 
@@ -114,7 +114,7 @@ def _decisions_on(table: InputTable) -> Review:
 
 
 def _key(item: str | Pair) -> str | Pair:
-    return fold(item) if isinstance(item, str) else pair_key(item)
+    return key_of(item) if isinstance(item, str) else pair_key(item)
 
 
 def _quoted(item: str | Pair) -> str:
@@ -124,16 +124,15 @@ def _quoted(item: str | Pair) -> str:
 def _sorted_out(
     table: InputTable, marks: int | None, marked: list[tuple[Row, T]]
 ) -> tuple[tuple[T, ...], tuple[T, ...]]:
-    """The right and the wrong, each once."""
-    first: dict[str | Pair, tuple[T, Row]] = {}
+    """The right and the wrong, each once. A name is right if one spelling is, since a repeat is often marked wrong."""
+    first: dict[T, Row] = {}
     for row, item in marked:
-        spelling, earlier = first.get(_key(item), (item, row))
-        if verdict(table, earlier, marks) != verdict(table, row, marks):
+        if verdict(table, earlier := first.setdefault(item, row), marks) != verdict(table, row, marks):
             where = f"{table.unit} {earlier.line}"
             raise table.error(row, f"{_quoted(item)} is marked the other way at {where}; keep one mark")
-        first[_key(item)] = min(item, spelling), earlier
-    right = sorted(item for item, row in first.values() if verdict(table, row, marks))
-    return tuple(right), tuple(sorted(item for item, row in first.values() if not verdict(table, row, marks)))
+    right = {_key(item): item for item in sorted(first, reverse=True) if verdict(table, first[item], marks)}
+    wrong = {_key(item): item for item in sorted(first, reverse=True) if _key(item) not in right}
+    return tuple(sorted(right.values())), tuple(sorted(wrong.values()))
 
 
 def _decided(clusters: list[ReviewedCluster]) -> tuple[ReviewedCluster, ...]:

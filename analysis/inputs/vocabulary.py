@@ -1,4 +1,4 @@
-"""What people call their columns. Headers are compared by `key_of`, so case, width and punctuation do not matter."""
+"""What people call their columns. Headers are compared by `title_key`, so case, width and punctuation do not matter."""
 
 import re
 
@@ -47,18 +47,18 @@ _CERTAIN = frozenset("e1 e2 name names 名前 名称 氏名 entity エンティ�
 _ENDING = re.compile(r"(?:names?|名称|名|id|コード|番号)?(?:\d{1,2}|[ab])?$")
 
 
-def key_of(title: str) -> str:
+def title_key(title: str) -> str:
     """A header without its remark in brackets, spaces and punctuation."""
     return re.sub(r"(?<=\w) ?[(\[【][^)\]】]*[)\]】]$|[\W_]", "", fold(title[:80]))
 
 
 def is_certain(title: str) -> bool:
-    return key_of(title) in _CERTAIN
+    return title_key(title) in _CERTAIN
 
 
 def is_column_name(title: str, alone: bool = False) -> bool:
     """Whether it reads as `Person`, `company_name`, `駅名` or `entity 2` do."""
-    key = key_of(title)
+    key = title_key(title)
     if alone and (key in _ALSO_NAMES or key in ASIDES - {"url", "link"} or key[-1:].isdigit()):
         return False
     stem = _ENDING.sub("", key, count=1)
@@ -70,7 +70,7 @@ def is_column_name(title: str, alone: bool = False) -> bool:
 
 
 def is_aside(title: str) -> bool:
-    key = key_of(title)
+    key = title_key(title)
     ending = re.search(r"(?:[\W_](?:id|no|code|url|date)|(?<![a-z])id|番号|コード)$", fold(title))
     return (
         bool(ending) or not ASIDES.isdisjoint((key, key.removesuffix("s"))) or any(word in key for word in ALIASES[:6])

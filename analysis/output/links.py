@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from analysis.records.results import Candidate, Cluster, Clustering, Expansion, Listing, Pairing, Result, Snippet
-from analysis.text.fold import fold
+from analysis.text.names import key_of
 
 
 class Link(NamedTuple):
@@ -22,8 +22,8 @@ def links_of(result: Clustering | Pairing) -> list[Link]:
         links = [Link(p.e1, p.e2, p.score, p.evidence) for p in result.pairs if p.member]
     else:
         links = [Link(p.e1, p.e2, p.confidence, p.evidence, c, p.extra) for c in result.clusters for p in c.pairs]
-    spellings = {fold(name): name for name in sorted({name for link in links for name in link[:2]}, reverse=True)}
-    return [link._replace(e1=spellings[fold(link.e1)], e2=spellings[fold(link.e2)]) for link in links]
+    spellings = {key_of(name): name for name in sorted({name for link in links for name in link[:2]}, reverse=True)}
+    return [link._replace(e1=spellings[key_of(link.e1)], e2=spellings[key_of(link.e2)]) for link in links]
 
 
 def entities_of(result: Result) -> list[Candidate]:

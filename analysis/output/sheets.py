@@ -12,8 +12,7 @@ from typing import Any
 from analysis.inputs.cells import CLUSTER_COLUMNS, PAIR_COLUMNS, SET_COLUMNS, carried_title, joined
 from analysis.records.given import NO_REVIEW, Review, ReviewedCluster
 from analysis.records.results import Clustering, Expansion, Listing, Pair, Pairing, Result, Snippet
-from analysis.text.fold import fold
-from analysis.text.names import pair_key
+from analysis.text.names import key_of, pair_key
 
 Sheet = tuple[list[str], list[list[object]]]
 Record = dict[str, Any]
@@ -54,11 +53,11 @@ def _set_records(result: Expansion, review: Review) -> list[Record]:
         for rank, c in enumerate(result.results, 1)
     )
     marks = _marks(review.right_names, review.wrong_names)
-    by_name = {fold(record["name"]): record for record in records} if marks else {}
+    by_name = {key_of(record["name"]): record for record in records} if marks else {}
     for name, mark in marks:
-        if fold(name) not in by_name:
+        if key_of(name) not in by_name:
             records.append({"name": name, "member": mark == "right", "seed": False})
-        by_name.get(fold(name), records[-1])["review"] = mark
+        by_name.get(key_of(name), records[-1])["review"] = mark
     return records
 
 

@@ -219,3 +219,9 @@ def test_seed_draws(saved):
     wanted = [("Mars", "Venus", "Earth"), ("Saturn", "Mars")]
     assert read_seed_draws(saved("Mars\tVenus\tEarth\nSaturn\tMars\n")) == wanted
     assert read_seed_draws(saved("set,seed1,seed2,seed3\np,Mars,Venus,Earth\np,Saturn,Mars,\n")) == wanted
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_gold_file_may_tell_two_spellings_apart(saved, order):
+    rows = ["Ironbridge,Severn,beside", "Iron Bridge,Severn,crosses"][::order]
+    assert read_gold_pairs(saved("\n".join(["e1,e2,relation", *rows]))) == {("Iron Bridge", "Severn"): "crosses"}

@@ -181,3 +181,10 @@ def test_a_review_can_be_exported_over_itself(marked, make, changes, capsys):
     save(make(run=under(review)), sheet)
     assert [copy.read_bytes() for copy in sheet.parent.glob("sheet.previous-*")] == [before]
     assert "is kept as" in capsys.readouterr().err
+
+
+def test_a_mark_holds_for_every_spelling_of_its_name(marked):
+    sheet = marked(expansion(["St. Louis", "St Louis", "Zürich"]), **{"St. Louis": RIGHT, "St Louis": WRONG})
+    assert read_review(sheet) == Review(("St. Louis",))
+    assert len(read_names(marked(expansion(["St. Louis", "St Louis"], ()), "b"))) == 3
+    assert read_review(marked(expansion(["St Louis"], run=under(read_review(sheet))), "c")) == Review(("St Louis",))
