@@ -12,9 +12,8 @@ from itertools import groupby
 from pathlib import Path
 
 from analysis.mentions.entities.japanese import japanese_entities
-from analysis.mentions.entities.records import Entity
+from analysis.mentions.entities.records import ORGANISATION, PERSON, PLACE, TYPES, Entity
 from analysis.mentions.entities.spacy_pipeline import spacy_entities
-from analysis.pairs.options import ORGANISATION, PERSON, PLACE, TYPES
 from analysis.text.words import dictionary_name, japanese_words
 from benchmarks.harness import data_parser, print_table
 

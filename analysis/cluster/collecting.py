@@ -5,8 +5,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache, partial
 
-from analysis.cluster.options import ClusterOptions
-from analysis.cluster.passages import Passage, Reached, read_pages
+from analysis.cluster.passages import Passage, Reached, Reading, read_pages
 from analysis.cluster.rows import Wanted
 from analysis.corpus.passes import map_documents
 from analysis.corpus.reader import Corpus
@@ -14,11 +13,11 @@ from analysis.corpus.reader import Corpus
 # More passages than these no longer change what `auto` makes of a pair or a name.
 _PASSAGES_A_PAIR = 20
 _PASSAGES_A_NAME = 12
-_CLOSE_ENOUGH = 0.1
-_FIRST_PAGES = 8
+_CLOSE_ENOUGH = 0.1  # 18 words apart in one sentence
+_FIRST_PAGES = 8  # of each pair, which may well give all its passages
 # One search of the index costs about as much as reading this many pages.
 _PAGES_A_SEARCH = 10
-_ALWAYS_SEARCHED = 500
+_ALWAYS_SEARCHED = 500  # pairs, whose searches take too little time to matter
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,22 +27,22 @@ class Collected:
     reached: list[Reached]
 
 
-def collect(corpus: Corpus, wanted: Wanted, options: ClusterOptions) -> Collected:
+def collect(corpus: Corpus, wanted: Wanted, reading: Reading) -> Collected:
+    """The passages of each pair and name, and how near each pair came to having any."""
     found = Collected([[] for _ in wanted.pairs], [[] for _ in wanted.names], [Reached.NOTHING] * len(wanted.pairs))
     packed = marshal.dumps((wanted.names, wanted.pairs))
-    careful = options.method == "auto"
 
     def has_enough(pair: int) -> bool:
         passages = found.of_pairs[pair]
-        return careful and len(passages) >= _PASSAGES_A_PAIR and passages[-1].closeness >= _CLOSE_ENOUGH
+        return reading.selective and len(passages) >= _PASSAGES_A_PAIR and passages[-1].closeness >= _CLOSE_ENOUGH
 
     for page_ids in _rounds(corpus, wanted, has_enough):
         known = frozenset(name for name, passages in enumerate(found.of_names) if len(passages) == _PASSAGES_A_NAME)
-        read = partial(read_pages, packed, known, options)
-        for findings in map_documents(corpus, read, page_ids, "Reading contexts"):
-            _keep(found.of_pairs, findings.of_pairs, _PASSAGES_A_PAIR if careful else None)
-            _keep(found.of_names, findings.of_names, _PASSAGES_A_NAME)
-            for pair, stage in findings.reached.items():
+        read = partial(read_pages, packed, known, reading)
+        for harvest in map_documents(corpus, read, page_ids, "Reading contexts"):
+            _keep(found.of_pairs, harvest.of_pairs, _PASSAGES_A_PAIR if reading.selective else None)
+            _keep(found.of_names, harvest.of_names, _PASSAGES_A_NAME)
+            for pair, stage in harvest.reached:
                 found.reached[pair] = max(stage, found.reached[pair])
     return found
 

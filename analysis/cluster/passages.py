@@ -1,35 +1,42 @@
 """One page to the passages where the two names of a pair stand close. Nothing is tokenised yet."""
 
 import marshal
+from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum
 from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
 
-from analysis.cluster.options import ClusterOptions
-from analysis.mentions.distance import closeness
-from analysis.mentions.noise import copy_key, in_menu, in_name_list
-from analysis.mentions.surnames import SurnameFinder
+from analysis.mentions.meetings import Meeting, Span, meetings_in
+from analysis.mentions.noise import in_menu
+from analysis.mentions.short_forms import SurnameFinder
 from analysis.page.model import Page
-from analysis.page.snippets import SENTENCE_END
 from analysis.text.finder import Mention, NameFinder
 from analysis.text.names import key_of
-from analysis.text.words import language_of
-
-Span = tuple[int, int]
+from analysis.text.sentences import SENTENCE_END, sentence_start
 
 # Characters a word, generously, to cut a passage out before its words are known.
 _LONG_WORD = {"ja": 4, "en": 10}
-_HALF_AT_WORDS = 2
-_MOST_LINES = 3
-_PASSAGES_A_PAGE = 8
-_TRIES_A_PAGE = 40
-_MENTIONS_A_PAGE = 5
-_WORDS_BESIDE_A_NAME = 5
-_NAMES_AROUND = 10
+# One page should not supply most of a pair's passages, nor take long where its closest meetings are all in lists.
+_PASSAGES_A_PAGE, _TRIES_A_PAGE = 8, 40
+# A page says what a name is at its first mentions, and right beside them.
+_MENTIONS_A_PAGE, _WORDS_BESIDE_A_NAME = 5, 5
+
+
+@dataclass(frozen=True, slots=True)
+class Reading:
+    """How the pages are read. The fields without a comment are the user's options."""
+
+    between: int
+    around: int
+    lang: str | None
+    dictionary: str | None
+    whole_page: bool
+    selective: bool  # follow surnames, skip lists, stay inside sentences, keep the closest, and read beside each name
+    half_at_words: float = 2  # the word that states a relation mostly stands right between the names
 
 
 class Reached(IntEnum):
@@ -62,148 +69,107 @@ class Passage(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class Findings:
+class Harvest:
+    """What some pages gave."""
+
     of_pairs: list[Passage] = field(default_factory=list)
     of_names: list[Passage] = field(default_factory=list)
-    reached: dict[int, Reached] = field(default_factory=dict)
-
-    def note(self, pair: int, stage: Reached) -> None:
-        self.reached[pair] = max(stage, self.reached.get(pair, stage))
+    reached: set[tuple[int, Reached]] = field(default_factory=set)  # each pair with every stage that it stopped at
 
 
-class _Meeting(NamedTuple):
-    gap: int
-    first: int  # numbers of mentions
-    second: int
-    flipped: bool
+class _Reader:
+    """Reads any number of pairs in one pass over a page."""
+
+    def __init__(self, wanted: bytes, reading: Reading) -> None:
+        names, self._pairs = marshal.loads(wanted)
+        self._reading = reading
+        self._keys = [sorted(set(map(key_of, spellings))) for spellings in names]
+        # By the keys of an earlier and a later name: the pairs that they make, and whether e2 is the earlier.
+        self._partners: dict[str, dict[str, list[tuple[int, bool]]]] = defaultdict(lambda: defaultdict(list))
+        for pair, (left, right) in enumerate(self._pairs):
+            for one, other in ((a, b) for a in self._keys[left] for b in self._keys[right] if a != b):
+                self._partners[one][other].append((pair, False))
+                self._partners[other][one].append((pair, True))
+        finder = SurnameFinder if reading.selective else NameFinder
+        self._finder = finder([spelling for name in names for spelling in name], reading.dictionary)
+
+    def read(self, page: Page, known: frozenset[int], harvest: Harvest) -> None:
+        reading, partners = self._reading, self._partners
+        mentions = self._finder.mentions(page.text, page.folded)
+        keys = {mention.key for mention in mentions}
+        pairs = sorted(
+            {pair for key in keys for other in partners[key].keys() & keys for pair, _ in partners[key][other]}
+        )
+        if not pairs:
+            return
+        reach = len(page.text) if reading.whole_page else (reading.between + 1) * max(_LONG_WORD.values())
+        meetings = defaultdict(list)
+        for key, other, meeting in meetings_in(page, mentions, lambda key, other: other in partners[key], reach):
+            for pair, flipped in partners[key][other]:
+                meetings[pair].append((meeting, flipped))
+        most = _PASSAGES_A_PAGE if reading.selective else 1 if reading.whole_page else None
+        for pair in pairs:
+            harvest.reached.add((pair, Reached.SAME_PAGE))
+            harvest.of_pairs.extend(islice(self._pair_passages(pair, meetings[pair], mentions, harvest), most))
+        if reading.selective:
+            names = {name for pair in pairs for name in self._pairs[pair]} - known
+            harvest.of_names.extend(self._name_passages(page, mentions, sorted(names)))
+
+    def _pair_passages(
+        self, pair: int, meetings: list[tuple[Meeting, bool]], mentions: list[Mention], harvest: Harvest
+    ) -> Iterator[Passage]:
+        """The closest first."""
+        reading = self._reading
+        meetings.sort(key=lambda met: met[0].gap())
+        for meeting, flipped in meetings[:_TRIES_A_PAGE] if reading.selective else meetings:
+            language = meeting.language()
+            if meeting.gap() > (reading.between + 1) * _LONG_WORD[language] and not reading.whole_page:
+                continue
+            if reading.lang not in (None, language):
+                harvest.reached.add((pair, Reached.OTHER_LANGUAGE))
+            elif reading.selective and meeting.is_listed():
+                harvest.reached.add((pair, Reached.LISTED))
+            else:
+                passage = self._cut(pair, meeting, mentions, reading.around + 1)
+                yield passage._replace(closeness=meeting.closeness(reading.half_at_words), flipped=flipped)
+
+    def _name_passages(self, page: Page, mentions: list[Mention], names: list[int]) -> Iterator[Passage]:
+        spans: dict[str, list[Span]] = defaultdict(list)
+        for key, start, end in mentions:
+            if len(spans[key]) < _MENTIONS_A_PAGE and not in_menu(page, start):
+                spans[key].append((start, end))
+        for name in names:
+            for alone in (Meeting(page, span, span) for key in self._keys[name] for span in spans[key]):
+                if self._reading.lang in (None, alone.language()):
+                    yield self._cut(name, alone, mentions, min(self._reading.around, _WORDS_BESIDE_A_NAME))
+
+    def _cut(self, owner: int, meeting: Meeting, mentions: list[Mention], words: int) -> Passage:
+        """The text from one name to the other, and so many words on each side."""
+        (page, first, second), language = meeting, meeting.language()
+        margin = len(page.text) if self._reading.whole_page else words * _LONG_WORD[language]
+        start, end = max(0, first[0] - margin), second[1] + margin
+        copy, nearby = 0, []
+        if self._reading.selective:
+            start = sentence_start(page.text, first[0], start) or start
+            if stop := SENTENCE_END.search(page.text, second[1], end):
+                end = stop.start()
+            copy = meeting.copy_key()
+            low, high = (bisect_left(mentions, edge, key=lambda mention: mention.start) for edge in (start, end))
+            nearby = [(a, b) for _, a, b in mentions[low:high] if (a, b) not in (first, second)]
+        first, second, *others = ((a - start, b - start) for a, b in (first, second, *nearby))
+        text = page.text[start:end]
+        return Passage(owner, page.id, copy, 1.0, text, start, language, first, second, others=tuple(others))
 
 
-class _PairFinder:
-    """Finds any number of pairs in one pass over a page."""
-
-    def __init__(
-        self, names: list[tuple[str, ...]], pairs: list[tuple[int, int]], surnames: bool, dictionary: str | None
-    ) -> None:
-        self.pairs = pairs
-        self.keys = [sorted(set(map(key_of, spellings))) for spellings in names]
-        self.partners: dict[str, dict[str, list[tuple[int, bool]]]] = defaultdict(lambda: defaultdict(list))
-        for number, (left, right) in enumerate(pairs):
-            for one, other in ((a, b) for a in self.keys[left] for b in self.keys[right] if a != b):
-                self.partners[one][other].append((number, False))
-                self.partners[other][one].append((number, True))
-        spellings = [spelling for name in names for spelling in name]
-        self.names = (SurnameFinder if surnames else NameFinder)(spellings, dictionary)
-
-    def pairs_among(self, keys: set[str]) -> list[int]:
-        met = (self.partners[key][other] for key in keys for other in self.partners[key].keys() & keys)
-        return sorted({pair for pairs in met for pair, _ in pairs})
-
-    def meetings(self, mentions: Sequence[Mention], reach: int) -> dict[int, list[_Meeting]]:
-        """By pair: each mention with the next one of its partner, unless it is itself repeated before that."""
-        found = defaultdict(list)
-        for number, first in enumerate(mentions):
-            partners, seen = self.partners[first.key], set()
-            for later in range(number + 1, len(mentions)):
-                key, start, _ = mentions[later]
-                if key == first.key or start - first.end > reach:
-                    break
-                if key in partners and key not in seen:
-                    seen.add(key)
-                    for pair, flipped in partners[key]:
-                        found[pair].append(_Meeting(start - first.end, number, later, flipped))
-        return found
+_reader = lru_cache(maxsize=1)(_Reader)
 
 
-@lru_cache(maxsize=1)
-def _finder(wanted: bytes, surnames: bool, dictionary: str | None) -> _PairFinder:
-    names, pairs = marshal.loads(wanted)
-    return _PairFinder(names, pairs, surnames, dictionary)
-
-
-def read_pages(wanted: bytes, known: frozenset[int], options: ClusterOptions, documents: Sequence[Page]) -> Findings:
-    """`wanted` holds the names and pairs, packed, so that a worker can keep its finder from batch to batch.
+def read_pages(wanted: bytes, known: frozenset[int], reading: Reading, pages: Sequence[Page]) -> Harvest:
+    """`wanted` holds the names and pairs, packed, so that a worker can keep its reader from batch to batch.
 
     `known` are the names that need no more passages of their own.
     """
-    careful = options.method == "auto"
-    finder, findings = _finder(wanted, careful, options.dictionary), Findings()
-    reach = (options.between + 1) * max(_LONG_WORD.values())
-    tries, most = (_TRIES_A_PAGE, _PASSAGES_A_PAGE) if careful else (None, 1 if options.whole_page else None)
-    for document in documents:
-        mentions = finder.names.mentions(document.text, document.folded)
-        pairs = finder.pairs_among({mention.key for mention in mentions})
-        meetings = finder.meetings(mentions, len(document.text) if options.whole_page else reach) if pairs else {}
-        for pair in pairs:
-            findings.note(pair, Reached.SAME_PAGE)
-            passages = _passages(document, mentions, pair, sorted(meetings.get(pair, ()))[:tries], options, findings)
-            findings.of_pairs.extend(islice(passages, most))
-        if careful and pairs:
-            names = {name: finder.keys[name] for pair in pairs for name in finder.pairs[pair] if name not in known}
-            findings.of_names.extend(_name_passages(document, mentions, names, options))
-    return findings
-
-
-def _passages(
-    document: Page,
-    mentions: Sequence[Mention],
-    pair: int,
-    meetings: Iterable[_Meeting],
-    options: ClusterOptions,
-    findings: Findings,
-) -> Iterator[Passage]:
-    text, careful = document.text, options.method == "auto"
-    for gap, one, other, flipped in meetings:
-        first, second = mentions[one], mentions[other]
-        language = language_of(text[max(0, first.start - 2) : second.end + 2])
-        if gap > (options.between + 1) * _LONG_WORD[language] and not options.whole_page:
-            continue
-        if options.lang not in (None, language):
-            findings.note(pair, Reached.OTHER_LANGUAGE)
-        elif careful and _is_listed(document, first, second):
-            findings.note(pair, Reached.LISTED)
-        else:
-            margin = len(text) if options.whole_page else (options.around + 1) * _LONG_WORD[language]
-            near = closeness(text, first.end, second.start, language, _HALF_AT_WORDS)
-            passage = _cut(document, mentions, one, other, margin, careful)
-            yield passage._replace(owner=pair, closeness=near, language=language, flipped=flipped)
-
-
-def _is_listed(document: Page, first: Mention, second: Mention) -> bool:
-    if in_menu(document, first.start) or in_menu(document, second.start):
-        return True
-    lines = document.text.count("\n", first.end, second.start)
-    return lines >= _MOST_LINES or in_name_list(document.text, first[1:], second[1:])
-
-
-def _name_passages(
-    document: Page, mentions: Sequence[Mention], names: dict[int, list[str]], options: ClusterOptions
-) -> Iterator[Passage]:
-    """The first mentions of each name, which is where a page says what it is."""
-    numbers: dict[str, list[int]] = defaultdict(list)
-    for number, mention in enumerate(mentions):
-        if len(numbers[mention.key]) < _MENTIONS_A_PAGE and not in_menu(document, mention.start):
-            numbers[mention.key].append(number)
-    for name, keys in names.items():
-        for number in (number for key in keys for number in numbers[key]):
-            _, start, end = mentions[number]
-            language = language_of(document.text[max(0, start - 2) : end + 2])
-            if options.lang in (None, language):
-                margin = min(options.around, _WORDS_BESIDE_A_NAME) * _LONG_WORD[language]
-                yield _cut(document, mentions, number, number, margin, True)._replace(owner=name, language=language)
-
-
-def _cut(document: Page, mentions: Sequence[Mention], one: int, other: int, margin: int, trim: bool) -> Passage:
-    """The text from one mention to the other and a margin, which `trim` keeps inside their sentences."""
-    text, first, second = document.text, mentions[one], mentions[other]
-    start, end = max(0, first.start - margin), second.end + margin
-    copy = 0
-    if trim:
-        stops = [stop.end() for stop in SENTENCE_END.finditer(text, start, first.start + 1)]
-        start = max((stop for stop in stops if stop <= first.start), default=start)
-        if stop := SENTENCE_END.search(text, second.end, end):
-            end = stop.start()
-        copy = copy_key(text, first.start, second.end)
-    nearby = mentions[max(0, one - _NAMES_AROUND) : other + 1 + _NAMES_AROUND] if trim else ()
-    others = tuple((a - start, b - start) for _, a, b in nearby if start <= a < end and a not in (first[1], second[1]))
-    spans = ((first.start - start, first.end - start), (second.start - start, second.end - start))
-    return Passage(0, document.id, copy, 1.0, text[start:end], start, "", *spans, others=others)
+    harvest = Harvest()
+    for page in pages:
+        _reader(wanted, reading).read(page, known, harvest)
+    return harvest

@@ -15,7 +15,7 @@ from analysis.cluster.layout import positions
 from analysis.cluster.methods import describe_as_published, describe_by_views
 from analysis.cluster.mixture import settled_tree
 from analysis.cluster.options import ClusterOptions
-from analysis.cluster.passages import Passage, Reached
+from analysis.cluster.passages import Passage, Reached, Reading
 from analysis.cluster.rows import Wanted
 from analysis.cluster.tree import Merges, complete_linkage, latent
 from analysis.corpus.passes import snippets_at
@@ -41,8 +41,9 @@ class Study:
 
 
 def study_pairs(corpus: Corpus, wanted: Wanted, options: ClusterOptions) -> Study:
-    found = collect(corpus, wanted, options)
     published = options.method == "mori"
+    window = (options.between, options.around, options.lang, options.dictionary, options.whole_page)
+    found = collect(corpus, wanted, Reading(*window, selective=not published))
     described = (describe_as_published if published else describe_by_views)(corpus, wanted, found, options)
     kept, vectors = described.kept.tolist(), described.vectors
     reached = [Reached.CLOSE if used else stage for used, stage in zip(described.passages, found.reached, strict=True)]

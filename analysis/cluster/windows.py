@@ -5,7 +5,8 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from analysis.cluster.options import ClusterOptions
-from analysis.cluster.passages import Passage, Span
+from analysis.cluster.passages import Passage
+from analysis.mentions.meetings import Span
 from analysis.text.terms import Kind, Term, terms_of
 from analysis.text.words import Word, english_words, japanese_words
 

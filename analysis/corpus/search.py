@@ -30,14 +30,14 @@ def search(corpus: Corpus, names: Sequence[str]) -> list[Hit]:
     return sorted(hits, key=lambda hit: (-hit.mentions, hit.url))
 
 
-def _hits(names: list[str], documents: list[Page]) -> list[Hit]:
+def _hits(names: list[str], pages: list[Page]) -> list[Hit]:
     # One finder a name, so that a search for both 兵庫 and 兵庫県 does not hide the first inside the second.
     finders = [NameFinder([name]) for name in names]
     hits = []
-    for document in documents:
-        found = [finder.mentions(document.text, document.folded) for finder in finders]
+    for page in pages:
+        found = [finder.mentions(page.text, page.folded) for finder in finders]
         if all(found):
             first = found[0][0]
-            snippet = snippet_of(document, [(first.start, first.end)]).snippet
-            hits.append(Hit(min(map(len, found)), document.title, document.url, snippet))
+            snippet = snippet_of(page, [(first.start, first.end)]).snippet
+            hits.append(Hit(min(map(len, found)), page.title, page.url, snippet))
     return hits

@@ -1,97 +1,78 @@
-"""Where two names meet in running text, and how closely. This is the work that runs in parallel."""
+"""Where two names stand together in a page, and how closely."""
 
-from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from typing import NamedTuple
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from typing import NamedTuple, TypeVar
 
-from analysis.mentions.distance import CHARACTERS_A_WORD, closeness
-from analysis.mentions.noise import copy_key, in_name_list
+from analysis.mentions.noise import copy_key, in_menu, in_name_list
 from analysis.page.model import Page
+from analysis.text.sentences import sentence_ends_between
 from analysis.text.words import language_of
 
-_HALF_AT_WORDS = 10
-_MOST_WORDS = 50
-_FURTHEST = int(_MOST_WORDS * CHARACTERS_A_WORD["en"])
-# Looking no further than this many names ahead keeps the work in proportion to the text.
-_NEIGHBOURS = 5
+Key = TypeVar("Key", bound=Hashable)
+Span = tuple[int, int]
 
-
-class Sighting(NamedTuple):
-    """A name in a page, with its key on each side that it may take and "" on the other."""
-
-    start: int
-    end: int
-    left: str
-    right: str
-    spelling: str = ""  # as the page writes it in full; empty where the user gave the name
+# On average, with its space. Estimating words from characters spares tokenising the page.
+CHARACTERS_A_WORD = {"ja": 1.7, "en": 5.5}
+# A statement may run on into the next sentence. Beyond the one after that, only the distance still tells.
+_NEXT_SENTENCE, _MOST_SENTENCES = 0.5, 2
+# A heading and its paragraph may be about both names. With more blocks between them, they are in a list or a table.
+_MOST_BLOCKS = 2
 
 
 class Meeting(NamedTuple):
-    left: str
-    right: str
-    passage: int  # the same for every copy of the passage
-    closeness: float  # 1 for names that touch
-    page: int
-    start: int  # of the earlier name
-    end: int
-    later_start: int
-    later_end: int
+    """Two mentions near each other, in text order. Each measure is taken only when it is asked for."""
 
-    @property
-    def spans(self) -> tuple[tuple[int, int], ...]:
-        return (self.start, self.end), (self.later_start, self.later_end)
+    page: Page
+    first: Span
+    second: Span
 
+    def gap(self) -> int:
+        return self.second[0] - self.first[1]
 
-# For each document, its sightings in text order, or None if it cannot read that language. It is sent to the workers.
-Spotter = Callable[[Sequence[Page]], Iterable[list[Sighting] | None]]
+    def language(self) -> str:
+        """With a little of the text outside, since a Japanese sentence may hold two English names."""
+        return language_of(self.page.text[max(0, self.first[0] - 2) : self.second[1] + 2])
 
+    def words(self) -> float:
+        """An estimate of how many stand between the names."""
+        return self.gap() / CHARACTERS_A_WORD[self.language()]
 
-@dataclass(frozen=True, slots=True)
-class Findings:
-    unread_pages: int
-    meetings: list[tuple[object, ...]]  # `Meeting`s as plain tuples, which are far quicker to send
-    spellings: Counter[tuple[str, str]]  # key, spelling
+    def closeness(self, half_at_words: float) -> float:
+        """1 / (1 + words between / `half_at_words`), halved for each of up to two sentence ends between the names."""
+        sentences = min(_MOST_SENTENCES, sentence_ends_between(self.page.text, self.first[1], self.second[0]))
+        return _NEXT_SENTENCE**sentences / (1 + self.words() / half_at_words)
 
+    def is_listed(self) -> bool:
+        """Whether the names merely share a menu, a list or a table, which says nothing about the two."""
+        page, first, second = self
+        if in_menu(page, first[0]) or in_menu(page, second[0]):
+            return True
+        return page.text.count("\n", first[1], second[0]) > _MOST_BLOCKS or in_name_list(page.text, first, second)
 
-def read_pages(spot: Spotter, lang: str | None, documents: Sequence[Page]) -> Findings:
-    meetings: list[tuple[object, ...]] = []
-    spellings: Counter[tuple[str, str]] = Counter()
-    unread = 0
-    for document, sightings in zip(documents, spot(documents), strict=True):
-        if sightings is None:
-            unread += 1
-            continue
-        meetings += map(tuple, _meetings(document, sightings, lang))
-        spellings.update((seen.left or seen.right, seen.spelling) for seen in sightings if seen.spelling)
-    return Findings(unread, meetings, spellings)
+    def copy_key(self) -> int:
+        return copy_key(self.page.text, self.first[0], self.second[1])
 
 
-def _meetings(document: Page, sightings: list[Sighting], lang: str | None) -> Iterator[Meeting]:
-    text = document.text
-    for number, first in enumerate(sightings):
-        line_end = text.find("\n", first.end, first.end + _FURTHEST)
+def meetings_in(
+    page: Page,
+    mentions: Sequence[tuple[Key, int, int]],
+    are_partners: Callable[[Key, Key], object],
+    reach: int,
+    names_ahead: int | None = None,
+    across_blocks: bool = True,
+) -> Iterator[tuple[Key, Key, Meeting]]:
+    """Each mention with the next mention of each partner, up to `reach` characters and `names_ahead` mentions on.
+
+    Of two mentions of one name, only the nearer meets a partner.
+    """
+    for number, (key, start, end) in enumerate(mentions):
+        block_end = -1 if across_blocks else page.text.find("\n", end, end + reach)
+        furthest = end + reach if block_end < 0 else block_end
         met = set()
-        for second in sightings[number + 1 : number + 1 + _NEIGHBOURS]:
-            # Of two mentions of one name, the nearer is the one that meets a partner.
-            if 0 <= line_end < second.start or first[2:4] == second[2:4]:
+        for later in range(number + 1, min(len(mentions), number + 1 + (names_ahead or len(mentions)))):
+            other, other_start, other_end = mentions[later]
+            if other == key or other_start > furthest:
                 break
-            pair = _pair(first, second)
-            if pair is None or pair in met:
-                continue
-            met.add(pair)
-            language = language_of(text[first.start : second.end])
-            words = (second.start - first.end) / CHARACTERS_A_WORD[language]
-            if words > _MOST_WORDS:
-                break
-            if lang not in (None, language) or in_name_list(text, first[:2], second[:2]):
-                continue
-            near = closeness(text, first.end, second.start, language, _HALF_AT_WORDS)
-            passage = copy_key(text, first.start, second.end)
-            yield Meeting(*pair, passage, near, document.id, *first[:2], *second[:2])
-
-
-def _pair(one: Sighting, other: Sighting) -> tuple[str, str] | None:
-    """Left and right. Where either name could take either side, the pair is still one pair."""
-    ways = [(a, b) for a, b in ((one.left, other.right), (other.left, one.right)) if a and b and a != b]
-    return min(ways, default=None)
+            if other not in met and are_partners(key, other):
+                met.add(other)
+                yield key, other, Meeting(page, (start, end), (other_start, other_end))

@@ -6,30 +6,31 @@ from hashlib import blake2b
 from unicodedata import normalize
 
 from analysis.page.model import Page
+from analysis.text.brackets import BRACKETED
+from analysis.text.sentences import SENTENCE_END
 
+# Letters on each side: enough to tell two sentences apart, and few enough that a lightly edited copy is still one.
 _COPY_CONTEXT = 24
 _NOT_LETTERS = re.compile(r"[\W_]+")
 _ASCII_NOT_LETTERS = bytes(code for code in range(128) if not chr(code).isalnum())
-_STOP = re.compile(r"[\n。.]")
 
-_LIST_CONTEXT = 80
+_LIST_CONTEXT = 80  # characters on each side, which hold the few further items that make a list
 # What parts the items, and how many make a list. In Japanese, spaces and dots also stand inside a name.
 _KINDS_OF_LIST = (
     (re.compile(r"[、，,;；|｜/／•\n]| [·・-] |,? (?:and|or) |及び|並びに"), 4),
     (re.compile(r"[ ・](?<![!-~].)(?![!-~])"), 6),
 )
-_BRACKETED = re.compile(r"[(（\[][^()（）\[\]]*[)）\]]")
 # What an item of a list lacks: a particle or a verb's ending, a word in lower case, or the end of a sentence.
 _PROSE = re.compile(r"[がをはにでともたる。、]|(?<![\w'’-])(?!(?:of|the|de|la|van|von)\b)[a-z]{2}")
-_LONGEST_ITEM = 40
+_LONGEST_ITEM = _LIST_CONTEXT // 2
 _STARTS_WITH_NAME = re.compile(r"^ ?[A-Zァ-ヺ一-鿿]")
 _ENDS_IN_NAME = re.compile(r"(?:\b[A-Z]\S*|[ァ-ー一-鿿])$")
 
 
-def in_menu(document: Page, position: int) -> bool:
+def in_menu(page: Page, position: int) -> bool:
     """Whether a position of the text lies in navigation, or in a block that is little but links."""
-    before = bisect_right(document.menus, position, key=lambda menu: menu[0])
-    return before > 0 and position < document.menus[before - 1][1]
+    before = bisect_right(page.menus, position, key=lambda menu: menu[0])
+    return before > 0 and position < page.menus[before - 1][1]
 
 
 def in_name_list(text: str, first: tuple[int, int], second: tuple[int, int]) -> bool:
@@ -38,13 +39,13 @@ def in_name_list(text: str, first: tuple[int, int], second: tuple[int, int]) -> 
     In 「森（日本）、ブッシュ（米国）、…」 that is true of 日本 and ブッシュ, but not of 森 and 日本.
     """
     # With a character of each name, by which a space between Japanese words is told from one between English words.
-    between = text[first[1] - 1] + _BRACKETED.sub("", text[first[1] : second[0]]) + text[second[0]]
+    between = text[first[1] - 1] + BRACKETED.sub("", text[first[1] : second[0]]) + text[second[0]]
     for separator, fewest in _KINDS_OF_LIST:
         items = separator.split(between)
         if len(items) == 1 or not all(map(_is_item, items)):
             continue
-        before = separator.split(_BRACKETED.sub("", text[max(0, first[0] - _LIST_CONTEXT) : first[0]]))
-        after = separator.split(_BRACKETED.sub("", text[second[1] : second[1] + _LIST_CONTEXT]))
+        before = separator.split(BRACKETED.sub("", text[max(0, first[0] - _LIST_CONTEXT) : first[0]]))
+        after = separator.split(BRACKETED.sub("", text[second[1] : second[1] + _LIST_CONTEXT]))
         beyond = _further_items(before[::-1], _ENDS_IN_NAME) + _further_items(after, _STARTS_WITH_NAME)
         if len(items) + beyond >= fewest:
             return True
@@ -60,14 +61,14 @@ def _further_items(pieces: list[str], outermost: re.Pattern[str]) -> int:
     for number, piece in enumerate(pieces):
         if not _is_item(piece):
             # The first and last items share their piece with the sentence around the list.
-            return max(0, number - (not outermost.search(piece)))
+            return number if outermost.search(piece) else max(0, number - 1)
     return len(pieces) - 1
 
 
 def copy_key(text: str, start: int, end: int) -> int:
     """A number that every copy of this passage shares, whatever its spacing, its punctuation and the page around it."""
-    before = _letters(_STOP.split(text[max(0, start - 2 * _COPY_CONTEXT) : start])[-1])
-    after = _letters(_STOP.split(text[end : end + 2 * _COPY_CONTEXT], maxsplit=1)[0])
+    before = _letters(SENTENCE_END.split(text[max(0, start - 2 * _COPY_CONTEXT) : start + 1])[-1][:-1])
+    after = _letters(SENTENCE_END.split(text[end : end + 2 * _COPY_CONTEXT], maxsplit=1)[0])
     letters = before[-_COPY_CONTEXT:] + _letters(text[start:end]) + after[:_COPY_CONTEXT]
     return int.from_bytes(blake2b(letters.encode(), digest_size=7).digest())
 

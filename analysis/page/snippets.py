@@ -7,7 +7,7 @@ from analysis.records.results import Snippet
 from analysis.text.fold import is_unspaced
 from analysis.text.sentences import SENTENCE_END, sentence_ends_between, sentence_start
 
-_AROUND = 80  # characters of English; Japanese says as much in half
+_AROUND = 80  # characters of English, about a line of a terminal; Japanese says as much in half
 
 
 def snippet_of(page: Page, spans: Iterable[tuple[int, int]]) -> Snippet:

@@ -4,11 +4,11 @@ from collections.abc import Sized
 from dataclasses import dataclass
 
 from analysis import limits
+from analysis.mentions.entities.records import ORGANISATION, PLACE, TYPES
 from analysis.options import option
 from analysis.records.errors import YukariError
 from analysis.text.options import TextOptions
 
-PERSON, PLACE, ORGANISATION = TYPES = ("person", "place", "organisation")
 NEEDS_SPACY = "the built-in recogniser reads Japanese only; for English, add --spacy en_core_web_sm"
 _OTHER_SPELLINGS = {"organization": ORGANISATION, "org": ORGANISATION, "location": PLACE}
 

@@ -8,13 +8,12 @@ from functools import partial
 from analysis import limits
 from analysis.corpus.passes import map_documents, snippets_at
 from analysis.corpus.reader import Corpus
-from analysis.mentions.entities.short_forms import short_forms
 from analysis.mentions.entities.spacy_pipeline import load_pipeline
-from analysis.mentions.entities.spotter import TypeSpotter
-from analysis.mentions.meetings import Spotter, read_pages
-from analysis.pairs.lists import list_spotter, owners_of_spellings
+from analysis.mentions.short_forms import short_form
 from analysis.pairs.options import NEEDS_SPACY, PairsOptions, check_one_source, two_types
-from analysis.pairs.ranking import Ranking, rank
+from analysis.pairs.ranking import Measure, Ranking, association, rank
+from analysis.pairs.reading import Spotter, read_pages
+from analysis.pairs.spotters import list_spotter, owners_of_spellings, spot_types
 from analysis.pairs.tally import Tally
 from analysis.records.errors import YukariError
 from analysis.records.given import NO_REVIEW, Name, Review
@@ -24,7 +23,7 @@ from analysis.text.names import distinct_names, key_of, pair_key
 from analysis.text.words import dictionary_name
 
 _DEFAULTS = PairsOptions()
-_EVIDENCE_PAGES = 3
+_EVIDENCE_PAGES = 3  # as many as a person reads for one row
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,6 +36,7 @@ class _Source:
     doubt: float  # in close meetings; a recogniser's mistakes are mostly names that it sees once
     most: int  # pairs, unless the user says how many
     hint: str  # what to try if no names meet
+    measure: Measure = association
 
 
 def find_pairs(
@@ -63,6 +63,7 @@ def pairs_between(
     right: Sequence[Name] | None = None,
     options: PairsOptions = _DEFAULTS,
     review: Review = NO_REVIEW,
+    measure: Measure = association,
 ) -> Pairing:
     """The pairs of a left and a right name that go together; with no right list, the pairs within the left one."""
     lefts = _spellings(left)
@@ -73,11 +74,13 @@ def pairs_between(
     for one, other in _keys(review.right_pairs):
         ways = [(on_left[a], on_right[b]) for a, b in ((one, other), (other, one)) if a in on_left and b in on_right]
         confirmed.update(ways[:1])
-    hint = "Check their spelling with `python -m analysis.corpus search NAME`, or crawl pages about them."
+    hint = "Check their spelling with `yukari search NAME`, or crawl pages about them."
     hint += " For pairs that stand in tables, give examples with --like."
     spotter = list_spotter(on_left, on_right, (*left, *(right or ())), options.dictionary)
     with _tallied(corpus, spotter, options) as tally:
-        source = _Source(lefts.__getitem__, rights.__getitem__, on_left == on_right, doubt=1, most=50_000, hint=hint)
+        source = _Source(
+            lefts.__getitem__, rights.__getitem__, on_left == on_right, doubt=1, most=50_000, hint=hint, measure=measure
+        )
         return _pairing(corpus, tally, source, confirmed, options, review)
 
 
@@ -88,9 +91,9 @@ def pairs_of_types(corpus: Corpus, options: PairsOptions, review: Review = NO_RE
     if options.spacy:
         load_pipeline(options.spacy)
     reviewed = {key_of(name): name for pair in sorted(review.right_pairs) for name in pair}
-    with _tallied(corpus, TypeSpotter(left, right, options.spacy, options.dictionary), options) as tally:
-        tally.merge_short_forms("a", lambda key: short_forms(tally.commonest_spelling(key), left))
-        tally.merge_short_forms("b", lambda key: short_forms(tally.commonest_spelling(key), right))
+    with _tallied(corpus, partial(spot_types, left, right, options.spacy, options.dictionary), options) as tally:
+        tally.merge_short_forms("a", lambda name: key_of(short_form(name, left, options.dictionary)))
+        tally.merge_short_forms("b", lambda name: key_of(short_form(name, right, options.dictionary)))
 
         def spell(key: str) -> str:
             return reviewed.get(key) or tally.commonest_spelling(key)
@@ -131,14 +134,17 @@ def _pairing(
 ) -> Pairing:
     tally.forget(_keys(review.wrong_pairs), set(map(key_of, review.wrong_names)))
     totals = tally.weigh(source.within_one_list)
-    ranking = rank(tally.pairs(), totals, source.doubt, confirmed, options.top or source.most, bool(options.top))
-    meetings = (tally.closest(pair, _EVIDENCE_PAGES) for _, _, pair in ranking.best)
-    evidence = snippets_at(corpus, [[(meeting.page, meeting.spans) for meeting in best] for best in meetings])
+    most, weak_too = options.top or source.most, bool(options.top)
+    ranking = rank(tally.pairs(), lambda pair: source.measure(pair, totals, source.doubt), confirmed, most, weak_too)
+    places = [tally.closest(pair, _EVIDENCE_PAGES) for _, _, pair in ranking.best]
+    evidence = snippets_at(corpus, places)
     pairs = tuple(
         ScoredPair(source.spell_left(left), source.spell_right(right), score, snippets)
         for (score, _, (left, right)), snippets in zip(ranking.best, evidence, strict=True)
     )
-    return Pairing(pairs, Run(asdict(options), totals.pages, notes=_notes(ranking, source.hint), review=review))
+    urls = frozenset(corpus.urls(tally.pages_of(ranked.pair for ranked in ranking.best)).values())
+    notes = _notes(ranking, source.hint)
+    return Pairing(pairs, Run(asdict(options), totals.pages, notes=notes, review=review, sources=urls))
 
 
 def _notes(ranking: Ranking, hint: str) -> tuple[str, ...]:

@@ -1,15 +1,18 @@
 """Strength of association, and the cut between strong pairs and weak ones."""
 
 import heapq
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from analysis.pairs.tally import Totals, Weighed
 from analysis.records.results import Pair
 
+# Both were chosen on the sets in the manual, where the cut about balances precision and recall.
 STRONG = 0.15
 _COMMONER_SHARE = 0.2
+
+Measure = Callable[[Weighed, Totals, float], float]
 
 
 class Ranked(NamedTuple):
@@ -38,7 +41,11 @@ def association(pair: Weighed, totals: Totals, doubt: float) -> float:
 
 
 def rank(
-    pairs: Iterable[Weighed], totals: Totals, doubt: float, confirmed: Collection[Pair], most: int, weak_too: bool
+    pairs: Iterable[Weighed],
+    strength: Callable[[Weighed], float],
+    confirmed: Collection[Pair],
+    most: int,
+    weak_too: bool,
 ) -> Ranking:
     """At most `most` pairs, but for the confirmed ones, which score 1 and are never cut."""
     strong, weak = len(confirmed), 0
@@ -48,8 +55,11 @@ def rank(
         for pair in pairs:
             if (pair.left, pair.right) in confirmed or (pair.right, pair.left) in confirmed:
                 continue
-            score = max(0.0, round(association(pair, totals, doubt), 4))
-            strong, weak = strong + (score >= STRONG), weak + (score < STRONG)
+            score = max(0.0, round(strength(pair), 4))
+            if score >= STRONG:
+                strong += 1
+            else:
+                weak += 1
             if weak_too or score >= STRONG:
                 yield Ranked(score, pair.weight, (pair.left, pair.right))
 

@@ -5,7 +5,8 @@ import sqlite3
 from collections.abc import Callable, Collection, Iterable, Iterator
 from typing import Literal, NamedTuple
 
-from analysis.mentions.meetings import Findings, Meeting
+from analysis.corpus.passes import Spans
+from analysis.pairs.reading import Findings
 from analysis.records.results import Pair
 
 _SCHEMA = """
@@ -50,14 +51,17 @@ class Tally:
             ((*spelled, count) for spelled, count in findings.spellings.items()),
         )
 
-    def merge_short_forms(self, column: Literal["a", "b"], short_forms: Callable[[str], Iterable[str]]) -> None:
-        """Give a short name's meetings to the one full name that meets the same partner, if there is just one."""
+    def merge_short_forms(self, column: Literal["a", "b"], short_key: Callable[[str], str]) -> None:
+        """Give a short name's meetings to the one full name that meets the same partner, if there is just one.
+
+        `short_key` leads from a spelling to the key of its short form, or to "".
+        """
         partner = "b" if column == "a" else "a"
         pairs = self._db.execute(f"SELECT DISTINCT {column}, {partner} FROM meetings")
         self._db.execute("CREATE TABLE forms (short, partner, name, PRIMARY KEY (short, partner)) WITHOUT ROWID")
         self._db.executemany(
             "INSERT INTO forms VALUES (?,?,?) ON CONFLICT DO UPDATE SET name = NULL",
-            ((short, other, name) for name, other in pairs for short in short_forms(name)),
+            ((short, other, name) for name, other in pairs if (short := short_key(self.commonest_spelling(name)))),
         )
         is_short = f"{column} = short AND {partner} = partner AND name IS NOT NULL"
         self._db.executescript(f"""
@@ -95,12 +99,17 @@ class Tally:
             FROM pairs JOIN names AS one ON one.key = a JOIN names AS other ON other.key = b"""
         return map(Weighed._make, self._db.execute(query))
 
-    def closest(self, pair: Pair, pages: int) -> list[Meeting]:
-        """The pair's closest meeting on each of its best pages."""
-        query = """SELECT a, b, passage, max(closeness), page, start, end, later_start, later_end
+    def closest(self, pair: Pair, pages: int) -> list[tuple[int, Spans]]:
+        """The pair's best pages, each with the spans of its closest meeting there."""
+        query = """SELECT max(closeness), page, start, end, later_start, later_end
             FROM meetings WHERE a = ?1 AND b = ?2 OR a = ?2 AND b = ?1
-            GROUP BY page ORDER BY 4 DESC, passage LIMIT ?3"""
-        return list(map(Meeting._make, self._db.execute(query, (*pair, pages))))
+            GROUP BY page ORDER BY 1 DESC, passage LIMIT ?3"""
+        return [(row[1], (row[2:4], row[4:])) for row in self._db.execute(query, (*pair, pages))]
+
+    def pages_of(self, pairs: Iterable[Pair]) -> set[int]:
+        """Every page on which one of the pairs meets."""
+        query = "SELECT page FROM meetings WHERE a = ?1 AND b = ?2 OR a = ?2 AND b = ?1"
+        return {page for pair in pairs for (page,) in self._db.execute(query, pair)}
 
     def commonest_spelling(self, key: str) -> str:
         query = "SELECT spelling FROM spellings WHERE key = ? ORDER BY count DESC, spelling LIMIT 1"

@@ -26,7 +26,6 @@ _LOOSE_AFFIXES = frozenset(
 )
 _INFLECTED = ("動詞-一般", "形容詞-一般", "形状詞-一般")
 _KANA_ENDING = re.compile("(?<=[一-鿿])[ぁ-ん]+$")
-_TITLE_ENDING = re.compile(r"\w{3}or$|\w{4}(?:ent|er|ary|man|al|ain)$")
 _SHORT_KANA = re.compile("[ぁ-ん]{1,2}")
 _IRREGULAR_NOUNS = {"children": "child", "men": "man", "wives": "wife", "women": "woman"}
 _IRREGULAR_VERBS = dict(
@@ -114,7 +113,7 @@ def nouns_of(terms: Sequence[Term]) -> Iterator[str]:
         compound = len(term.text) == 1 and term.kind is following.kind is Kind.NOUN and term.end == following.start
         if term.kind in (Kind.NOUN, Kind.NAME):
             yield term.text + following.text if compound else term.text
-        number += 1 + compound
+        number += 2 if compound else 1
 
 
 @lru_cache(maxsize=65536)
@@ -122,11 +121,6 @@ def term_key(text: str) -> str:
     """What the inflections and spellings of a word or phrase share. It is for counting, never for display."""
     folded = fold(text)
     return _KANA_ENDING.sub("~", folded) if is_unspaced(folded) else " ".join(map(_stem, folded.split()))
-
-
-def is_title(word: str) -> bool:
-    """Whether a capitalised word ends as titles do, and given names seldom: Governor, President, Secretary."""
-    return word.istitle() and _TITLE_ENDING.search(word) is not None
 
 
 def _stem(word: str) -> str:

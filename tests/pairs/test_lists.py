@@ -139,3 +139,21 @@ def test_matching_agrees_with_a_search_word_by_word():
 )
 def test_a_division_is_found_where_unidic_cuts_before_its_suffix(text, name):
     assert [mention.key for mention in NameFinder([name]).mentions(text, fold_text(text))] == [name]
+
+
+def test_any_spelling_of_a_name_meets_its_partner(corpus_of):
+    corpus = corpus_of(["<p>Abbot is mayor of St Louis.</p>", "<p>ジョージブッシュ氏はZürichに来た。</p>"])
+    pairs = between(corpus, ["Abbot", "ジョージ・ブッシュ"], ["St. Louis", "Zurich"])
+    assert sorted(pairs) == [("Abbot", "St. Louis"), ("ジョージ・ブッシュ", "Zurich")]
+
+
+def test_the_dictionary_reaches_the_finder(corpus_of, tmp_path):
+    (tmp_path / "sys.dic").write_text("damaged")
+    with pytest.raises(YukariError, match="cannot load the dictionary"):
+        between(corpus_of(["<p>兵庫県知事</p>"]), ["井戸"], ["兵庫"], options=PairsOptions(dictionary=str(tmp_path)))
+
+
+def test_a_run_records_every_page_behind_its_pairs(corpus_of):
+    pages = [f"<p>Abbot spoke in Lima on day {day}.</p>" for day in range(5)]
+    result = pairs_between(corpus_of([*pages, "<p>Abbot alone</p>"]), names(MAYORS), names(MAYORS.values()))
+    assert (len(result.pairs[0].evidence), len(result.run.sources)) == (3, 5)

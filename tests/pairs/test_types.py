@@ -97,3 +97,13 @@ def test_any_text_gives_spans_in_order():
     for line in [*lines, "タイ・" * 1_300, "A・" * 2_000, "佐藤" * 2_000]:
         edges = [0, *(edge for start, end, _ in japanese_entities(line) for edge in (start, end)), len(line)]
         assert edges == sorted(edges)
+
+
+def test_a_surname_is_a_word_of_the_name_and_not_any_start_of_it(corpus_of):
+    corpus = corpus_of(["<p>森山一郎氏が来た。</p><p>森氏は青森県の知事だ。</p>"])
+    assert found(corpus) == [("森", "青森県")]
+
+
+def test_a_shared_surname_stands_for_its_last_bearer_as_it_does_with_lists(corpus_of):
+    corpus = corpus_of(["<p>佐藤一郎氏の娘は佐藤花子氏だ。</p><p>佐藤氏は青森県の知事だ。</p>"])
+    assert found(corpus) == [("佐藤花子", "青森県")]

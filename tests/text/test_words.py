@@ -6,7 +6,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from analysis.mentions.surnames import SurnameFinder
+from analysis.mentions.short_forms import SurnameFinder
 from analysis.records.errors import YukariError
 from analysis.text.fold import fold_text
 from analysis.text.terms import Kind, nouns_of, term_key, terms_of

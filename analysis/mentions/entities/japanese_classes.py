@@ -1,15 +1,6 @@
-"""Japanese words to one letter each, for the rules in `japanese.py` to match.
+"""Japanese words to classes, for the rules in `japanese.py` to match.
 
-By tag:     S surname   G given name   P foreign personal name   C country   L other place   X other proper noun
-            n noun   v verbal noun   c one-character noun   h hiragana noun   s suffix   p prefix   9 number
-By script:  J katakana words joined by dots   K unknown katakana   k common katakana   Z katakana plural
-            M capitals   A other Latin letters
-By list:    H honorific   T title   U title that follows a territory   N 代表   Y 世   a suffix after a name
-            E era   d compass point   D division   F feature of the land   R what often follows a place
-            I legal form   O ending of an organisation's name   o the same, but also a common noun
-            B ending of the name of a building, an event or a work
-            w, i, f particles: of a subject, of a place, の   ( ) quotation marks
-A full stop stands for everything else.
+A word's class comes from the lists in `japanese_endings.py`, or else from its script, or else from UniDic's tag.
 """
 
 import re
@@ -23,22 +14,36 @@ from analysis.text.words import Word, japanese_words
 _LONGEST_ENDING = 4  # in UniDic's short units
 _LAST_PIECES = {word[start:] for word in CLASS_OF_WORD for start in range(len(word))}
 _CLASS_OF_TAG = {
-    "名詞-固有名詞-人名-姓": "S",
-    "名詞-固有名詞-人名-名": "G",
-    "名詞-固有名詞-人名": "P",
-    "名詞-固有名詞-地名-国": "C",
-    "名詞-固有名詞-地名": "L",
-    "名詞-固有名詞": "X",
-    "名詞-数詞": "9",
-    "名詞-普通名詞-副詞可能": ".",
-    "名詞-普通名詞-サ変": "v",
-    "名詞-普通名詞": "n",
-    "接尾辞-名詞的-副詞可能": ".",
-    "接尾辞-名詞的": "s",
-    "接頭辞": "p",
-    "形状詞-一般": "n",
-    "記号-文字": "n",
+    "名詞-固有名詞-人名-姓": "surname",
+    "名詞-固有名詞-人名-名": "given",
+    "名詞-固有名詞-人名": "foreigner",
+    "名詞-固有名詞-地名-国": "country",
+    "名詞-固有名詞-地名": "place",
+    "名詞-固有名詞": "proper",
+    "名詞-数詞": "number",
+    "名詞-普通名詞-副詞可能": "other",
+    "名詞-普通名詞-サ変": "verbal",
+    "名詞-普通名詞": "noun",
+    "接尾辞-名詞的-副詞可能": "other",
+    "接尾辞-名詞的": "suffix",
+    "接頭辞": "prefix",
+    "形状詞-一般": "noun",
+    "記号-文字": "noun",
 }
+_CLASSES_BY_SCRIPT = (
+    "kanji",  # a noun of one character
+    "hiragana",  # a noun or an affix in hiragana
+    "loanword",  # katakana that the dictionary knows as common words
+    "unknown",  # other katakana
+    "dotted",  # katakana words joined by dots, as most foreign names are
+    "plural",  # katakana that ends in ズ, as teams do
+    "capitals",
+    "latin",
+)
+CLASSES = sorted({*_CLASS_OF_TAG.values(), *CLASS_OF_WORD.values(), *_CLASSES_BY_SCRIPT})
+_PERSONAL = {"surname", "given", "foreigner"}
+_NAMING = _PERSONAL | {"country", "place", "proper", "unknown"}
+_COMMON = {"noun", "verbal", "suffix", "prefix"}
 _KATAKANA = "[ァ-ヺ][ァ-ヺー]*"
 _LATIN = "[A-Za-zＡ-Ｚａ-ｚ][A-Za-z0-9Ａ-Ｚａ-ｚ０-９À-ÿ]*"
 _INITIAL = r"[A-ZＡ-Ｚ]\.?[・.]"
@@ -53,7 +58,7 @@ _HIRAGANA = re.compile("[ぁ-ゖ]+")
 
 
 class Unit(NamedTuple):
-    letter: str
+    word_class: str
     start: int
     end: int
 
@@ -62,14 +67,14 @@ def units(text: str, dictionary: str | None) -> list[Unit]:
     """The words of a line, with each foreign name and each listed ending as one."""
     found: list[Unit] = []
     for unit in _with_foreign_names_whole(text, japanese_words(text, dictionary)):
-        if found and found[-1].end < unit.start and (found[-1].letter, unit.letter) != ("S", "G"):
-            found.append(Unit(".", unit.start, unit.start))
+        if found and found[-1].end < unit.start and (found[-1].word_class, unit.word_class) != ("surname", "given"):
+            found.append(Unit("other", unit.start, unit.start))
         found.append(unit)
         if text[unit.start : unit.end] not in _LAST_PIECES:
             continue
         for first in range(max(0, len(found) - _LONGEST_ENDING), len(found)):
-            if letter := CLASS_OF_WORD.get(text[found[first].start : unit.end]):
-                found[first:] = [Unit(letter, found[first].start, unit.end)]
+            if listed := CLASS_OF_WORD.get(text[found[first].start : unit.end]):
+                found[first:] = [Unit(listed, found[first].start, unit.end)]
                 break
     return found
 
@@ -84,54 +89,43 @@ def _with_foreign_names_whole(text: str, words: list[Word]) -> Iterator[Unit]:
                 number += 1
             yield from _foreign_units(text, words[first:number])
         else:
-            yield Unit(_letter(word.text, word.tag), word.start, word.start + len(word.text))
+            yield Unit(_class_of(word.text, word.tag), word.start, word.start + len(word.text))
 
 
 @lru_cache(maxsize=65536)
-def _letter(text: str, tag: str) -> str:
-    letter = next((letter for start, letter in _CLASS_OF_TAG.items() if tag.startswith(start)), ".")
-    if letter in "nvsp" and _HIRAGANA.fullmatch(text):
-        return "h"
-    return "c" if letter == "n" and len(text) == 1 else letter
+def _class_of(text: str, tag: str) -> str:
+    tagged = next((name for start, name in _CLASS_OF_TAG.items() if tag.startswith(start)), "other")
+    if tagged in _COMMON and _HIRAGANA.fullmatch(text):
+        return "hiragana"
+    return "kanji" if tagged == "noun" and len(text) == 1 else tagged
 
 
-def _foreign_units(text: str, words: list[Word]) -> Iterator[Unit]:
+def _foreign_units(text: str, words: list[Word]) -> list[Unit]:
     """A run of katakana or Latin words as one unit, unless its parts show that it holds more than a name."""
     start, end = words[0].start, words[-1].end
     if not _HAS_KATAKANA.search(text, start, end):
-        yield Unit("M" if end - start > 1 and text[start:end].isupper() else "A", start, end)
-        return
+        return [Unit("capitals" if end - start > 1 and text[start:end].isupper() else "latin", start, end)]
     parts = [word for word in words if not _JOINT.fullmatch(word.text)]
-    letters = "".join(_letter(word.text, word.tag) if word.known else "K" for word in parts)
-    joined = _JOINT.search(text, start, end)
-    if len(parts) > 1 and parts[-1].text in CLASS_OF_WORD:
-        # `units` gives the ending, such as グループ, its own letter.
-        yield Unit("K" if joined or set(letters) & set("SGPCLXK") else "k", start, parts[-1].start)
-        yield Unit("k", parts[-1].start, end)
-    elif len(parts) == 1:
-        yield Unit(letters if letters in "SGPCLXK" else "k", start, end)
-    elif joined and re.fullmatch("[CL]+|C.+", letters) and words[1].text == "・":
+    classes = [_class_of(word.text, word.tag) if word.known else "unknown" for word in parts]
+    joints = [joint.start() for joint in _JOINT.finditer(text, start, end)]
+    if len(parts) == 1:
+        return [Unit(classes[0] if classes[0] in _NAMING else "loanword", start, end)]
+    if parts[-1].text in CLASS_OF_WORD:
+        # `units` gives the ending, such as グループ, its own class.
+        name = Unit("unknown" if joints or _NAMING.intersection(classes) else "loanword", start, parts[-1].start)
+        return [name, Unit("loanword", parts[-1].start, end)]
+    if words[1].text == "・" and (classes[0] == "country" or set(classes) <= {"country", "place"}):
         # A list of places, or a country and then something in it.
-        yield Unit(letters[0], start, parts[0].end)
-        yield Unit(".", parts[0].end, parts[1].start)
-        yield from _foreign_units(text, words[2:])
-    elif joined and _ends_in_territory(letters, text, end):
-        # A person and then the territory of their office: シラク・フランス大統領.
-        last = max(joint.start() for joint in _JOINT.finditer(text, start, end))
-        yield from (
-            Unit("P", start, last),
-            Unit(".", last, last + 1),
-            Unit("C" if letters[-1] == "C" else "L", last + 1, end),
-        )
-    elif text[end - 1] == "ズ" and letters[0] not in "SGP":
-        yield Unit("Z", start, end)
-    elif joined:
-        yield Unit("P" if letters[0] in "SGP" else "K" if set(letters) <= set("nvCLX") else "J", start, end)
-    else:
-        yield Unit("k" if set(letters) <= set("nvsp") else "K", start, end)
-
-
-def _ends_in_territory(letters: str, text: str, end: int) -> bool:
-    if letters[-1] == "C":
-        return _OFFICE_OF_STATE.match(text, end) is not None
-    return letters[0] in "SGP" and text.startswith("州", end)
+        first = Unit(classes[0], start, words[1].start)
+        return [first, Unit("other", first.end, words[1].end), *_foreign_units(text, words[2:])]
+    if joints and classes[-1] == "country" and _OFFICE_OF_STATE.match(text, end):
+        # A person and then the country of their office: シラク・フランス大統領.
+        dot = joints[-1]
+        return [Unit("foreigner", start, dot), Unit("other", dot, dot + 1), Unit("country", dot + 1, end)]
+    if classes[0] in _PERSONAL:
+        return [Unit("foreigner" if joints else "unknown", start, end)]
+    if text[end - 1] == "ズ":
+        return [Unit("plural", start, end)]
+    if joints and not set(classes) <= {"noun", "verbal", "country", "place", "proper"}:
+        return [Unit("dotted", start, end)]
+    return [Unit("loanword" if not joints and set(classes) <= _COMMON else "unknown", start, end)]

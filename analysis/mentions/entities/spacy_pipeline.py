@@ -4,8 +4,7 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import Any
 
-from analysis.mentions.entities.records import Entity
-from analysis.pairs.options import ORGANISATION, PERSON, PLACE
+from analysis.mentions.entities.records import ORGANISATION, PERSON, PLACE, Entity
 from analysis.records.errors import YukariError
 
 # The labels of OntoNotes and CoNLL, which spaCy's own pipelines use, and of Sekine's hierarchy, which GiNZA uses.
@@ -20,7 +19,7 @@ _LABELS = {
 _TYPE_OF_LABEL = {label: kind for kind, labels in _LABELS.items() for label in labels.split()}
 # The slowest parts, which a recogniser does not depend on.
 _UNUSED = ("parser", "bunsetu_recognizer")
-_BATCH_LINES = 64
+_BATCH_LINES = 64  # memory grows with the batch, and a line may have thousands of characters
 
 
 @cache
@@ -37,6 +36,7 @@ def load_pipeline(name: str) -> Any:
 
 
 def spacy_entities(lines: Sequence[str], name: str) -> Iterator[list[Entity]]:
+    """Each line's names."""
     for parsed in load_pipeline(name).pipe(lines, batch_size=_BATCH_LINES):
         typed = ((span, _TYPE_OF_LABEL.get(span.label_.lower())) for span in parsed.ents)
         yield [_trimmed(span.text, span.start_char, kind) for span, kind in typed if kind]
@@ -45,4 +45,4 @@ def spacy_entities(lines: Sequence[str], name: str) -> Iterator[list[Entity]]:
 def _trimmed(name: str, start: int, kind: str) -> Entity:
     """OntoNotes counts an article and a possessive as part of a name."""
     end = start + len(name.removesuffix("'s").removesuffix("’s"))
-    return Entity(start + 4 * name.startswith(("the ", "The ")), end, kind)
+    return Entity(start + len("the ") if name.startswith(("the ", "The ")) else start, end, kind)

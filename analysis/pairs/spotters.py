@@ -1,14 +1,15 @@
-"""Spotting the names of the user's lists, under any of their aliases."""
+"""Spotting the names that may form pairs: those of the user's lists, under any alias, or those of two types."""
 
 import json
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from functools import lru_cache, partial
 
-from analysis.mentions.meetings import Sighting, Spotter
+from analysis.mentions.entities.recogniser import names_in
 from analysis.mentions.noise import in_menu
-from analysis.mentions.surnames import SurnameFinder
+from analysis.mentions.short_forms import SurnameFinder
 from analysis.page.model import Page
+from analysis.pairs.reading import Sighting, Spotter
 from analysis.records.given import Name
 from analysis.text.names import key_of
 
@@ -18,7 +19,7 @@ Owners = dict[str, str]  # from the key of a spelling to the key of the name tha
 def list_spotter(left: Owners, right: Owners, names: Iterable[Name], dictionary: str | None) -> Spotter:
     spellings = [spelling for name in names for spelling in (name.name, *name.aliases)]
     # Every batch carries the lists to its worker. As one string they cost next to nothing to send and to recognise.
-    return partial(_spot, json.dumps((left, right, spellings, dictionary), ensure_ascii=False))
+    return partial(_spot_listed, json.dumps((left, right, spellings, dictionary), ensure_ascii=False))
 
 
 @lru_cache(maxsize=1)
@@ -27,14 +28,26 @@ def _unpacked(lists: str) -> tuple[Owners, Owners, SurnameFinder]:
     return left, right, SurnameFinder(spellings, dictionary)
 
 
-def _spot(lists: str, documents: Sequence[Page]) -> Iterator[list[Sighting]]:
+def _spot_listed(lists: str, page: Page) -> list[Sighting]:
     left, right, finder = _unpacked(lists)
-    for document in documents:
-        yield [
-            Sighting(start, end, left.get(key, ""), right.get(key, ""))
-            for key, start, end in finder.mentions(document.text, document.folded)
-            if not in_menu(document, start)
-        ]
+    return [
+        Sighting((left.get(key, ""), right.get(key, "")), start, end)
+        for key, start, end in finder.mentions(page.text, page.folded)
+        if not in_menu(page, start)
+    ]
+
+
+def spot_types(left: str, right: str, spacy: str | None, dictionary: str | None, page: Page) -> list[Sighting] | None:
+    """A `Spotter`, once all but the page is given."""
+    if (names := names_in(page, spacy, dictionary)) is None:
+        return None
+    return [
+        Sighting(
+            (key_of(spelling) if kind == left else "", key_of(spelling) if kind == right else ""), start, end, spelling
+        )
+        for (spelling, kind), start, end in names
+        if kind in (left, right)
+    ]
 
 
 def owners_of_spellings(names: Sequence[Name]) -> Owners:

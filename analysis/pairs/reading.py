@@ -1,0 +1,63 @@
+"""Pages to the meetings that count for pairs. This is the work that runs in parallel."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from analysis.mentions.meetings import CHARACTERS_A_WORD, meetings_in
+from analysis.page.model import Page
+from analysis.records.results import Pair
+
+# Association needs no statement, only company, so it fades more slowly than a cluster's context does.
+_HALF_AT_WORDS = 10
+# By then a meeting counts for a sixth at most.
+_MOST_WORDS = 50
+_REACH = int(_MOST_WORDS * max(CHARACTERS_A_WORD.values()))
+# Looking no further keeps the work in proportion to the text.
+_NAMES_AHEAD = 5
+
+
+class Sighting(NamedTuple):
+    sides: tuple[str, str]  # the name's key as a left and as a right name; "" for a side that it cannot take
+    start: int
+    end: int
+    spelling: str = ""  # as the page writes it in full; empty where the user gave the name
+
+
+# A page's sightings in text order, or None if it cannot read that language. It is sent to the workers.
+Spotter = Callable[[Page], list[Sighting] | None]
+
+
+@dataclass(slots=True)
+class Findings:
+    unread_pages: int = 0
+    meetings: list[tuple[object, ...]] = field(default_factory=list)  # rows of the tally's table
+    spellings: Counter[tuple[str, str]] = field(default_factory=Counter)  # key, spelling
+
+
+def read_pages(spot: Spotter, lang: str | None, pages: Sequence[Page]) -> Findings:
+    findings = Findings()
+    for page in pages:
+        if (sightings := spot(page)) is None:
+            findings.unread_pages += 1
+            continue
+        findings.meetings += _meetings(page, sightings, lang)
+        findings.spellings.update((max(seen.sides), seen.spelling) for seen in sightings if seen.spelling)
+    return findings
+
+
+def _meetings(page: Page, sightings: list[Sighting], lang: str | None) -> Iterator[tuple[object, ...]]:
+    mentions = [sighting[:3] for sighting in sightings]
+    for one, other, meeting in meetings_in(page, mentions, _ways, _REACH, _NAMES_AHEAD, across_blocks=False):
+        if meeting.words() <= _MOST_WORDS and lang in (None, meeting.language()) and not meeting.is_listed():
+            # Where either name could take either side, the pair is still one pair.
+            pair = min(_ways(one, other))
+            yield *pair, meeting.copy_key(), meeting.closeness(_HALF_AT_WORDS), page.id, *meeting.first, *meeting.second
+
+
+def _ways(one: tuple[str, str], other: tuple[str, str]) -> list[Pair]:
+    """The pairs that two sightings' sides can make."""
+    return [
+        (left, right) for left, right in ((one[0], other[1]), (other[0], one[1])) if left and right not in ("", left)
+    ]
