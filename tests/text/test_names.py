@@ -2,7 +2,6 @@ import random
 
 import pytest
 
-from analysis.corpus.fulltext import query_for
 from analysis.records.errors import YukariError
 from analysis.text.finder import NameFinder
 from analysis.text.fold import fold, fold_text
@@ -142,12 +141,12 @@ def test_key_finder_and_index_agree(corpus_of):
     respelled = 0
     for name in (spelled(parts) for parts in names for _ in range(3)):
         finder = NameFinder([name])
-        candidates = corpus.select_ids("SELECT rowid FROM search WHERE search MATCH ?", query_for(name) or "x")
+        candidates = corpus.candidates(name)
         for page in pages:
             mentions = finder.mentions(page.text, page.folded)
             assert mentions or fold(page.text) != fold(f"({name})")
             for key, start, end in mentions:
                 assert key == key_of(name) == key_of(page.text[start:end])
-                assert page.id in candidates or not query_for(name)
+                assert page.id in candidates
                 respelled += fold(page.text[start:end]) != fold(name)
     assert respelled > 100
