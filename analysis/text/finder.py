@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 from unicodedata import combining
@@ -59,7 +59,24 @@ class NameFinder:
         self._automaton = AhoCorasick(by_letters)
 
     def mentions(self, text: str, folded: Folded) -> list[Mention]:
-        """Mentions in text order. None overlap: West Virginia hides the Virginia inside it."""
+        """Whole words, in text order. None overlap: West Virginia hides the Virginia inside it."""
+        mentions, taken = [], 0
+        for mention, start, end in self._matches(text, folded):
+            if (
+                mention.start >= taken
+                and self._is_boundary(text, mention.start, folded.text, start)
+                and (self._is_boundary(text, mention.end, folded.text, end) or _DIVISION.search(mention.key))
+            ):
+                mentions.append(mention)
+                taken = mention.end
+        return mentions
+
+    def spellings(self, text: str, folded: Folded) -> list[Mention]:
+        """Every spelling, even inside another or inside a Japanese word. This needs no MeCab."""
+        return [mention for mention, _, _ in self._matches(text, folded)]
+
+    def _matches(self, text: str, folded: Folded) -> Iterator[tuple[Mention, int, int]]:
+        """Each spelling with its span in the folded text: the earliest first, and of those the longest."""
         letters, places = _without_joints(folded.text)
         padded, script = f"\n{folded.text}\n", _SCRIPTS
         # Most matches lie inside an English word, so those go before any other work is done.
@@ -69,43 +86,24 @@ class NameFinder:
             if not (script[padded[(end := places[last - 1] + 1) + 1]] is _ALPHABET is script[padded[end]])
             and not (script[padded[start := places[first]]] is _ALPHABET is script[padded[start + 1]])
         ]
-        matches.sort()
-        mentions: list[Mention] = []
-        taken = 0
-        for start, minus_end, number in matches:
-            if start < taken:
-                continue
+        for letters_start, minus_end, number in sorted(matches):
             for name in self._names[number]:
-                if mention := self._mention(name, text, folded, padded, start, -minus_end):
-                    if not mentions or mentions[-1].end <= mention.start:
-                        mentions.append(mention)
-                        taken = -minus_end
+                key, spelling, opening = _parts(name)
+                start, end = letters_start - opening, letters_start - opening + len(spelling)
+                as_typed = end >= -minus_end and folded.text.startswith(spelling, start)
+                if not as_typed:
+                    start, end = _with_whole_initials(folded.text, letters_start, -minus_end)
+                first, last = folded.span(start, end) if folded.shifts else (start, end)
+                # ｶﾞ, or e and a combining accent, fold to one character, and the mark belongs to the mention.
+                while script[text[last : last + 1]] is _MARK:
+                    last += 1
+                if as_typed or _is_respelling(text[first:last], name):
+                    yield Mention(key, first, last), start, end
                     break
-        return mentions
-
-    def _mention(self, name: str, text: str, folded: Folded, padded: str, start: int, end: int) -> Mention | None:
-        """The mention, if the letters at this span of the folded text are the name."""
-        key, spelling, opening = _parts(name)
-        as_typed = folded.text.startswith(spelling, start - opening) and start - opening + len(spelling) >= end
-        if as_typed:
-            start, end = start - opening, start - opening + len(spelling)
-        else:
-            start, end = _with_whole_initials(folded.text, start, end)
-        first, last = folded.span(start, end) if folded.shifts else (start, end)
-        # ｶﾞ, or e and a combining accent, fold to one character, and the mark belongs to the mention.
-        while _SCRIPTS[text[last : last + 1]] is _MARK:
-            last += 1
-        if not as_typed and not _is_respelling(text[first:last], name):
-            return None
-        if self._is_boundary(text, first, padded, start + 1) and (
-            self._is_boundary(text, last, padded, end + 1) or _DIVISION.search(key)
-        ):
-            return Mention(key, first, last)
-        return None
 
     def _is_boundary(self, text: str, position: int, folded: str, folded_position: int) -> bool:
         """Whether a word can end here. A change of script always can, which is how NTT is found in はNTTの."""
-        before, after = folded[folded_position - 1], folded[folded_position]
+        before, after = folded[folded_position - 1 : folded_position], folded[folded_position : folded_position + 1]
         script = _SCRIPTS[before]
         if script is not _SCRIPTS[after]:
             # An underscore joins the words of an identifier.

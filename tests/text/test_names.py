@@ -150,3 +150,9 @@ def test_key_finder_and_index_agree(corpus_of):
                 assert page.id in candidates
                 respelled += fold(page.text[start:end]) != fold(name)
     assert respelled > 100
+
+
+def test_spellings_may_overlap_and_lie_inside_japanese_words():
+    text = "東京都, West Virginia, Arkansas"
+    spellings = NameFinder(["京都", "Virginia", "West Virginia", "Kansas"]).spellings(text, fold_text(text))
+    assert [text[start:end] for _, start, end in spellings] == ["京都", "West Virginia", "Virginia"]
