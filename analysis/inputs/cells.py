@@ -1,15 +1,9 @@
-"""What the writer of a sheet and its reader agree on: the columns, and how text stands in a cell."""
+"""What the writer of a sheet and its reader agree on: how text stands in a cell."""
 
 import re
 from collections.abc import Container, Iterable
 
 from analysis.text.fold import is_unspaced
-
-# The columns of our own sheets. They describe one run, so they are not carried into the next.
-SET_COLUMNS = "name review member rank score sites aliases reading seed url".split()
-PAIR_COLUMNS = "e1 e2 review member rank score snippet url page_date".split()
-CLUSTER_COLUMNS = """e1 e2 review cluster label rename confidence words snippet url page_date runner_up skipped
-    labels found_in not_in""".split()
 
 # What a spreadsheet would run, after OWASP's list, which includes the full-width forms. A negative number is safe.
 _FORMULA = re.compile(r"'*(?!-\d+(?:\.\d+)?\Z)(?:\s*[=+\-@＝＋－＠]|[\t\r\n])")

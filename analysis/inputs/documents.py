@@ -5,9 +5,10 @@ import re
 from typing import Any
 
 from analysis import limits
-from analysis.inputs.cells import CLUSTER_COLUMNS, carried_title, joined
+from analysis.inputs.cells import carried_title, joined
 from analysis.inputs.table import InputTable, Row
 from analysis.records.errors import YukariError
+from analysis.records.view import CLUSTER_COLUMNS
 
 _OPENING = re.compile(r'\s*(?:\{\s*["}]|\[\s*(?:[\[{]\s*[\["{]|"|\]\s*$))')
 _SPACE = re.compile(r"\s*")

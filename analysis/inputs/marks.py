@@ -1,9 +1,9 @@
 """What a row of an exported sheet says about itself: above the cut or not, and marked right or wrong."""
 
 from analysis.inputs import vocabulary
-from analysis.inputs.cells import CLUSTER_COLUMNS, PAIR_COLUMNS
 from analysis.inputs.columns import titled
 from analysis.inputs.table import InputTable, Row, quoted
+from analysis.records.view import CLUSTER_COLUMNS, PAIR_COLUMNS
 from analysis.text.fold import fold
 
 # Excel rewrites true and false in its own language.

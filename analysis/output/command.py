@@ -1,21 +1,21 @@
 """The output arguments, and the one way that a command prints or saves what it found."""
 
-from __future__ import annotations
-
 import argparse
 import io
 import os
 import stat
 import sys
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING
+from functools import partial
 
 from analysis.output import formats
+from analysis.output.grid import Rows, record_lines
+from analysis.output.structured import json_lines
+from analysis.output.tables import summary
 from analysis.records.errors import YukariError
+from analysis.records.given import Review
+from analysis.records.results import Result
 from analysis.terminal import say
-
-if TYPE_CHECKING:
-    from analysis.records.results import Result
 
 
 def add_output_arguments(parser: argparse.ArgumentParser, plain_rows: bool = False) -> None:
@@ -51,48 +51,33 @@ def add_output_arguments(parser: argparse.ArgumentParser, plain_rows: bool = Fal
 
 
 def emit(result: Result, arguments: argparse.Namespace) -> None:
-    dictionary = getattr(arguments, "dictionary", None)
     for note in result.run.notes:
         say(note)
     if arguments.output and not arguments.format:
-        from analysis.output.tables import summary
-
         say(summary(result))
-    _deliver(
-        arguments,
-        lambda format: formats.render(result, format, dictionary=dictionary),
-        lambda path, format: formats.save(result, path, dictionary=dictionary, format=format),
-    )
+    render = partial(formats.render, result, dictionary=getattr(arguments, "dictionary", None))
+    _deliver(arguments, render, result.run.review)
 
 
-def emit_rows(
-    key: str, columns: Sequence[str], rows: Sequence[Sequence[object]], arguments: argparse.Namespace
-) -> None:
-    _deliver_plain(arguments, lambda format: formats.render_rows(key, columns, rows, format))
+def emit_rows(key: str, columns: Sequence[str], rows: Rows, arguments: argparse.Namespace) -> None:
+    _deliver(arguments, partial(formats.render_rows, key, columns, rows))
 
 
 def emit_record(record: Mapping[str, object], arguments: argparse.Namespace) -> None:
     def render(format: str) -> bytes:
-        from analysis.output.grid import record_lines
-        from analysis.output.structured import json_lines
+        if format in formats.SHEETS:
+            return formats.render_rows("results", list(record), [list(record.values())], format)
+        return (record_lines(record) if format == "table" else json_lines([record])).encode(errors="replace")
 
-        if format in ("json", "jsonl", "table"):
-            return (record_lines(record) if format == "table" else json_lines([record])).encode(errors="replace")
-        return formats.render_rows("results", list(record), [list(record.values())], format)
-
-    _deliver_plain(arguments, render)
+    _deliver(arguments, render)
 
 
-def _deliver_plain(arguments: argparse.Namespace, render: Callable[[str], bytes]) -> None:
-    _deliver(arguments, render, lambda path, format: formats.write(path, format, render(format)))
-
-
-def _deliver(arguments: argparse.Namespace, render: Callable[[str], bytes], save: Callable[[str, str], None]) -> None:
+def _deliver(arguments: argparse.Namespace, render: Callable[[str], bytes], review: Review | None = None) -> None:
     _spare_inputs(arguments)
     printing = bool(arguments.format or not arguments.output)
     for path in dict.fromkeys(arguments.output):
         format = formats.format_of(path, arguments.format)
-        save(path, format)
+        formats.write(path, format, render(format), review)
         say(f"Wrote {path}.")
         # In `--format mecab -o user.csv`, the format was meant for the file.
         printing &= format == formats.format_of(path)
@@ -122,7 +107,7 @@ def _print(render: Callable[[str], bytes], format: str) -> None:
         return
     sys.stdout.flush()
     # A file may be opened in Excel, while a program at the end of a pipe would trip over the mark.
-    sys.stdout.buffer.write(formats.signature_of(format) * _starts_a_file() + content)
+    sys.stdout.buffer.write(formats.signature_of(format) + content if _starts_a_file() else content)
     sys.stdout.buffer.flush()
 
 

@@ -1,13 +1,14 @@
-"""A result's names as a MeCab user dictionary, and as patterns for spaCy's EntityRuler."""
+"""A result's names as plain lines, a MeCab user dictionary, or patterns for spaCy's EntityRuler."""
 
 import csv
 import io
 import re
 
-from analysis.output.links import spellings_of
+from analysis.output.grid import shown
+from analysis.output.links import entities_of, links_of, spellings_of
 from analysis.output.structured import json_lines
 from analysis.records.errors import YukariError
-from analysis.records.results import Expansion, Result
+from analysis.records.view import View
 from analysis.text.fold import is_unspaced
 from analysis.text.words import Morpheme, best_path
 
@@ -22,29 +23,39 @@ _KATAKANA = re.compile("[ァ-ヺー・]+")
 _TO_KATAKANA = {code: code + 0x60 for code in range(ord("ぁ"), ord("ゖ") + 1)}
 
 
-def spacy_patterns(result: Result) -> str:
+def plain_lines(view: View) -> str:
+    """A member and its aliases, or a pair and its label, between tabs."""
+    rows = [(e1, e2, *row.get("labels", ())[:1]) for e1, e2, row in links_of(view)]
+    rows = rows or [(name, *row.get("aliases", ())) for name, row in entities_of(view).items()]
+    return "".join("\t".join(map(shown, row)) + "\n" for row in rows)
+
+
+def spacy_patterns(view: View) -> str:
     """Phrase patterns, so that the user's own pipeline splits them as it splits its text."""
-    category = result.category if isinstance(result, Expansion) else ""
-    label = re.sub(r"\W+", "_", category).strip("_").upper() or "ENTITY"
-    return json_lines({"label": label, "pattern": text, "id": entity.name} for text, entity in spellings_of(result))
+    label = re.sub(r"\W+", "_", view.category).strip("_").upper() or "ENTITY"
+    return json_lines({"label": label, "pattern": spelling, "id": name} for spelling, name, _ in spellings_of(view))
 
 
-def mecab_entries(result: Result, dictionary: str | None) -> str:
+def mecab_entries(view: View, dictionary: str | None) -> str:
     """Rows for `mecab-dict-index` or `fugashi-build-dict`: surface, left id, right id, cost, features."""
     (model, *rest), total = best_path(_MODEL, dictionary)
     if rest or not model.features.startswith(_MODEL_TAG):
         raise YukariError("a MeCab user dictionary can be written for UniDic only; name one with --dictionary")
     rows: dict[str, list[object]] = {}
-    for spelling, entity in spellings_of(result):
-        plain = " ".join(re.sub(r"[\x00-\x1f]", " ", spelling).split())
-        reading = entity.reading if spelling == entity.name else ""
+    for spelling, name, reading in spellings_of(view):
+        plain = _one_line(spelling)
         # Running Japanese text leaves out the space of 森 喜朗.
-        for surface in filter(None, (plain, re.sub(r"(?<=[^ -~]) | (?=[^ -~])", "", plain) * is_unspaced(plain))):
+        closed_up = re.sub(r"(?<=[^ -~]) | (?=[^ -~])", "", plain) if is_unspaced(plain) else plain
+        for surface in filter(None, (plain, closed_up)):
             if surface not in rows:
-                rows[surface] = _entry(surface, entity.name, reading, model, total - model.cost, dictionary)
+                rows[surface] = _entry(surface, name, reading, model, total - model.cost, dictionary)
     text = io.StringIO()
     csv.writer(text, lineterminator="\n").writerows(rows.values())
     return text.getvalue()
+
+
+def _one_line(name: str) -> str:
+    return " ".join(re.sub(r"[\x00-\x1f]", " ", name).split())
 
 
 def _entry(surface: str, lemma: str, reading: str, model: Morpheme, joins: int, dictionary: str | None) -> list[object]:
@@ -59,6 +70,6 @@ def _entry(surface: str, lemma: str, reading: str, model: Morpheme, joins: int, 
         surface if field == _MODEL else kana if _KATAKANA.fullmatch(field) else field if number <= _ORIGIN else "*"
         for number, field in enumerate(next(csv.reader([model.features])))
     ]
-    fields[_LEMMA] = " ".join(re.sub(r"[\x00-\x1f]", " ", lemma).split())
+    fields[_LEMMA] = _one_line(lemma)
     cost = max(min(total - joins, model.cost) - _MARGIN, -32768)
     return [surface, model.left_id, model.right_id, cost, *fields]

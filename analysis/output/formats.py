@@ -1,15 +1,19 @@
-"""The formats, how a file's name chooses one, and saving. A format's code is imported only when it is used."""
+"""The formats, how a file's name chooses one, and saving. A format's libraries are imported only on use."""
 
 import codecs
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 from analysis.files import written_whole
 from analysis.output import overwriting
+from analysis.output.grid import Rows, grid, terminal_width
+from analysis.output.structured import dumps, json_lines, settings_of
+from analysis.output.tables import as_table
 from analysis.records.errors import YukariError
 from analysis.records.given import NO_REVIEW, Review
 from analysis.records.results import Changes, Result
+from analysis.records.view import Json
 
 FilePath = str | os.PathLike[str]
 
@@ -51,16 +55,16 @@ def save(
     format: str | None = None,
 ) -> None:
     format = format_of(path, format)
-    write(path, format, render(result, format, changes, dictionary), result.run.review or NO_REVIEW)
+    write(path, format, render(result, format, changes, dictionary), result.run.review)
 
 
-def write(path: FilePath, format: str, content: bytes, review: Review = NO_REVIEW) -> None:
+def write(path: FilePath, format: str, content: bytes, review: Review | None = None) -> None:
     """Write the file whole or not at all, and never over a user's work. `review` is what the run has read."""
     target, content = Path(os.path.expanduser(path)), signature_of(format) + content
     is_sheet = format in SHEETS or target.suffix.lower()[1:] in SHEETS
     try:
         if is_sheet:
-            overwriting.protect(target, content, review)
+            overwriting.protect(target, content, review or NO_REVIEW)
         with written_whole(target) as file:
             file.write(content)
     except OSError as error:
@@ -79,27 +83,22 @@ def signature_of(format: str) -> bytes:
 def render(result: Result, format: str, changes: Changes | None = None, dictionary: str | None = None) -> bytes:
     content: str | bytes
     if format in ("json", "jsonl"):
-        from analysis.output.structured import as_json, as_records, dumps, json_lines
-
-        content = dumps(as_json(result)) + "\n" if format == "json" else json_lines(as_records(result))
-    elif format in ("table", "text"):
-        from analysis.output.tables import as_list, as_table
-
-        content = as_table(result) if format == "table" else as_list(result)
-        content += "\n" * bool(content)
+        content = dumps(result.to_dict()) + "\n" if format == "json" else json_lines(result.to_lines())
+    elif format == "table":
+        content = f"{table}\n" if (table := as_table(result)) else ""
     elif format in SHEETS:
         from analysis.output.sheets import as_rows
-        from analysis.output.structured import settings_of
 
-        return render_rows("results", *as_rows(result), format, settings_of(result))
+        return render_rows("results", *as_rows(result), format, settings_of(result) if format == "xlsx" else None)
     elif format in ("gexf", "turtle"):
         from analysis.output.graphs import gexf, turtle
 
-        content = gexf(result) if format == "gexf" else turtle(result)
-    elif format in ("mecab", "spacy"):
-        from analysis.output.dictionaries import mecab_entries, spacy_patterns
+        content = gexf(result.view()) if format == "gexf" else turtle(result.view())
+    elif format in ("text", "spacy", "mecab"):
+        from analysis.output.dictionaries import mecab_entries, plain_lines, spacy_patterns
 
-        content = mecab_entries(result, dictionary) if format == "mecab" else spacy_patterns(result)
+        write_names = plain_lines if format == "text" else spacy_patterns
+        content = mecab_entries(result.view(), dictionary) if format == "mecab" else write_names(result.view())
     elif format == "html":
         from analysis.output.report import report
 
@@ -109,13 +108,7 @@ def render(result: Result, format: str, changes: Changes | None = None, dictiona
     return content if isinstance(content, bytes) else content.encode(errors="replace")
 
 
-def render_rows(
-    key: str,
-    columns: Sequence[str],
-    rows: Sequence[Sequence[object]],
-    format: str,
-    about: Mapping[str, object] | None = None,
-) -> bytes:
+def render_rows(key: str, columns: Sequence[str], rows: Rows, format: str, about: Json | None = None) -> bytes:
     """Any table, such as search hits or scores. In JSON its rows stand under `key`."""
     if format in SHEETS:
         from analysis.output.spreadsheets import delimited, workbook
@@ -124,13 +117,9 @@ def render_rows(
             return workbook(key, columns, rows, about)
         text = delimited(columns, rows, "," if format == "csv" else "\t")
     elif format in ("json", "jsonl"):
-        from analysis.output.structured import dumps, json_lines
-
         records = [dict(zip(columns, row, strict=True)) for row in rows]
         text = dumps({key: records}) + "\n" if format == "json" else json_lines(records)
     elif format == "table":
-        from analysis.output.grid import grid, terminal_width
-
         text = "".join(line + "\n" for line in grid(columns, rows, terminal_width()))
     else:
         raise YukariError(f"this command has no {format} format; it has {', '.join(FOR_PLAIN_ROWS)}")

@@ -8,6 +8,8 @@ from unicodedata import category, east_asian_width
 
 from analysis.terminal import printable
 
+Rows = Sequence[Sequence[object]]
+
 _GAP = "  "
 _NARROWEST = 12
 # These would turn the rest of the line round.
@@ -62,7 +64,7 @@ def shown(value: object) -> str:
     return printable(" ".join(str(value).split())).translate(_NO_REORDERING)
 
 
-def grid(columns: Sequence[str], rows: Sequence[Sequence[object]], width: int | None, keep: int = 1) -> list[str]:
+def grid(columns: Sequence[str], rows: Rows, width: int | None, keep: int = 1) -> list[str]:
     """A header, a rule, and one line a row. Empty columns are left out.
 
     The first `keep` columns matter most: the others are shortened, then dropped, before those are touched.

@@ -4,6 +4,7 @@ from dataclasses import fields
 from typing import TYPE_CHECKING, Any, Self
 
 from analysis.output import formats
+from analysis.output.tables import as_html_table, as_table
 from analysis.records.errors import YukariError
 from analysis.records.results import Clustering, Expansion, Pairing
 
@@ -33,13 +34,9 @@ class Interactive:
         return pandas.DataFrame(rows, columns=columns)
 
     def __repr__(self: Any) -> str:
-        from analysis.output.tables import as_table
-
         return "\n".join((as_table(self), *self.run.notes))
 
     def _repr_html_(self: Any) -> str:
-        from analysis.output.notebook import as_html_table
-
         return as_html_table(self)
 
 

@@ -7,10 +7,8 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from analysis.inputs.cells import defused
-from analysis.output.grid import shown, width_of
+from analysis.output.grid import Rows, shown, width_of
 from analysis.records.errors import YukariError
-
-Rows = Sequence[Sequence[object]]
 
 _EXCEL_ROWS, _EXCEL_COLUMNS, _EXCEL_CHARACTERS = 1_048_576, 16_384, 32_767
 _LINKS = 10_000  # Excel allows 65,530 a sheet, but opens such a sheet slowly

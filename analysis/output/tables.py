@@ -1,108 +1,82 @@
-"""A result as people read it on a terminal."""
+"""A result as people read it on a terminal or in a notebook."""
 
 from collections.abc import Sequence
+from html import escape
+from itertools import groupby, islice
 
 from analysis.output.grid import clipped, grid, shown, terminal_width
-from analysis.records.results import Clustering, Expansion, Listing, Pairing, Result, Snippet
+from analysis.records.results import Listing, Result, Snippet
+from analysis.records.view import Json, View
 from analysis.terminal import counted
 
 _LABELS = 4
 _WORDS = 3
 _NEAR_MISSES = 5
-
-
-def as_table(result: Result, width: int | None = None) -> str:
-    """Fitted to `width`, or else to the terminal. An empty result gives no text: its notes say why."""
-    width = width or terminal_width()
-    if isinstance(result, Expansion):
-        lines = _set_lines(result, width)
-    elif isinstance(result, Clustering):
-        lines = _cluster_lines(result, width)
-    else:
-        lines = _pair_lines(result, width)
-    return "\n".join(lines)
-
-
-def as_list(result: Result) -> str:
-    """Plain lines: a member and its aliases, or a pair and its label, between tabs."""
-    from analysis.output.links import entities_of, links_of
-
-    if isinstance(result, Expansion):
-        rows = [(entity.name, *entity.aliases) for entity in entities_of(result)]
-    else:
-        rows = [(link.e1, link.e2, *(link.cluster.labels[:1] if link.cluster else ())) for link in links_of(result)]
-    return "\n".join("\t".join(map(shown, row)) for row in rows)
+_NOTEBOOK_ROWS = 200
 
 
 def summary(result: Result) -> str:
     """The result in one sentence."""
-    if isinstance(result, Clustering):
-        pairs = sum(len(cluster.pairs) for cluster in result.clusters)
-        skipped = f"; {len(result.skipped):,} skipped" if result.skipped else ""
-        return f"{counted(pairs, 'pair')} in {counted(len(result.clusters), 'cluster')}{skipped}."
-    if isinstance(result, Expansion):
-        members = sum(candidate.member for candidate in result.results)
-        below = max(result.below, len(result.results) - members)
-        found = counted(members, "member") + (f" besides {counted(len(result.seeds), 'seed')}" if result.seeds else "")
-    else:
-        members = sum(pair.member for pair in result.pairs)
-        below, found = len(result.pairs) - members, counted(members, "pair")
-    if members == result.run.parameters.get("top"):
+    return _summary(result, result.view())
+
+
+def _summary(result: Result, view: View) -> str:
+    members = view.found()
+    found = counted(len(members), view.noun)
+    if view.seeds:
+        found += f" besides {counted(len(view.seeds), 'seed')}"
+    if "cluster" in view.columns:
+        found += f" in {counted(len({row['cluster'] for row in members}), 'cluster')}"
+    if len(members) == result.run.parameters.get("top"):
         return f"The top {found}; a larger --top may show more."
-    return f"{found}; {below:,} more below the line." if below else f"{found}."
+    if skipped := sum("skipped" in row for row in view.rows):
+        found += f"; {skipped:,} skipped"
+    return f"{found}; {view.below:,} more below the line." if view.below else f"{found}."
 
 
-def _set_lines(result: Expansion, width: int | None) -> list[str]:
-    if not result.results:
-        return []
-    rows = [
-        (rank, c.name, c.score, c.sites or None, c.reading, c.aliases, _glimpse(c.evidence))
-        for rank, c in enumerate(result.results, 1)
-        if c.member
-    ]
-    title = f"{result.category}: " if result.category else ""
-    heading = [clipped(shown(title + shown(result.seeds)).rstrip(":"), width), ""]
-    table = grid(("#", "name", "score", "sites", "reading", "aliases", "found on"), rows, width, keep=3)
-    return heading + table + _footing(result, [c.name for c in result.results if not c.member], width)
+def as_table(result: Result, width: int | None = None) -> str:
+    """Fitted to `width`, or else to the terminal. An empty result gives no text: its notes say why."""
+    view, width = result.view(), width or terminal_width()
+    if len(view.rows) == len(view.seeds):
+        return ""
+    heading = shown(f"{view.category}: {shown(view.seeds)}" if view.category else view.seeds).rstrip(":")
+    lines = [clipped(heading, width), ""] if heading else []
+    lines += _body(view, width) or [""]
+    sentence = _summary(result, view)
+    lines.append(sentence.replace("; ", ";\n") if width and len(sentence) > width else sentence)
+    below = (" - ".join(view.names_in(row)) for row in view.rows if not row["member"] and "skipped" not in row)
+    if near := list(islice(below, _NEAR_MISSES)):
+        lines.append(clipped(f"Next: {shown(near)}", width))
+    return "\n".join(lines)
 
 
-def _pair_lines(result: Pairing, width: int | None) -> list[str]:
-    if not result.pairs:
-        return []
-    rows = [(rank, p.e1, p.e2, p.score, _glimpse(p.evidence)) for rank, p in enumerate(result.pairs, 1) if p.member]
-    table = grid(("#", "e1", "e2", "score", "evidence"), rows, width, keep=4)
-    return table + _footing(result, [f"{p.e1} - {p.e2}" for p in result.pairs if not p.member], width)
+def _body(view: View, width: int | None) -> list[str]:
+    """The members, under their clusters' labels if they have any, and then the skipped rows."""
+    members, indent = view.found(), "  " if "cluster" in view.columns else ""
+    inner = width and width - len(indent)
+    # One grid for all of the clusters, so that their columns line up. The names and the figure after them matter most.
+    cells = [[_brief(row, column) for column in view.terminal] for row in members]
+    keep = list(view.terminal).index(view.key[-1]) + 2
+    table = (indent + line for line in grid(list(view.terminal.values()), cells, inner, keep))
+    lines = list(islice(table, 2))
+    for (id, labels), rows in groupby(members, lambda row: (row.get("cluster"), row.get("labels", ()))):
+        size, named = len(list(rows)), shown(labels[:_LABELS]) or "no label"
+        if id is not None:
+            lines.append(clipped(f"Cluster {id} ({counted(size, view.noun)}): {named}", width))
+        lines += [*islice(table, size), ""]
+    if skipped := [(*view.names_in(row), row["skipped"]) for row in view.rows if "skipped" in row]:
+        reasons = grid((*view.key, "reason"), skipped, inner, keep=len(view.key) + 1)[2:]
+        lines += [f"Skipped ({counted(len(skipped), view.noun)})", *(indent + line for line in reasons), ""]
+    return lines
 
 
-def _footing(result: Result, below: Sequence[str], width: int | None) -> list[str]:
-    near = [clipped(f"Next: {shown(below[:_NEAR_MISSES])}", width)] if below else []
-    return ["", *_summary_lines(result, width), *near]
-
-
-def _summary_lines(result: Result, width: int | None) -> list[str]:
-    text = summary(result)
-    return (text.replace("; ", ";\n") if width and len(text) > width else text).splitlines()
-
-
-def _cluster_lines(result: Clustering, width: int | None) -> list[str]:
-    if not result.clusters and not result.skipped:
-        return []
-    rows = [
-        (p.e1, p.e2, p.confidence, p.words[:_WORDS], _glimpse(p.evidence)) for c in result.clusters for p in c.pairs
-    ]
-    inner = width and width - 2
-    # One grid for all of the clusters, so that their columns line up.
-    table = ["  " + line for line in grid(("e1", "e2", "conf.", "words", "evidence"), rows, inner, keep=3)]
-    lines, start = table[:2], 2
-    for cluster in result.clusters:
-        size, labels = len(cluster.pairs), shown(cluster.labels[:_LABELS]) or "no label"
-        lines += [clipped(f"Cluster {cluster.id} ({counted(size, 'pair')}): {labels}", width)]
-        lines += [*table[start : start + size], ""]
-        start += size
-    if result.skipped:
-        skipped = grid(("e1", "e2", "reason"), [(p.e1, p.e2, p.reason) for p in result.skipped], inner, keep=3)
-        lines += [f"Skipped ({counted(len(result.skipped), 'pair')})", *("  " + line for line in skipped[2:]), ""]
-    return lines + _summary_lines(result, width)
+def _brief(row: Json, column: str) -> object:
+    value = row[column] if column in row else row.get("extra", {}).get(column)
+    if column == "evidence":
+        return _glimpse(value)
+    if column == "sites":
+        return value or None
+    return value[:_WORDS] if column == "words" else value
 
 
 def _glimpse(evidence: Sequence[Listing | Snippet]) -> str:
@@ -114,3 +88,25 @@ def _glimpse(evidence: Sequence[Listing | Snippet]) -> str:
         return best.snippet[min(best.spans, default=(0, 0))[0] :]
     # A local path that is cut short says nothing.
     return best.url if best.url.startswith("http") else best.title or best.url.rpartition("/")[2]
+
+
+def as_html_table(result: Result) -> str:
+    """A fragment for a notebook, with the first rows."""
+    from analysis.output.sheets import as_rows
+
+    def cell(column: str, value: object) -> str:
+        text = escape(shown(value))
+        if column == "url" and text.lower().startswith(("http://", "https://")):
+            text = f'<a href="{text}" rel="noreferrer" target="_blank">{text}</a>'
+        return f"<td>{text}</td>" if type(value) in (int, float) else f'<td style="text-align:left">{text}</td>'
+
+    columns, rows = as_rows(result)
+    first = [dict(zip(columns, row, strict=True)) for row in rows[:_NOTEBOOK_ROWS]]
+    used = [name for name in result.view().notebook if any(row.get(name) not in (None, "") for row in first)]
+    head = "".join(f'<th style="text-align:left">{name}</th>' for name in used)
+    body = "".join(f"<tr>{''.join(cell(name, row[name]) for name in used)}</tr>" for row in first)
+    more = f" The first {len(first)} of {len(rows):,} rows are shown." if len(rows) > len(first) else ""
+    notes = "".join(f"<p>{escape(note)}</p>" for note in (summary(result) + more, *result.run.notes))
+    # The classes keep Jupyter from typesetting the text between two dollar signs.
+    table = f"<table><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>"
+    return f'<div class="tex2jax_ignore mathjax_ignore">{notes}{table}</div>'

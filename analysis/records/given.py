@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-from analysis.records.results import Pair
+Pair = tuple[str, str]
 
 
 @dataclass(frozen=True, slots=True)

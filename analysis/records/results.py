@@ -1,57 +1,28 @@
 """What the analyses return. The output formats, the report and the Python API all read these records."""
 
-import os
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, cast
 
-from analysis.records.errors import YukariError
-
-if TYPE_CHECKING:
-    import pandas
-
-    from analysis.records.given import Review
-
-Pair = tuple[str, str]
+from analysis import __version__
+from analysis.records.given import Pair, Review
+from analysis.records.view import CLUSTER_COLUMNS, PAIR_COLUMNS, SET_COLUMNS, Json, View
 
 
-class _Shown:
-    """What every result can do in a script or a notebook. The work is in `analysis.output`."""
+def _plain(values: Mapping[str, object]) -> Json:
+    """With lists for tuples, as JSON reads back."""
+    return {key: list(value) if isinstance(value, tuple) else value for key, value in values.items()}
 
-    __slots__ = ()
 
-    def save(self, path: str | os.PathLike[str], format: str | None = None, dictionary: str | None = None) -> None:
-        """Write a file, in the format that its extension names. `dictionary` is the UniDic for a MeCab export."""
-        from analysis.output.formats import save
+def _fields(record: object, names: str) -> Json:
+    return {name: getattr(record, name) for name in names.split()}
 
-        save(cast("Result", self), path, dictionary=dictionary, format=format)
 
-    def to_dict(self) -> dict[str, Any]:
-        """What `--format json` prints."""
-        from analysis.output.structured import as_json
+def _titled(columns: str, **titles: str) -> dict[str, str]:
+    return {column: titles.get(column, column) for column in columns.split()}
 
-        return as_json(cast("Result", self))
 
-    def to_pandas(self) -> "pandas.DataFrame":
-        from analysis.output.sheets import as_rows
-
-        try:
-            import pandas
-        except ImportError:
-            raise YukariError("to_pandas needs pandas: pip install pandas") from None
-        columns, rows = as_rows(cast("Result", self))
-        return pandas.DataFrame(list(rows), columns=list(columns))
-
-    def __repr__(self) -> str:
-        from analysis.output.tables import as_table
-
-        result = cast("Result", self)
-        return "\n".join((as_table(result), *result.run.notes))
-
-    def _repr_html_(self) -> str:
-        from analysis.output.notebook import as_html_table
-
-        return as_html_table(cast("Result", self))
+def _with_evidence(record: "Candidate | ClusteredPair | ScoredPair", names: str) -> Json:
+    return _plain(_fields(record, names)) | {"evidence": [item.to_dict() for item in record.evidence]}
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,8 +33,12 @@ class Run:
     pages: int = 0  # pages that the result draws on
     dictionary: str = ""  # the MeCab dictionary, where one was used
     notes: tuple[str, ...] = ()  # for standard error: why a result is empty, a seed that no page holds
-    review: "Review | None" = None  # the user's decisions, so that a new sheet keeps them
+    review: Review | None = None  # the user's decisions, so that a new sheet keeps them
     sources: frozenset[str] = field(default=frozenset(), compare=False, repr=False)  # the address of every page used
+
+    def to_dict(self) -> Json:
+        made = {"version": __version__, "dictionary": self.dictionary, "parameters": _plain(self.parameters)}
+        return made | {"pages": self.pages, "notes": list(self.notes)}
 
 
 @dataclass(frozen=True, slots=True)
@@ -76,6 +51,10 @@ class Listing:
     wrappers: tuple[tuple[str, ...], ...] = ()
     e2_first: bool = False  # the page has a pair's second name before its first
 
+    def to_dict(self) -> Json:
+        order = {"e2_first": True} if self.e2_first else {}
+        return {"url": self.url, "title": self.title, "wrappers": list(map(list, self.wrappers)), **order}
+
 
 @dataclass(frozen=True, slots=True)
 class Snippet:
@@ -86,6 +65,10 @@ class Snippet:
     date: str
     snippet: str
     spans: tuple[tuple[int, int], ...]  # where the names stand in `snippet`
+
+    def to_dict(self) -> Json:
+        spans = list(map(list, self.spans))
+        return {"url": self.url, "title": self.title, "date": self.date, "snippet": self.snippet, "spans": spans}
 
 
 @dataclass(frozen=True, slots=True)
@@ -99,13 +82,45 @@ class Candidate:
     reading: str = ""
 
 
-@dataclass(frozen=True, slots=True, repr=False)
-class Expansion(_Shown):
+@dataclass(frozen=True, slots=True)
+class Expansion:
     seeds: tuple[str, ...]
     results: tuple[Candidate, ...]  # ranked, members first, without the seeds
     run: Run
     category: str = ""  # a name for the set: the one that was asked for, or a suggestion
     below: int = 0  # how many names lie below the cut, including those left out of `results`
+
+    def to_dict(self) -> Json:
+        """What `--format json` prints."""
+        results = [_with_evidence(found, "name score member sites aliases reading") for found in self.results]
+        findings = {"seeds": list(self.seeds), "category": self.category, "results": results, "below": self.below}
+        return findings | self.run.to_dict()
+
+    def to_lines(self) -> list[Json]:
+        """What `--format jsonl` prints: one record a name, each complete in itself."""
+        return self._seed_rows() + self.to_dict()["results"]
+
+    def _seed_rows(self) -> list[Json]:
+        return [{"name": seed, "member": True, "seed": True} for seed in self.seeds]
+
+    def view(self) -> View:
+        rows = [
+            _fields(found, "name score member sites aliases reading evidence") | {"rank": rank, "seed": False}
+            for rank, found in enumerate(self.results, 1)
+        ]
+        return View(
+            kind="set",
+            title=self.category or ", ".join(self.seeds[:3]) + ", …",
+            noun="member",
+            key=("name",),
+            rows=self._seed_rows() + rows,
+            columns=SET_COLUMNS,
+            notebook="rank name score member sites aliases url".split(),
+            terminal=_titled("rank name score sites reading aliases evidence", rank="#", evidence="found on"),
+            seeds=self.seeds,
+            category=self.category,
+            below=max(self.below, sum(not found.member for found in self.results)),
+        )
 
 
 @dataclass(frozen=True, slots=True)
@@ -119,6 +134,10 @@ class ClusteredPair:
     position: tuple[float, float] = (0.0, 0.0)  # on a map where similar pairs lie close
     extra: Mapping[str, str] = field(default_factory=dict)  # the other columns of the user's file
     fingerprint: str = ""  # of all its passages, by which the next run tells whether they changed
+
+    def to_dict(self) -> Json:
+        pair = _with_evidence(self, "e1 e2 words confidence runner_up position fingerprint extra")
+        return pair | {"extra": dict(self.extra)}
 
 
 @dataclass(frozen=True, slots=True)
@@ -135,6 +154,9 @@ class Skipped:
     reason: str
     extra: Mapping[str, str] = field(default_factory=dict)
 
+    def to_dict(self) -> Json:
+        return {"e1": self.e1, "e2": self.e2, "reason": self.reason, "extra": dict(self.extra)}
+
 
 @dataclass(frozen=True, slots=True)
 class Tree:
@@ -144,12 +166,46 @@ class Tree:
     merges: tuple[tuple[int, int, float], ...] = ()  # node, node, distance
 
 
-@dataclass(frozen=True, slots=True, repr=False)
-class Clustering(_Shown):
+@dataclass(frozen=True, slots=True)
+class Clustering:
     clusters: tuple[Cluster, ...]
     skipped: tuple[Skipped, ...]
     run: Run
     tree: Tree = Tree()
+
+    def to_dict(self) -> Json:
+        clusters = [
+            {"id": cluster.id, "labels": list(cluster.labels), "pairs": [pair.to_dict() for pair in cluster.pairs]}
+            for cluster in self.clusters
+        ]
+        leaves = [list(map(list, leaf)) for leaf in self.tree.leaves]
+        tree = {"leaves": leaves, "merges": list(map(list, self.tree.merges))}
+        return {"clusters": clusters, "skipped": [p.to_dict() for p in self.skipped], "tree": tree} | self.run.to_dict()
+
+    def to_lines(self) -> list[Json]:
+        placed = [{"cluster": c.id, "labels": list(c.labels), **p.to_dict()} for c in self.clusters for p in c.pairs]
+        return placed + [{"cluster": None, **pair.to_dict()} for pair in self.skipped]
+
+    def view(self) -> View:
+        rows = [
+            _fields(pair, "e1 e2 confidence words runner_up extra evidence")
+            | {"member": True, "cluster": c.id, "found_in": c.id, "label": "".join(c.labels[:1]), "labels": c.labels}
+            for c in self.clusters
+            for pair in c.pairs
+        ]
+        rows += (_fields(pair, "e1 e2 extra") | {"member": False, "skipped": pair.reason} for pair in self.skipped)
+        largest = sorted(self.clusters, key=lambda cluster: -len(cluster.pairs))
+        labels = [cluster.labels[0] for cluster in largest if cluster.labels]
+        return View(
+            kind="clusters",
+            title=", ".join([*labels[:5], "…"] if len(labels) > 5 else labels) or "Relations",
+            noun="pair",
+            key=("e1", "e2"),
+            rows=rows,
+            columns=CLUSTER_COLUMNS,
+            notebook="e1 e2 cluster label confidence words snippet skipped url".split(),
+            terminal=_titled("e1 e2 confidence words evidence", confidence="conf."),
+        )
 
 
 @dataclass(frozen=True, slots=True)
@@ -161,12 +217,32 @@ class ScoredPair:
     member: bool = True  # above the cut, for a method that makes one
 
 
-@dataclass(frozen=True, slots=True, repr=False)
-class Pairing(_Shown):
+@dataclass(frozen=True, slots=True)
+class Pairing:
     pairs: tuple[ScoredPair, ...]  # ranked
     run: Run
 
+    def to_dict(self) -> Json:
+        return {"pairs": self.to_lines()} | self.run.to_dict()
 
+    def to_lines(self) -> list[Json]:
+        return [_with_evidence(pair, "e1 e2 score member") for pair in self.pairs]
+
+    def view(self) -> View:
+        return View(
+            kind="pairs",
+            title=", ".join(f"{p.e1} – {p.e2}" for p in self.pairs[:2]) + ", …" if self.pairs else "No pairs",
+            noun="pair",
+            key=("e1", "e2"),
+            rows=[_fields(p, "e1 e2 score member evidence") | {"rank": n} for n, p in enumerate(self.pairs, 1)],
+            columns=PAIR_COLUMNS,
+            notebook="rank e1 e2 score member snippet url".split(),
+            terminal=_titled("rank e1 e2 score evidence", rank="#"),
+            below=sum(not pair.member for pair in self.pairs),
+        )
+
+
+# Every format is made from `run`, `to_dict`, `to_lines` and `view`, so a new kind of result needs only those.
 Result = Expansion | Clustering | Pairing
 
 

@@ -12,6 +12,7 @@ from analysis import limits
 from analysis.inputs import cells, readers
 from analysis.inputs.options import ReadOptions
 from analysis.records.errors import YukariError
+from analysis.records.view import CLUSTER_COLUMNS
 
 READERS = [getattr(readers, name) for name in readers.__all__]
 PIECES = [
@@ -24,7 +25,7 @@ KEYS = "name e1 e2 seeds results clusters pairs skipped labels id member score r
 
 
 def random_text(rng):
-    header = rng.choice(["", "", "e1,e2\n", "name,review,member\n", ",".join(cells.CLUSTER_COLUMNS) + "\n"])
+    header = rng.choice(["", "", "e1,e2\n", "name,review,member\n", ",".join(CLUSTER_COLUMNS) + "\n"])
     return header + "".join(rng.choices(PIECES, k=rng.randrange(40)))
 
 

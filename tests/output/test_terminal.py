@@ -9,8 +9,7 @@ from lxml import html
 
 from analysis.output.command import add_output_arguments, emit, emit_record, emit_rows
 from analysis.output.grid import grid, width_of
-from analysis.output.notebook import as_html_table
-from analysis.output.tables import as_table
+from analysis.output.tables import as_html_table, as_table
 from analysis.records.results import Candidate, Expansion, Run
 from tests.output.samples import MARKUP, clustering, expansion, pairing
 from tests.support import ROOT

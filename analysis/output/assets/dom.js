@@ -1,6 +1,8 @@
 // Building elements. Strings only ever become text nodes, so nothing from a page can become markup.
 
 const data = JSON.parse(document.getElementById("data").textContent);
+data.rows = data.results ?? data.pairs
+  ?? data.clusters.flatMap(({ id, pairs }) => pairs.map((pair) => ({ ...pair, cluster: id, score: pair.confidence })));
 const clusters = new Map((data.clusters ?? []).map((cluster) => [cluster.id, cluster]));
 // Hue, saturation and lightness.
 const PALETTE = [
@@ -57,7 +59,7 @@ function folded(text) {
 }
 
 function addressOf(page) {
-  const url = data.pages[page][0];
+  const url = data.cited[page][0];
   if (!/^https?:\/\//i.test(url)) return null;
   try {
     return new URL(url);
@@ -73,8 +75,8 @@ function pageLink(page, text) {
 }
 
 // Of a local file's address, only the end says anything to the reader.
-const placeOf = (page) => data.pages[page][0].replace(/^file:.*\/([^/]+\/[^/]+)$/, "…/$1");
-const pageName = (page) => data.pages[page][1] || placeOf(page);
+const placeOf = (page) => data.cited[page][0].replace(/^file:.*\/([^/]+\/[^/]+)$/, "…/$1");
+const pageName = (page) => data.cited[page][1] || placeOf(page);
 const clusterTag = (id) => html("span", { class: "tag", "--colour": colourOf(id) }, labelOf(id));
 
 const tooltip = html("div", { class: "tooltip", hidden: "" });
@@ -102,7 +104,7 @@ function narrow(changes) {
 function matchesQuery(row) {
   if (!view.terms.length) return true;
   row.key ??= folded(
-    [row.name, row.e1, row.e2, row.reading, row.reason, row.aliases, row.words, row.extra?.map(([, value]) => value)]
+    [row.name, row.e1, row.e2, row.reading, row.reason, row.aliases, row.words, Object.values(row.extra ?? {})]
       .concat(clusters.get(row.cluster)?.labels[0])
       .flat()
       .join("\n"),

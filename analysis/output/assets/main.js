@@ -18,12 +18,12 @@ function networkSection(table) {
 }
 
 function clusterSections(table) {
-  const mapped = data.rows.some(({ at }) => at[0] || at[1]);
+  const mapped = data.rows.some(({ position }) => position.some(Boolean));
   return [
     section("clusters", "Clusters", "Click one to see only its pairs, in every view below.", clusterCards()),
     html("div", { class: "side-by-side" },
       mapped && section("map", "Map", "Pairs with similar contexts lie close.", figure("map", (width) => pairMap(width, table.reveal))),
-      data.merges.length > 0 && section("tree", "Tree", "Branches that join further right are more alike.", figure("tree", (width) => dendrogram(width, table.reveal)))),
+      data.tree.merges.length > 0 && section("tree", "Tree", "Branches that join further right are more alike.", figure("tree", (width) => dendrogram(width, table.reveal)))),
     networkSection(table),
     section("pairs", "Pairs", "Click a row for all of its snippets.", table),
   ];
@@ -35,7 +35,7 @@ function masthead() {
     set: () => [[members, "members found"], [data.below, "below the cut"]],
     pairs: () => [[members, "pairs found"], [data.below, "below the cut"]],
     clusters: () => [[clusters.size, "clusters"], [data.rows.length, "pairs"], [data.skipped.length, "skipped"]],
-  }[data.kind]().concat([[data.pageCount, "pages"]]).filter(([count], i) => count || !i);
+  }[data.kind]().concat([[data.pages, "pages"]]).filter(([count], i) => count || !i);
   const kind = { set: "Set expansion", pairs: "Related pairs", clusters: "Relation clusters" }[data.kind];
   return html("header", {},
     html("div", {},

@@ -5,7 +5,7 @@ function pairMap(width, reveal) {
   const height = Math.round(Math.min(520, width));
   const margin = 44;
   const [xs, ys] = [0, 1].map((axis) => {
-    const values = rows.map((row) => row.at[axis]);
+    const values = rows.map((row) => row.position[axis]);
     const [low, high] = [smallest(values), largest(values)];
     const room = (axis ? height : width) - 2 * margin;
     return values.map((value) => margin + room * (high > low ? (value - low) / (high - low) : 0.5));

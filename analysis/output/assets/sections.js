@@ -30,7 +30,7 @@ function evidenceItem(row, item) {
   const names = row.name === undefined ? [row.e1, row.e2] : [row.name];
   if (item.e2_first) names.reverse();
   const wrapper = (parts) => passage(parts.flatMap((part, i) => (i ? [names[i - 1] ?? "", part] : [part])));
-  const [url, title] = data.pages[item.page];
+  const [url, title] = data.cited[item.page];
   return html("li", {},
     item.text && html("p", {}, passage(item.text)),
     html("div", { class: "source" }, pageLink(item.page, pageName(item.page)), title && html("span", { class: "url", title: url }, placeOf(item.page)), item.date && html("time", {}, item.date)),
@@ -41,8 +41,8 @@ function evidenceOf(row) {
   const facts = [
     ["Also written", row.aliases?.join(", ")],
     ["Relation words", row.words?.join(", ")],
-    ["Next closest", (row.next ?? null) !== null && clusterTag(row.next)],
-    ...(row.extra ?? []),
+    ["Next closest", (row.runner_up ?? null) !== null && clusterTag(row.runner_up)],
+    ...Object.entries(row.extra ?? {}),
   ].filter(([, value]) => value);
   return [
     facts.length > 0 && html("dl", { class: "facts" }, facts.map(([name, value]) => html("div", {}, html("dt", {}, name), html("dd", {}, value)))),
@@ -108,11 +108,11 @@ function sideChoices() {
 function clusterCards() {
   const examples = new Map();
   for (const row of data.rows) if (!(examples.get(row.cluster)?.score >= row.score)) examples.set(row.cluster, row);
-  const card = ({ id, labels, size }) =>
+  const card = ({ id, labels, pairs }) =>
     choice({ class: "card", "--colour": colourOf(id), onclick: () => narrow({ cluster: view.cluster === id ? null : id }) },
       () => view.cluster === id,
       html("strong", {}, labelOf(id)),
-      html("span", { class: "count" }, `#${id} · ${counted(size, "pair")}`),
+      html("span", { class: "count" }, `#${id} · ${counted(pairs.length, "pair")}`),
       html("span", { class: "labels" }, labels.slice(1, 6).join(" · ")),
       examples.has(id) && html("span", { class: "example" }, pairName(examples.get(id))));
   return abridged(html("div", { class: "cards" }), data.clusters, card, CARDS_AT_FIRST);
@@ -122,7 +122,7 @@ function changesSection({ since, added, gone, moved }) {
   if (!since) return section("changes", "Changes", "This is the job's first run, so there is nothing to compare it with.");
   if (!added.length && !gone.length && !moved.length) return section("changes", "Changes", `Nothing has changed since ${since}.`);
   const chip = (item) => html("li", {}, [item].flat().join(" – "));
-  const move = ([e1, e2, before, after]) => html("li", {}, pairName({ e1, e2 }), " ", clusterTag(before), " → ", clusterTag(after));
+  const move = ({ e1, e2, before, after }) => html("li", {}, pairName({ e1, e2 }), " ", clusterTag(before), " → ", clusterTag(after));
   const group = (name, items, draw) => items.length > 0 &&
     html("div", { class: `change ${name.toLowerCase()}` }, html("h3", {}, `${name} (${number(items.length)})`),
       abridged(html("ul"), items, draw, CHANGES_AT_FIRST));

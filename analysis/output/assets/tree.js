@@ -5,8 +5,9 @@ const TREE_LINES_OF_ONE_CLUSTER = 120;
 
 // The tree over the rows that are shown. A node has `children`, or else `rows`.
 function shownTree() {
-  const nodes = data.leaves.map((numbers) => {
-    const rows = numbers.map((i) => data.rows[i]).filter(isShown);
+  const shown = new Map(data.rows.filter(isShown).map((row) => [JSON.stringify([row.e1, row.e2]), row]));
+  const nodes = data.tree.leaves.map((pairs) => {
+    const rows = pairs.flatMap((pair) => shown.get(JSON.stringify(pair)) ?? []);
     return rows.length ? { height: 0, size: rows.length, rows } : null;
   });
   const roots = new Set(nodes.filter(Boolean));
@@ -15,7 +16,7 @@ function shownTree() {
     size: a.size + b.size,
     children: a.size >= b.size ? [a, b] : [b, a],
   });
-  for (const [i, j, height] of data.merges) {
+  for (const [i, j, height] of data.tree.merges) {
     const [a, b] = [nodes[i], nodes[j]];
     nodes.push(a && b ? joined(a, b, height) : a ?? b);
     for (const node of [a, b]) roots.delete(node);

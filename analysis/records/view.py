@@ -1,0 +1,44 @@
+"""The one tabular view of a result, from which its sheets, DataFrame, tables, graphs and dictionaries are made."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+Json = dict[str, Any]
+
+# The columns of our own sheets. They describe one run, so they are not carried into the next.
+SET_COLUMNS = "name review member rank score sites aliases reading seed url".split()
+PAIR_COLUMNS = "e1 e2 review member rank score snippet url page_date".split()
+CLUSTER_COLUMNS = """e1 e2 review cluster label rename confidence words snippet url page_date runner_up skipped
+    labels found_in not_in""".split()
+
+
+@dataclass(frozen=True, slots=True)
+class View:
+    """A row is a dict by column. It has its `key` columns and `member`, whether the result asserts it; and may have:
+
+    evidence    its Listings or Snippets, best first, which also fill `url`, `snippet` and `page_date`
+    extra       text under columns that users or pages named, which follow ours and so never clash with them
+    seed        true if it was given, not found
+    cluster     the id of its group, with `labels`
+    skipped     why it was left out
+    """
+
+    kind: str  # which layout the report takes
+    title: str
+    noun: str  # what a member is called
+    key: tuple[str, ...]  # the column of a name, or the two of a pair
+    rows: Sequence[Json]
+    columns: Sequence[str]  # of a sheet, before the extra ones
+    notebook: Sequence[str]  # the fewer columns that a notebook shows
+    terminal: Mapping[str, str]  # and those of a terminal, under shorter titles
+    seeds: tuple[str, ...] = ()
+    category: str = ""
+    below: int = 0  # rows below the cut, including any that `rows` leaves out
+
+    def names_in(self, row: Json) -> tuple[str, ...]:
+        return tuple([row[column] for column in self.key])
+
+    def found(self) -> list[Json]:
+        """The members, without the seeds."""
+        return [row for row in self.rows if row["member"] and not row.get("seed")]
