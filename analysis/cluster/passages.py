@@ -104,8 +104,8 @@ class _Reader:
             return
         reach = len(page.text) if reading.whole_page else (reading.between + 1) * max(_LONG_WORD.values())
         meetings = defaultdict(list)
-        for key, other, meeting in meetings_in(page, mentions, lambda key, other: other in partners[key], reach):
-            for pair, flipped in partners[key][other]:
+        for made, meeting in meetings_in(page, mentions, lambda key, other: partners[key].get(other), reach):
+            for pair, flipped in made:
                 meetings[pair].append((meeting, flipped))
         most = _PASSAGES_A_PAGE if reading.selective else 1 if reading.whole_page else None
         for pair in pairs:
@@ -122,10 +122,9 @@ class _Reader:
         reading = self._reading
         meetings.sort(key=lambda met: met[0].gap())
         for meeting, flipped in meetings[:_TRIES_A_PAGE] if reading.selective else meetings:
-            language = meeting.language()
-            if meeting.gap() > (reading.between + 1) * _LONG_WORD[language] and not reading.whole_page:
+            if meeting.gap() > (reading.between + 1) * _LONG_WORD[meeting.language] and not reading.whole_page:
                 continue
-            if reading.lang not in (None, language):
+            if reading.lang not in (None, meeting.language):
                 harvest.reached.add((pair, Reached.OTHER_LANGUAGE))
             elif reading.selective and meeting.is_listed():
                 harvest.reached.add((pair, Reached.LISTED))
@@ -139,13 +138,13 @@ class _Reader:
             if len(spans[key]) < _MENTIONS_A_PAGE and not in_menu(page, start):
                 spans[key].append((start, end))
         for name in names:
-            for alone in (Meeting(page, span, span) for key in self._keys[name] for span in spans[key]):
-                if self._reading.lang in (None, alone.language()):
+            for alone in (Meeting.of(page, span, span) for key in self._keys[name] for span in spans[key]):
+                if self._reading.lang in (None, alone.language):
                     yield self._cut(name, alone, mentions, min(self._reading.around, _WORDS_BESIDE_A_NAME))
 
     def _cut(self, owner: int, meeting: Meeting, mentions: list[Mention], words: int) -> Passage:
         """The text from one name to the other, and so many words on each side."""
-        (page, first, second), language = meeting, meeting.language()
+        page, first, second, language = meeting
         margin = len(page.text) if self._reading.whole_page else words * _LONG_WORD[language]
         start, end = max(0, first[0] - margin), second[1] + margin
         copy, nearby = 0, []

@@ -9,6 +9,7 @@ from analysis.text.sentences import sentence_ends_between
 from analysis.text.words import language_of
 
 Key = TypeVar("Key", bound=Hashable)
+Paired = TypeVar("Paired")
 Span = tuple[int, int]
 
 # On average, with its space. Estimating words from characters spares tokenising the page.
@@ -25,17 +26,19 @@ class Meeting(NamedTuple):
     page: Page
     first: Span
     second: Span
+    language: str
+
+    @classmethod
+    def of(cls, page: Page, first: Span, second: Span) -> "Meeting":
+        # With a little of the text outside, since a Japanese sentence may hold two English names.
+        return cls(page, first, second, language_of(page.text[max(0, first[0] - 2) : second[1] + 2]))
 
     def gap(self) -> int:
         return self.second[0] - self.first[1]
 
-    def language(self) -> str:
-        """With a little of the text outside, since a Japanese sentence may hold two English names."""
-        return language_of(self.page.text[max(0, self.first[0] - 2) : self.second[1] + 2])
-
     def words(self) -> float:
         """An estimate of how many stand between the names."""
-        return self.gap() / CHARACTERS_A_WORD[self.language()]
+        return self.gap() / CHARACTERS_A_WORD[self.language]
 
     def closeness(self, half_at_words: float) -> float:
         """1 / (1 + words between / `half_at_words`), halved for each of up to two sentence ends between the names."""
@@ -44,7 +47,7 @@ class Meeting(NamedTuple):
 
     def is_listed(self) -> bool:
         """Whether the names merely share a menu, a list or a table, which says nothing about the two."""
-        page, first, second = self
+        page, first, second, _ = self
         if in_menu(page, first[0]) or in_menu(page, second[0]):
             return True
         return page.text.count("\n", first[1], second[0]) > _MOST_BLOCKS or in_name_list(page.text, first, second)
@@ -56,13 +59,14 @@ class Meeting(NamedTuple):
 def meetings_in(
     page: Page,
     mentions: Sequence[tuple[Key, int, int]],
-    are_partners: Callable[[Key, Key], object],
+    pair_of: Callable[[Key, Key], Paired | None],
     reach: int,
     names_ahead: int | None = None,
     across_blocks: bool = True,
-) -> Iterator[tuple[Key, Key, Meeting]]:
+) -> Iterator[tuple[Paired, Meeting]]:
     """Each mention with the next mention of each partner, up to `reach` characters and `names_ahead` mentions on.
 
+    `pair_of` says what two keys make, which comes with the meeting, or None if they are no partners.
     Of two mentions of one name, only the nearer meets a partner.
     """
     for number, (key, start, end) in enumerate(mentions):
@@ -73,6 +77,6 @@ def meetings_in(
             other, other_start, other_end = mentions[later]
             if other == key or other_start > furthest:
                 break
-            if other not in met and are_partners(key, other):
+            if other not in met and (pair := pair_of(key, other)):
                 met.add(other)
-                yield key, other, Meeting(page, (start, end), (other_start, other_end))
+                yield pair, Meeting.of(page, (start, end), (other_start, other_end))

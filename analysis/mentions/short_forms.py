@@ -60,7 +60,7 @@ class SurnameFinder:
     def mentions(self, text: str, folded: Folded) -> list[Mention]:
         full = self._finder.mentions(text, folded)
         # Only for the names that turn up, so that a long list costs no more than a short one.
-        surnames = {key: short_form(self._spellings[key], None, self._dictionary) for key, _, _ in full}
+        surnames = {key: short_form(self._spellings[key], None, self._dictionary) for key in {m.key for m in full}}
         unlisted = [surname for surname in surnames.values() if surname and key_of(surname) not in self._spellings]
         if not unlisted:
             return full

@@ -3,9 +3,11 @@
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import NamedTuple
 
 from analysis.mentions.meetings import CHARACTERS_A_WORD, meetings_in
+from analysis.mentions.noise import in_name_list
 from analysis.page.model import Page
 from analysis.records.results import Pair
 
@@ -25,7 +27,7 @@ class Sighting(NamedTuple):
     spelling: str = ""  # as the page writes it in full; empty where the user gave the name
 
 
-# A page's sightings in text order, or None if it cannot read that language. It is sent to the workers.
+# A page's sightings outside menus, in text order, or None if it cannot read that language. It is sent to the workers.
 Spotter = Callable[[Page], list[Sighting] | None]
 
 
@@ -49,15 +51,14 @@ def read_pages(spot: Spotter, lang: str | None, pages: Sequence[Page]) -> Findin
 
 def _meetings(page: Page, sightings: list[Sighting], lang: str | None) -> Iterator[tuple[object, ...]]:
     mentions = [sighting[:3] for sighting in sightings]
-    for one, other, meeting in meetings_in(page, mentions, _ways, _REACH, _NAMES_AHEAD, across_blocks=False):
-        if meeting.words() <= _MOST_WORDS and lang in (None, meeting.language()) and not meeting.is_listed():
-            # Where either name could take either side, the pair is still one pair.
-            pair = min(_ways(one, other))
-            yield *pair, meeting.copy_key(), meeting.closeness(_HALF_AT_WORDS), page.id, *meeting.first, *meeting.second
+    for pair, meeting in meetings_in(page, mentions, _pair, _REACH, _NAMES_AHEAD, across_blocks=False):
+        _, first, second, language = meeting
+        if meeting.words() <= _MOST_WORDS and lang in (None, language) and not in_name_list(page.text, first, second):
+            yield *pair, meeting.copy_key(), meeting.closeness(_HALF_AT_WORDS), page.id, *first, *second
 
 
-def _ways(one: tuple[str, str], other: tuple[str, str]) -> list[Pair]:
-    """The pairs that two sightings' sides can make."""
-    return [
-        (left, right) for left, right in ((one[0], other[1]), (other[0], one[1])) if left and right not in ("", left)
-    ]
+@lru_cache(maxsize=65536)
+def _pair(one: tuple[str, str], other: tuple[str, str]) -> Pair | None:
+    """Left and right, from two sightings' sides. Where either could take either side, the pair is still one pair."""
+    ways = [(a, b) for a, b in ((one[0], other[1]), (other[0], one[1])) if a and b and a != b]
+    return min(ways, default=None)

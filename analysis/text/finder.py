@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from functools import lru_cache
 from typing import NamedTuple
 from unicodedata import combining
@@ -61,45 +61,38 @@ class NameFinder:
     def mentions(self, text: str, folded: Folded) -> list[Mention]:
         """Whole words, in text order. None overlap: West Virginia hides the Virginia inside it."""
         mentions, taken = [], 0
-        for mention, start, end in self._matches(text, folded):
+        for start, minus_end, number in self._matches(folded.text):
+            if start < taken or not (found := _spelled(self._names[number], text, folded, start, -minus_end)):
+                continue
+            mention, start, end = found
             if (
-                mention.start >= taken
+                start >= taken
                 and self._is_boundary(text, mention.start, folded.text, start)
                 and (self._is_boundary(text, mention.end, folded.text, end) or _DIVISION.search(mention.key))
             ):
                 mentions.append(mention)
-                taken = mention.end
+                taken = end
         return mentions
 
     def spellings(self, text: str, folded: Folded) -> list[Mention]:
         """Every spelling, even inside another or inside a Japanese word. This needs no MeCab."""
-        return [mention for mention, _, _ in self._matches(text, folded)]
+        matches = self._matches(folded.text)
+        found = (_spelled(self._names[number], text, folded, start, -minus_end) for start, minus_end, number in matches)
+        return [mention for mention, _, _ in filter(None, found)]
 
-    def _matches(self, text: str, folded: Folded) -> Iterator[tuple[Mention, int, int]]:
-        """Each spelling with its span in the folded text: the earliest first, and of those the longest."""
-        letters, places = _without_joints(folded.text)
-        padded, script = f"\n{folded.text}\n", _SCRIPTS
+    def _matches(self, folded: str) -> list[tuple[int, int, int]]:
+        """Where some names' letters stand, as (start, -end, their number), sorted."""
+        letters, places = _without_joints(folded)
+        padded, script = f"\n{folded}\n", _SCRIPTS
         # Most matches lie inside an English word, so those go before any other work is done.
-        matches = [
-            (start, -end, number)
-            for number, first, last in self._automaton.find_matches_as_indexes(letters, overlapping=True)
-            if not (script[padded[(end := places[last - 1] + 1) + 1]] is _ALPHABET is script[padded[end]])
-            and not (script[padded[start := places[first]]] is _ALPHABET is script[padded[start + 1]])
-        ]
-        for letters_start, minus_end, number in sorted(matches):
-            for name in self._names[number]:
-                key, spelling, opening = _parts(name)
-                start, end = letters_start - opening, letters_start - opening + len(spelling)
-                as_typed = end >= -minus_end and folded.text.startswith(spelling, start)
-                if not as_typed:
-                    start, end = _with_whole_initials(folded.text, letters_start, -minus_end)
-                first, last = folded.span(start, end) if folded.shifts else (start, end)
-                # ｶﾞ, or e and a combining accent, fold to one character, and the mark belongs to the mention.
-                while script[text[last : last + 1]] is _MARK:
-                    last += 1
-                if as_typed or _is_respelling(text[first:last], name):
-                    yield Mention(key, first, last), start, end
-                    break
+        return sorted(
+            [
+                (start, -end, number)
+                for number, first, last in self._automaton.find_matches_as_indexes(letters, overlapping=True)
+                if not (script[padded[(end := places[last - 1] + 1) + 1]] is _ALPHABET is script[padded[end]])
+                and not (script[padded[start := places[first]]] is _ALPHABET is script[padded[start + 1]])
+            ]
+        )
 
     def _is_boundary(self, text: str, position: int, folded: str, folded_position: int) -> bool:
         """Whether a word can end here. A change of script always can, which is how NTT is found in はNTTの."""
@@ -121,6 +114,25 @@ def _without_joints(folded: str) -> tuple[str, memoryview]:
     characters = np.frombuffer(folded.encode("utf-32-le"), np.uint32)
     places = np.flatnonzero(_IS_LETTER.take(characters, mode="clip"))
     return str(characters.take(places).data, "utf-32-le"), places.data
+
+
+def _spelled(
+    names: list[str], text: str, folded: Folded, letters_start: int, letters_end: int
+) -> tuple[Mention, int, int] | None:
+    """The first of the names that these letters spell, with its span in the folded text too."""
+    for name in names:
+        key, spelling, opening = _parts(name)
+        start, end = letters_start - opening, letters_start - opening + len(spelling)
+        as_typed = end >= letters_end and folded.text.startswith(spelling, start)
+        if not as_typed:
+            start, end = _with_whole_initials(folded.text, letters_start, letters_end)
+        first, last = folded.span(start, end) if folded.shifts else (start, end)
+        # ｶﾞ, or e and a combining accent, fold to one character, and the mark belongs to the mention.
+        while _SCRIPTS[text[last : last + 1]] is _MARK:
+            last += 1
+        if as_typed or _is_respelling(text[first:last], name):
+            return Mention(key, first, last), start, end
+    return None
 
 
 @lru_cache(maxsize=65536)
