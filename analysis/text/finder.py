@@ -10,7 +10,7 @@ from unicodedata import combining
 import numpy as np
 from ahocorasick_rs import AhoCorasick
 
-from analysis.text.fold import Folded, fold, is_unspaced
+from analysis.text.fold import DASHES, Folded, fold, is_unspaced
 from analysis.text.names import JOINTS, forms_of, key_of, wordings_of, words_of
 from analysis.text.sentences import NOT_ABBREVIATED
 from analysis.text.words import japanese_words
@@ -33,6 +33,8 @@ _BREAK = re.compile(
     | (?<=[一-鿿]) [{JOINTS}] | [{JOINTS}] [一-鿿]       # 東・京都""",
     re.VERBOSE | re.IGNORECASE,
 )
+# Folding drops a space between Japanese words, and takes the dash of パリ―ローマ for a long vowel.
+_FOLDED_AWAY = re.compile(rf"[\s{DASHES}]")
 _INITIALS = re.compile(r"(?<![^\W\d])(?:[a-z]\.)+[a-z](?![a-z])\.?")
 
 
@@ -101,7 +103,7 @@ class NameFinder:
         if script is not _SCRIPTS[after]:
             # An underscore joins the words of an identifier.
             return not ((before == "_" and _SCRIPTS[after] is _ALPHABET) or (after == "_" and script is _ALPHABET))
-        if not script or text[position - 1].isspace() or text[position : position + 1].isspace():
+        if not script or _FOLDED_AWAY.search(text, position - 1, position + 1):
             return True
         if script in (_KATAKANA, _ALPHABET):
             return False

@@ -9,6 +9,8 @@ from functools import lru_cache
 
 # Scripts that are written without spaces: iteration marks, kana and Han characters.
 UNSPACED = "\u3005-\u3007\u3041-\u30ff\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff"
+_LONG_DASHES = "—―−─━－"
+DASHES = f"\\-‐‑‒–{_LONG_DASHES}"  # for a character class
 
 _LOOK_ALIKES = {
     "'": "‘’‚‛ʼʻ´′`",
@@ -42,6 +44,14 @@ _IRREGULAR = re.compile(
 )
 _SPARE_SPACES = re.compile(f" (?:(?<=[{UNSPACED} \n] ) *| *(?=[{UNSPACED}\n]))")
 _DOUBLE_SPACES = re.compile(" (?:(?<=[ \n] ) *| *(?=\n))")
+_KATAKANA = "ァ-ヺーｦ-ﾟ"
+_DASH_FOR_VOWEL = re.compile(
+    rf"""[{DASHES}] (?<=[{_KATAKANA}].) (?<![ンﾝ].)  # a dash after a kana that can be lengthened
+    (?: (?<=[{_LONG_DASHES}])
+    # A hyphen may instead join two words, as in タイプ-R and ボスニア-ヘルツェゴビナ.
+    | (?![A-Za-z0-9]) (?! (?<=[{_KATAKANA}]{{3}}.) [{_KATAKANA}]{{3}} ) )""",
+    re.VERBOSE,
+)
 _HAS_UNSPACED = re.compile(f"[{UNSPACED}]")
 
 
@@ -82,6 +92,7 @@ def _fold_character(character: str) -> str:
 
 
 def _fold_characters(text: str) -> tuple[str, "array[int]", "array[int]"]:
+    text = text if text.isascii() else _DASH_FOR_VOWEL.sub("ー", text)
     parts: list[str] = []
     after, before = array("I"), array("I")
     done = growth = 0
@@ -142,6 +153,6 @@ def fold(name: str) -> str:
     name = " ".join(name.split())
     if name.isascii() and name.isprintable():
         return name.lower().replace("`", "'")
-    if " " not in name and not _IRREGULAR.search(name):
+    if " " not in name and "-" not in name and not _IRREGULAR.search(name):
         return name.lower()
     return _drop_spare_spaces(_fold_characters(name)[0])[0].strip()

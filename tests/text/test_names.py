@@ -156,3 +156,18 @@ def test_spellings_may_overlap_and_lie_inside_japanese_words():
     text = "東京都, West Virginia, Arkansas"
     spellings = NameFinder(["京都", "Virginia", "West Virginia", "Kansas"]).spellings(text, fold_text(text))
     assert [text[start:end] for _, start, end in spellings] == ["京都", "West Virginia", "Virginia"]
+
+
+@pytest.mark.parametrize("dash", "―—－−─‐-")
+def test_a_dash_typed_for_a_long_vowel(dash):
+    for name in ("ジョージ・リー", "ピーター", "ｼﾞｮｰｼﾞ"):
+        slip = name.replace("ー", dash).replace("ｰ", dash)
+        assert key_of(slip) == key_of(name)
+        assert found(f"{slip}氏", name) == [slip]
+        assert found(f"{name}氏", slip) == [name]
+    assert found(f"パリ{dash}ローマ間", "パリ", "ローマ") == ["パリ", "ローマ"]
+
+
+def test_a_hyphen_between_names_is_a_joint():
+    assert key_of("ジャン-ポール") == key_of("ジャン＝ポール")
+    assert key_of("ボスニア-ヘルツェゴビナ") == key_of("ボスニア・ヘルツェゴビナ")
