@@ -12,16 +12,16 @@ from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from analysis.cluster.options import ClusterOptions
-from analysis.corpus.reader import Corpus
 from analysis.expand.options import ExpandOptions
 from analysis.inputs.options import ReadOptions
 from analysis.options import share_options
 from analysis.pairs.options import PairsOptions, check_one_source
 from analysis.records.given import NO_REVIEW, Name, PairRow, Review
 from analysis.records.results import Clustering, Expansion, Pair, Pairing, Result
-from analysis.terminal import say
+from analysis.terminal import say, stop_if_cancelled
 
 if TYPE_CHECKING:
+    from analysis.corpus.reader import Corpus
     from analysis.inputs.given import Names, Pairs, Paths
 
 
@@ -29,18 +29,27 @@ if TYPE_CHECKING:
 class Workspace:
     """Runs each analysis on the stored pages. `yukari` has a workspace that first crawls what is missing."""
 
-    folders: Sequence[str]
+    folders: Sequence[str]  # none stands for the default corpus
     scheduler: str | None = None
     own_options: Collection[str] = ()  # names that the caller has a use for, so that no workflow refuses them
     last_result: Mapping[str, Any] = field(default_factory=dict)  # a job's, as JSON: clustering starts from it
     fresh: bool = False  # or takes only the clusters' ids from it
     steps: dict[str, Result] = field(default_factory=dict)  # the results on the way to the last one, by name
+    held_back: Sequence[str] = ()  # pages whose newest version was not read, when the corpus was last opened
     _told: set[str] = field(default_factory=set)
 
     def open(self) -> Corpus:
-        return Corpus(self.folders, self.scheduler)
+        """The pages as they are now. Those whose newest version is held back are named."""
+        from analysis.corpus.reader import Corpus
+
+        stop_if_cancelled()
+        corpus = Corpus(self.folders, self.scheduler)
+        self.held_back = [page.url for page in corpus.held_back()]
+        self.tell(*corpus.held_back_notes())
+        return corpus
 
     def share(self, options: Mapping[str, Any], *records: type) -> list[Any]:
+        """One options record of each type, filled from the user's keywords."""
         return share_options(options, *records, ignored=self.own_options)
 
     def tell(self, *messages: str) -> None:
@@ -67,7 +76,7 @@ class Workspace:
         from analysis.cluster.pipeline import cluster
 
         with self.open() as corpus:
-            return cluster(corpus, rows, options, review)
+            return cluster(corpus, rows, options, review, last=self.last_result, fresh=self.fresh)
 
 
 def expand(

@@ -1,12 +1,10 @@
 """Comparing a result with the job's last one, which is read back from its JSON."""
 
-from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
-from itertools import count
 from typing import Any
 
-from analysis.records.results import Changes, Clustering, Expansion, Move, Pair
+from analysis.records.results import Changes, Clustering, Expansion, Move
 from analysis.terminal import counted
 from analysis.text.names import key_of, pair_key
 
@@ -57,39 +55,3 @@ def described(changes: Changes, held_back: int) -> str:
         if items:
             parts.append(f"{len(items):,} {what} ({', '.join(names)}{', …' if len(items) > len(names) else ''})")
     return f"{'; '.join(parts) or 'no change'} since {changes.since}{doubt}"
-
-
-def _placed(last: Saved) -> dict[Pair, tuple[Pair, int]]:
-    return {
-        pair_key((pair["e1"], pair["e2"])): ((pair["e1"], pair["e2"]), cluster["id"])
-        for cluster in last.get("clusters", ())
-        for pair in cluster["pairs"]
-    }
-
-
-def with_stable_ids(last: Saved, result: Clustering) -> Clustering:
-    """Each cluster takes the id of the old one that it shares most pairs with; a new cluster takes a new id."""
-    before = _placed(last)
-    if not before:
-        return result
-    shared = Counter(
-        (cluster.id, before[key][1])
-        for cluster in result.clusters
-        for pair in cluster.pairs
-        if (key := pair_key((pair.e1, pair.e2))) in before
-    )
-    ids: dict[int, int] = {}
-    for new, old in sorted(shared, key=lambda match: (-shared[match], match)):
-        if new not in ids and old not in ids.values():
-            ids[new] = old
-    unused = count(max(old for _, old in before.values()) + 1)
-    ids |= {cluster.id: next(unused) for cluster in result.clusters if cluster.id not in ids}
-    clusters = tuple(
-        replace(
-            cluster,
-            id=ids[cluster.id],
-            pairs=tuple(p if p.runner_up is None else replace(p, runner_up=ids[p.runner_up]) for p in cluster.pairs),
-        )
-        for cluster in result.clusters
-    )
-    return replace(result, clusters=clusters)

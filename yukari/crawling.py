@@ -117,7 +117,8 @@ class CrawlingWorkspace(Workspace):
         try:
             summary = crawl(options, self.folders[0], **wanted)
         finally:
-            if summary is None or summary.stored or summary.retired:  # one that failed may have stored pages first
+            # A crawl that failed may have stored pages first, and a held-back version that is seen again may now count.
+            if summary is None or summary.stored or summary.retired or (summary.unchanged and self.held_back):
                 self.changes += 1
 
 

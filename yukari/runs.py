@@ -17,7 +17,7 @@ from analysis.output.formats import save
 from analysis.output.interactive import InteractiveClustering, InteractiveExpansion, InteractivePairing
 from analysis.records.results import Changes, Clustering, Expansion, Pairing
 from analysis.terminal import say, stop_if_cancelled
-from yukari.changes import Saved, changes_since, described, with_stable_ids
+from yukari.changes import Saved, changes_since, described
 from yukari.tasks import Task, settle
 
 _STAMP = "%Y-%m-%dT%H%M%SZ"
@@ -82,16 +82,13 @@ def run_jobs(jobs: Sequence[Job]) -> list[Finished | Exception | None]:
 def _write(job: Job, since: str | None) -> Finished:
     """Write the run's files into a new dated folder: all of them, or none."""
     result, workspace = job.task.result, job.task.workspace
-    if isinstance(result, Clustering):
-        result = with_stable_ids(workspace.last_result, result)
     changes = changes_since(since, workspace.last_result, result)
     draft = job.home.with_name(f".{job.home.name}.draft")
     shutil.rmtree(draft, ignore_errors=True)
     for name, step in workspace.steps.items():
         save(step, draft / f"{name}.csv")
-    for name in dict.fromkeys(
-        ("result.json", "report.html", *(["network.gexf"] if workspace.steps else []), *job.exports)
-    ):
+    graph = ["network.gexf"] if workspace.steps else []
+    for name in {"result.json", "report.html", *graph, *job.exports}:
         save(result, draft / name, changes, job.dictionary)
     with written_whole(draft / "changes.json") as file:
         file.write(json.dumps(asdict(changes), ensure_ascii=False, indent=1).encode())
@@ -100,7 +97,8 @@ def _write(job: Job, since: str | None) -> Finished:
         time.sleep(0.1)
     draft.rename(folder)
     steps = {name: interactive(step) for name, step in workspace.steps.items()}
-    return Finished(interactive(result), steps, changes, folder, [])
+    held_back = sorted(job.task.sources().intersection(workspace.held_back))
+    return Finished(interactive(result), steps, changes, folder, held_back)
 
 
 @contextmanager

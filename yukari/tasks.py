@@ -50,8 +50,8 @@ class Task:
 
     def attempt(self) -> None:
         """Do the work as far as the workspace allows. A failure is kept, so that other tasks can go on."""
-        if self._heading:
-            say(self._heading)
+        if self._heading and (self.workspace.may_analyse or not self.workspace.plan.offline):
+            say(f"{self._heading}: {'analysing' if self.workspace.may_analyse else 'crawling'}")
         try:
             self.result = self._work()
         except ReadyToAnalyse:

@@ -1,5 +1,6 @@
 """`python -m analysis.expand`, `analysis.pairs` and `analysis.cluster`."""
 
+import gc
 from argparse import Namespace
 from collections.abc import Callable
 from functools import partial
@@ -8,7 +9,6 @@ from typing import Any
 from analysis import workflows
 from analysis.cluster.options import ClusterOptions
 from analysis.command import CORPUS_ARGUMENTS, Verb, argument, options
-from analysis.corpus.reader import corpus_folders
 from analysis.expand.options import ExpandOptions
 from analysis.inputs.command import add_input_arguments
 from analysis.output.command import add_output_arguments, emit
@@ -18,12 +18,17 @@ ANALYSIS_ARGUMENTS = (add_input_arguments, *CORPUS_ARGUMENTS, add_output_argumen
 
 
 def workspace_of(arguments: Namespace) -> workflows.Workspace:
-    return workflows.Workspace(corpus_folders(arguments.corpus), arguments.scheduler, own_options=vars(arguments))
+    return workflows.Workspace(arguments.corpus or [], arguments.scheduler, own_options=vars(arguments))
 
 
 def _analyse(workflow: Callable[..., Any], arguments: Namespace) -> None:
     work = workflow(workspace_of(arguments), **vars(arguments))
     emit(work(), arguments)
+
+
+def _cluster(arguments: Namespace) -> None:
+    gc.set_threshold(200_000)  # the work makes millions of small tuples and no cycles, so collecting only costs time
+    _analyse(workflows.cluster, arguments)
 
 
 EXPAND = Verb(
@@ -68,5 +73,5 @@ CLUSTER = Verb(
         options(ClusterOptions, "clustering"),
         *ANALYSIS_ARGUMENTS,
     ],
-    partial(_analyse, workflows.cluster),
+    _cluster,
 )

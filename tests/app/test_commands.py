@@ -116,7 +116,10 @@ def test_a_mistake_is_one_line_and_costs_no_crawl(online, tmp_path, words, cause
 @pytest.mark.parametrize(
     "command",
     [
-        *(f"yukari {verb}" for verb in ("", "demo", "expand", "cluster", "pairs", "network", "run")),
+        *(
+            f"yukari {verb}"
+            for verb in ("", "demo", "expand", "cluster", "pairs", "network", "run", "prune", "evaluate sets")
+        ),
         *(f"analysis.{name}" for name in ("corpus", "corpus add", "expand", "cluster", "pairs", "evaluate")),
     ],
 )

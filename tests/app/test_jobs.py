@@ -1,13 +1,11 @@
 import json
-import random
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import replace
 
 import pytest
 
 from analysis.records.results import Cluster, ClusteredPair, Clustering, Move, Run
 from tests.crawl.sites import Reply
-from yukari.changes import cluster_changes, with_stable_ids
+from yukari.changes import cluster_changes
 
 STATES = ["Ohio", "Utah", "Maine", "Texas", "Iowa", "Idaho", "Oregon"]
 STATES_JOB = '[jobs.states]\nexpand = ["Ohio", "Utah", "Maine"]\n'
@@ -105,25 +103,10 @@ def clustering(groups):
     return Clustering(tuple(clusters), (), Run())
 
 
-def test_ids_follow_their_pairs_and_a_moved_pair_is_reported():
-    last = clustering({1: "abc", 2: "defg"}).to_dict()
-    now = with_stable_ids(last, clustering({1: "xy", 2: "def", 3: "abg"}))
-    assert [cluster.id for cluster in now.clusters] == [3, 2, 1]
-    changes = cluster_changes(last, now)
+def test_added_gone_and_moved_pairs_are_told_apart():
+    changes = cluster_changes(clustering({1: "abc", 2: "defg"}).to_dict(), clustering({3: "xy", 2: "def", 1: "Abg"}))
     assert (changes.added, changes.gone) == ((("x", "p"), ("y", "p")), (("c", "p"),))
     assert changes.moved == (Move("g", "p", 2, 1),)
-
-
-def test_renumbering_alone_is_never_a_change():
-    generator = random.Random(0)
-    for _ in range(50):
-        groups = {}
-        for name in "abcdefghijkl":
-            groups.setdefault(generator.randrange(5), []).append(name)
-        old = clustering(groups)
-        shuffled = generator.sample(old.clusters, len(old.clusters))
-        new = replace(old, clusters=tuple(replace(cluster, id=n) for n, cluster in enumerate(shuffled)))
-        assert cluster_changes(old.to_dict(), with_stable_ids(old.to_dict(), new)).moved == ()
 
 
 def test_the_language_of_the_search_hides_no_passage(yukari, example, tmp_path):
