@@ -35,8 +35,8 @@ class Added:
 def add_files(
     places: Iterable[str | os.PathLike[str]], folder: Folder, encoding: str | None = None, scheduler: str | None = None
 ) -> Added:
-    """Store what is new, and index it."""
-    labelled("text/html", encoding)
+    """Store what is new, index it, and return what became of each file and record."""
+    labelled("text/html", encoding)  # refuses an unknown encoding before a corpus is made
     sources, others = find_sources(places)
     added = Added(other=others)
     with Store(folder, create=True) as store, progress("Adding") as advance:

@@ -20,15 +20,15 @@ _BATCH_CHARACTERS = 750_000
 
 def map_documents(corpus: Corpus, read: Callable[[list[Page]], R], page_ids: Sequence[int], label: str) -> Iterator[R]:
     """What `read` makes of each batch of the pages, in their order, wherever the corpus does its work."""
-    tasks = batches(map(corpus.page, page_ids), lambda document: 200 + len(document.text), _BATCH_CHARACTERS)
+    tasks = batches(map(corpus.page, page_ids), lambda page: 200 + len(page.text), _BATCH_CHARACTERS)
     with progress(label, len(page_ids)) as advance:
         for pages, found in corpus.map(partial(_counting, read), tasks):
             yield found
             advance(pages)
 
 
-def _counting(read: Callable[[list[Page]], R], documents: list[Page]) -> tuple[int, R]:
-    return len(documents), read(documents)
+def _counting(read: Callable[[list[Page]], R], pages: list[Page]) -> tuple[int, R]:
+    return len(pages), read(pages)
 
 
 def snippets_at(corpus: Corpus, groups: Sequence[Iterable[tuple[int, Spans]]]) -> list[tuple[Snippet, ...]]:
@@ -39,6 +39,6 @@ def snippets_at(corpus: Corpus, groups: Sequence[Iterable[tuple[int, Spans]]]) -
         by_page[page_id].add(spans)
     snippets: dict[tuple[int, Spans], Snippet] = {}
     for page_id, on_page in by_page.items():
-        document = corpus.page(page_id)
-        snippets |= {(page_id, spans): snippet_of(document, spans) for spans in on_page}
+        page = corpus.page(page_id)
+        snippets |= {(page_id, spans): snippet_of(page, spans) for spans in on_page}
     return [tuple(snippets[place] for place in group) for group in places]

@@ -28,6 +28,7 @@ _ROW_BITS = 40
 
 
 def corpus_folders(folders: Folder | Sequence[Folder] | None) -> list[str]:
+    """The folders given, each once, or else the default one."""
     if isinstance(folders, str | os.PathLike):
         folders = [folders]
     distinct = {os.path.realpath(os.path.expanduser(f)): os.fspath(f) for f in folders or [default_folder()]}

@@ -74,6 +74,7 @@ def find_sources(places: Iterable[str | os.PathLike[str]]) -> tuple[list[Source]
 
 
 def read_source(source: Source, encoding: str | None) -> Iterator[Record]:
+    """The file's pages. Damage is yielded and not raised, so that the rest goes in."""
     try:
         with _opened(source) as (file, origin):
             if source.kind == "warc":
@@ -99,11 +100,8 @@ def _opened(source: Source) -> Iterator[tuple[IO[bytes], _Origin]]:
     if not source.is_remote:
         status = os.stat(place)
         with open(place, "rb") as file:
-            # A restored file keeps its old mtime, yet it is the newer version.
-            yield (
-                file,
-                _Origin(place, Path(place).resolve().as_uri(), max(status.st_mtime, status.st_ctime), status.st_mtime),
-            )
+            changed = max(status.st_mtime, status.st_ctime)  # a restored file keeps its old mtime, yet it is newer
+            yield file, _Origin(place, Path(place).resolve().as_uri(), changed, status.st_mtime)
         return
     import fsspec
 

@@ -47,6 +47,7 @@ def default_folder() -> str:
 
 
 def connect(path: Path | str) -> sqlite3.Connection:
+    """A string is an SQLite URI. An empty one gives a temporary database."""
     return sqlite3.connect(
         path, timeout=_LOCK_SECONDS, isolation_level=None, check_same_thread=False, uri=isinstance(path, str)
     )
@@ -105,6 +106,8 @@ class Store:
         if version != FORMAT_VERSION:
             cause = "was written by a newer Yukari; upgrade to read it" if version else "is not a Yukari corpus"
             raise YukariError(f"{path} {cause}")
+        if create and self.db.execute("PRAGMA locking_mode").fetchone() == ("exclusive",):  # see `connect_anywhere`
+            raise YukariError(f"{self.folder} is read-only or its disk is full; `yukari prune` or `remove` makes room")
         self.db.execute("PRAGMA foreign_keys = ON")
         self.db.execute("PRAGMA synchronous = NORMAL")
 
@@ -129,6 +132,7 @@ class Store:
                 self.db.execute("UPDATE state SET revision = hex(randomblob(12))")
 
     def revision(self) -> str:
+        """A token that changes with every write, by which a cache knows that it is stale."""
         return self.db.execute("SELECT revision FROM state").fetchone()[0]
 
     def add_fetch(self, fetch: Fetch) -> None:

@@ -47,7 +47,7 @@ def disk(tmp_path):
 
 
 def leave_no_room(disk):
-    with suppress(OSError), open(disk / "filler", "wb", buffering=0) as file:
+    with suppress(OSError), open(disk / "filler", "ab", buffering=0) as file:
         while file.write(bytes(4096)):
             pass
     assert shutil.disk_usage(disk).free == 0
@@ -76,13 +76,25 @@ STATES = {
     [(lambda folder: prune(folder, 0), 20, 20), (lambda folder: remove(folder, ["*/1*"], []), 11, 9)],
     ids=["prune", "remove"],
 )
-def test_deleting_makes_room_on_a_full_disk(disk, prepare, delete, count, left):
+def test_deleting_makes_room_on_a_full_disk(disk, monkeypatch, prepare, delete, count, left):
+    monkeypatch.setenv("TMPDIR", str(disk))
     prepare(disk / "corpus")
     leave_no_room(disk)
     assert len(found(disk / "corpus", "v1")) == 20
     assert delete(disk / "corpus") == (count, 0)
     assert shutil.disk_usage(disk).free > 50_000
     assert len(found(disk / "corpus", "v1")) == left and check(disk / "corpus") == []
+
+
+def test_a_full_corpus_is_not_rewritten_under_another_reader_and_says_why_it_takes_no_more(disk):
+    with Store(fill(disk / "corpus")):
+        leave_no_room(disk)
+        with pytest.raises(YukariError, match="whatever else is using"):
+            prune(disk / "corpus", 0)
+    leave_no_room(disk)
+    with pytest.raises(YukariError, match="disk is full"):
+        fill(disk / "corpus")
+    assert prune(disk / "corpus", 0) == (20, 0)
 
 
 @pytest.mark.parametrize("prepare", STATES.values(), ids=STATES)
@@ -107,7 +119,6 @@ def test_export_saves_all_that_a_damaged_block_has_left(tmp_path, length):
     fill(whole, pages=2, versions=1, size=30_000)
     with Store(whole) as store:
         stored = {(fetch.url, fetch.body.digest) for fetch in store.history()}
-        (root,) = store.db.execute("SELECT rootpage FROM sqlite_master WHERE name = 'bodies'").fetchone()
     for start in range(BLOCK, (whole / "pages.sqlite").stat().st_size, length):
         damaged = shutil.copytree(whole, tmp_path / "damaged", dirs_exist_ok=True)
         zeroed(damaged / "pages.sqlite", start, length)
@@ -116,7 +127,7 @@ def test_export_saves_all_that_a_damaged_block_has_left(tmp_path, length):
             saved = {(fetch.url, fetch.body.digest) for fetch in read_warc(file, "out")}
         assert saved <= stored
         assert all(any(f"body of {url}," in loss for loss in exported.lost) for url, _ in stored - saved)
-        assert len(stored - saved) <= 5 or start // BLOCK == root - 1, start
+        assert len(stored - saved) <= 5, start
 
 
 def test_a_damaged_index_never_changes_a_search_and_check_notices_it(tmp_path):
