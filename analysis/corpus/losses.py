@@ -35,6 +35,7 @@ class Loss(NamedTuple):
     cut_short: bool = False
     emptied: bool = False  # the content is gone, and little has come instead
     replaced: bool = False  # the content is gone, whatever has come instead; a fault only if its origin is suspect
+    refilled: bool = False  # its places in the same template hold other content, as when /latest leads to a new issue
     same_template: bool = True
     old_wording: int = 0  # checksums of the two texts
     new_wording: int = 0
@@ -78,7 +79,8 @@ def compare(old: Fetch, new: Fetch) -> Loss:
     return Loss(
         cut_short=ends_early and 2 * shared_places >= len(new_places),
         emptied=not is_edit and _is_emptied(difference, has_message, same_template),
-        replaced=not is_edit and has_message and _is_replaced(difference),
+        replaced=not is_edit and has_message and _is_replaced(difference._replace(fresh=[])),
+        refilled=same_template and 3 * len(difference.fresh) >= len(difference.lost) and not _is_replaced(difference),
         same_template=same_template,
         old_wording=_wording(before),
         new_wording=_wording(after),
@@ -117,8 +119,6 @@ def _is_emptied(difference: _Difference, has_message: bool, same_template: bool)
 
 
 def _is_replaced(difference: _Difference) -> bool:
-    if len(difference.fresh) < max(len(difference.lost) / 3, _LEAST_LOSS):
-        difference = difference._replace(fresh=[])  # so few new items do not show that a list lives on
     return _vanished_weight(difference, has_message=True) > _SHARE_IF_SUSPECT * _content_weight(difference)
 
 

@@ -104,13 +104,12 @@ def _suspicion(good: Version, new: Version, compare: Comparisons, notices: set[i
     if not new.digest:
         return "redirects to a missing page" if has_strayed else None
     loss = compare(good, new)
-    if has_strayed and (loss.replaced or loss.emptied):
+    is_failure = loss.emptied or (loss.replaced and loss.new_wording in notices)
+    if has_strayed and (is_failure or (loss.replaced and not loss.refilled)):
         return "redirects to a page without its content"
     if loss.cut_short:
         return "is cut short"
-    if loss.emptied or (loss.replaced and loss.new_wording in notices):
-        return "has lost its content"
-    return None
+    return "has lost its content" if is_failure else None
 
 
 def _notices(history: list[Version], compare: Comparisons) -> set[int]:

@@ -126,6 +126,15 @@ def test_one_notice_in_place_of_several_small_pages_is_held_back(tmp_path):
     assert read(tmp_path) == (list(pages.values()), [LOST] * 3)
 
 
+def test_an_address_may_lead_to_a_new_issue_but_not_many_to_one_front_page(tmp_path):
+    front = listing([f"News {town[::-1]}" for town in TOWNS])
+    store_fetches(tmp_path, reply(listing(TOWNS[:9]), 0), reply(front, 1, "https://a.example/"))
+    assert read(tmp_path) == ([front], [])
+    other = f"{URL}/more"
+    store_fetches(tmp_path, reply(listing(TOWNS[9:]), 0, url=other), reply(front, 1, "https://a.example/", other))
+    assert read(tmp_path) == ([listing(TOWNS[:9]), listing(TOWNS[9:])], [STRAYED] * 2)
+
+
 def test_a_file_of_the_user_is_never_held_back(tmp_path):
     for page in (GOOD, ERROR):
         (tmp_path / "a.html").write_text(page)
