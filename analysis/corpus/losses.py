@@ -12,11 +12,12 @@ from typing import NamedTuple
 
 from analysis.corpus.entries import _visible, source_of
 from analysis.corpus.records import Fetch
-from analysis.page.outline import LINK, LINK_END, unmarked
+from analysis.page.outline import BREAK, LINK, LINK_END, unmarked
 from analysis.records.errors import YukariError
 
 _WORD = re.compile(r"\w+")
 _CHANGING = re.compile(r"[a-fA-F]{0,32}\d[A-Za-z\d]*")  # dates, counters and request ids change at every fetch
+_PIECE = re.compile(f".[^\n{LINK}]*")  # a line, or each link of it, since a list may be written on one line
 _ITEM_TAGS = ("<li>", "<td>", "<dd>", "<option>")
 _CONTAINERS = re.compile(r"<(/?)(?:html|body|main|article|section|div|table|ul|ol|dl|select)\b")
 _LIST_LENGTH = 3  # fewer blocks in one place may be a message
@@ -48,6 +49,7 @@ class _Block(NamedTuple):
     path: int
     box: int  # its list or table, or 0
     column: int
+    is_listed: bool  # in a list, a table, lines parted by <br> or a card, and not a paragraph that may stand anywhere
 
     @property
     def place(self) -> tuple[str, bool]:
@@ -88,26 +90,34 @@ def compare(old: Fetch, new: Fetch) -> Loss:
 
 
 def _has_message(before: list[_Block], difference: _Difference) -> bool:
-    """Whether something new is said, and not just an item added, or a line such as "Updated on ..." renewed."""
+    """Whether something new is said, and not just an item added, a line shortened or "Updated on ..." renewed."""
 
     def opening(block: _Block) -> tuple[str, str]:
         return block.tags, _CHANGING.sub("", block.text)[:_OPENING_CHARACTERS]
 
+    def words(block: _Block) -> set[tuple[str, str]]:
+        return {(block.tags, word) for word in _WORD.findall(block.text)}
+
     lists = {block.place for block in difference.kept if block.tags.endswith(_ITEM_TAGS)}
-    openings = set(map(opening, before))
-    return any(block.place not in lists and opening(block) not in openings for block in difference.fresh)
+    openings, lost_words = set(map(opening, before)), set().union(*map(words, difference.lost))
+    return any(
+        block.place not in lists and opening(block) not in openings and not words(block) <= lost_words
+        for block in difference.fresh
+    )
 
 
 def _has_trimmed_lists(difference: _Difference) -> bool:
     """A failure takes a list whole, so lists that have lost only some of their items show an editor's hand."""
-    lists = {(block.box, block.path, block.column) for block in difference.kept if block.box}
+    lists = {(block.box, block.path, block.column) for block in difference.kept if block.is_listed}
     trimmed = [block for block in difference.lost if (block.box, block.path, block.column) in lists]
     return _weight(trimmed) > _SHARE_TRIMMED * _weight(difference.lost)
 
 
 def _is_redesign(difference: _Difference) -> bool:
-    """A redesign may drop any number of menus, but it carries over much of the other text."""
-    return _prose_weight(difference.moved) >= max(_LEAST_LOSS, _prose_weight(difference.lost) / 2)
+    """A redesign may drop any number of menus, but it carries over much of the other text, or most of everything."""
+    _, moved, lost, _ = difference
+    has_its_prose = _prose_weight(moved) >= max(_LEAST_LOSS, _prose_weight(lost) / 2)
+    return has_its_prose or _weight(moved) >= max(_LEAST_LOSS, _weight(lost))
 
 
 def _is_emptied(difference: _Difference, has_message: bool, same_template: bool) -> bool:
@@ -163,9 +173,11 @@ def _blocks(fetch: Fetch) -> list[_Block]:
     blocks = []
     for number in range(len(outline.starts) - 1):
         run = outline.run(number)
-        for line in outline.lines(number).strip("\n").split("\n"):
-            is_link = line.startswith(LINK) and line.endswith(LINK_END)
-            blocks.append(_Block(unmarked(line), run.tags, is_link, run.path, run.box, run.column))
+        is_item = bool(run.box) or not run.tags.endswith(("<p>", "<div>", "<body>"))
+        for piece in _PIECE.findall(outline.lines(number)):
+            is_link = piece.startswith(LINK) and piece.endswith(LINK_END)
+            place = (run.tags, is_link, run.path, run.box, run.column)
+            blocks.append(_Block(unmarked(piece).strip(), *place, is_listed=is_item or piece.startswith(BREAK)))
     return blocks
 
 

@@ -103,6 +103,18 @@ def test_a_real_change_is_taken_at_once(tmp_path, new):
     assert read(tmp_path) == ([new.body.content().decode()] if new.body else [], [])
 
 
+@pytest.mark.parametrize(
+    "item",
+    ["{}<br>", "<a href=/t>{}</a>, ", "<div><h3>{}</h3><p>A town</p></div>", "{} (a town on a river), "],
+    ids=["lines", "links on one line", "cards", "one sentence"],
+)
+def test_a_list_of_any_markup_may_shrink_but_not_give_way_to_an_error(tmp_path, item):
+    shorter = listing(TOWNS[-2:], item, "section")
+    store_fetches(tmp_path, reply(listing(TOWNS, item, "section"), 0), reply(in_template(ERROR), 1))
+    assert read(tmp_path)[1] == [LOST]
+    assert read(store_fetches(tmp_path, reply(shorter, 2))) == ([shorter], [])
+
+
 def test_a_section_may_go_while_the_date_and_another_list_change(tmp_path):
     table = f"<table>{''.join(f'<tr><td>Old {town}' for town in TOWNS)}</table>"
     old = listing().replace("</h1>", f"</h1><p>Updated on 30 March</p>{table}")
