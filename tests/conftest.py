@@ -7,7 +7,8 @@ from tests.support import store_pages
 
 
 @pytest.fixture(autouse=True)
-def no_settings_from_the_shell(monkeypatch):
+def no_settings_from_the_shell(monkeypatch, tmp_path_factory):
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.mktemp("cache")))
     for name in [name for name in os.environ if name.startswith("YUKARI_")]:
         monkeypatch.delenv(name)
 

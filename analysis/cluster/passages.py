@@ -11,7 +11,6 @@ from itertools import islice
 from typing import NamedTuple
 
 from analysis.mentions.meetings import Meeting, Span, meetings_in
-from analysis.mentions.noise import in_menu
 from analysis.mentions.short_forms import SurnameFinder
 from analysis.page.model import Page
 from analysis.text.finder import Mention, NameFinder
@@ -135,7 +134,7 @@ class _Reader:
     def _name_passages(self, page: Page, mentions: list[Mention], names: list[int]) -> Iterator[Passage]:
         spans: dict[str, list[Span]] = defaultdict(list)
         for key, start, end in mentions:
-            if len(spans[key]) < _MENTIONS_A_PAGE and not in_menu(page, start):
+            if len(spans[key]) < _MENTIONS_A_PAGE and page.is_prose(start):
                 spans[key].append((start, end))
         for name in names:
             for alone in (Meeting.of(page, span, span) for key in self._keys[name] for span in spans[key]):

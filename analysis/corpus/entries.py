@@ -23,8 +23,8 @@ class Entry:
     text: bytes  # UTF-8, like the next two, which spares converting them on the way to SQLite
     folded: bytes
     tokens: bytes
-    positions: bytes  # the folding's shifts and the menus' spans
-    outline: bytes
+    positions: bytes  # the folding's shifts and the spans that are not prose
+    layout: bytes
 
 
 def entries_for(fetches: list[Fetch]) -> list[Entry]:
@@ -42,11 +42,11 @@ def labels_of(fetch: Fetch) -> str:
     return "\n".join(fetch.header(name) or "" for name in ("Content-Type", "Yukari-Title", "Yukari-Date"))
 
 
-def _visible(fetch: Fetch) -> Visible:
+def visible_of(fetch: Fetch) -> Visible:
     if (fetch.header("Content-Type") or "").lower().startswith("text/plain"):
         seen = visible_plain(source_of(fetch), unquote(fetch.header("Yukari-Title") or ""))
     else:
-        seen = visible_html(source_of(fetch), fetch.final_url)
+        seen = visible_html(source_of(fetch))
     return replace(seen, published=fetch.header("Yukari-Date") or seen.published)
 
 
@@ -63,10 +63,10 @@ def _site(url: str, canonical: str) -> str:
 
 def _entry(fetch: Fetch) -> Entry:
     try:
-        seen = _visible(fetch)
+        seen = visible_of(fetch)
         problem = "" if seen.text else "no visible text"
     except YukariError as error:
-        seen, problem = Visible(""), str(error)
+        seen, problem = visible_plain(""), str(error)
     folded = fold_text(seen.text)
     shifts = [(after.tobytes(), before.tobytes()) for after, before in folded.shifts]
     return Entry(
@@ -79,6 +79,6 @@ def _entry(fetch: Fetch) -> Entry:
         text=seen.text.encode(),
         folded=folded.text.encode(),
         tokens=spaced(folded.text).encode(),
-        positions=marshal.dumps((shifts, seen.menus)),
-        outline=seen.outline.packed(),
+        positions=marshal.dumps((shifts, seen.asides)),
+        layout=seen.layout,
     )

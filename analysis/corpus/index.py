@@ -1,4 +1,4 @@
-"""The cache beside the pages, `index.sqlite`: visible text, outlines and full-text search. It may be deleted."""
+"""The cache beside the pages, `index.sqlite`: visible text, layouts and full-text search. It may be deleted."""
 
 import marshal
 import sqlite3
@@ -25,8 +25,7 @@ CREATE TABLE pages (
     id INTEGER PRIMARY KEY, url TEXT NOT NULL UNIQUE, site TEXT, title TEXT, date TEXT, digest BLOB,
     fetch_id INTEGER, problem TEXT, labels TEXT
 );
-CREATE TABLE texts (id INTEGER PRIMARY KEY, positions BLOB, text BLOB, folded BLOB);
-CREATE TABLE outlines (id INTEGER PRIMARY KEY, packed BLOB);
+CREATE TABLE texts (id INTEGER PRIMARY KEY, positions BLOB, text BLOB, folded BLOB, layout BLOB);
 CREATE TABLE comparisons (digests BLOB, loss BLOB);
 CREATE TABLE held_back (url TEXT, reason TEXT, since REAL);
 CREATE VIRTUAL TABLE search USING fts5 (tokens, content='', columnsize=0, tokenize='unicode61 remove_diacritics 0');
@@ -188,9 +187,8 @@ def _catch_up(db: sqlite3.Connection, store: Store, scheduler: str | None) -> No
                     about = (entry.url, entry.site, entry.title, entry.published)
                     origin = (version.digest, version.fetch_id, entry.problem, entry.labels)
                     added = db.execute("INSERT INTO pages VALUES (NULL,?,?,?,?,?,?,?,?)", (*about, *origin))
-                    texts = (added.lastrowid, entry.positions, entry.text, entry.folded)
-                    db.execute("INSERT INTO texts VALUES (?, ?, ?, ?)", texts)
-                    db.execute("INSERT INTO outlines VALUES (?, ?)", (added.lastrowid, entry.outline))
+                    texts = (added.lastrowid, entry.positions, entry.text, entry.folded, entry.layout)
+                    db.execute("INSERT INTO texts VALUES (?, ?, ?, ?, ?)", texts)
                     db.execute("INSERT INTO search (rowid, tokens) VALUES (?, ?)", (added.lastrowid, entry.tokens))
             advance(len(entries))
     db.execute("UPDATE state SET revision = ?, checksum = ?", (store.revision(), _checksum(db)))
@@ -215,5 +213,5 @@ def _drop(db: sqlite3.Connection, page_id: int) -> None:
     # A contentless FTS5 table forgets a row only when given its tokens again.
     (folded,) = db.execute("SELECT folded FROM texts WHERE id = ?", (page_id,)).fetchone()
     db.execute("INSERT INTO search (search, rowid, tokens) VALUES ('delete', ?, ?)", (page_id, spaced(folded.decode())))
-    for table in ("texts", "outlines", "pages"):
+    for table in ("texts", "pages"):
         db.execute(f"DELETE FROM {table} WHERE id = ?", (page_id,))

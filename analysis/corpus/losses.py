@@ -10,9 +10,10 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from analysis.corpus.entries import _visible, source_of
+from analysis.corpus.entries import source_of, visible_of
 from analysis.corpus.records import Fetch
-from analysis.page.outline import BREAK, LINK, LINK_END, unmarked
+from analysis.page.layout import Layout, Role
+from analysis.page.markup import BREAK, LINK, LINK_END, unmarked
 from analysis.records.errors import YukariError
 
 _WORD = re.compile(r"\w+")
@@ -169,14 +170,12 @@ def _is_small_edit(old: str, new: str) -> bool:
 
 
 def _blocks(fetch: Fetch) -> list[_Block]:
-    outline = _visible(fetch).outline
     blocks = []
-    for number in range(len(outline.starts) - 1):
-        run = outline.run(number)
-        is_item = bool(run.box) or not run.tags.endswith(("<p>", "<div>", "<body>"))
-        for piece in _PIECE.findall(outline.lines(number)):
+    for line, group, _ in Layout(visible_of(fetch).layout).blocks:
+        is_item = bool(group.box) or not group.tags.endswith(("<p>", "<div>", "<body>"))
+        for piece in _PIECE.findall(line) if group.role != Role.DATA else ():
             is_link = piece.startswith(LINK) and piece.endswith(LINK_END)
-            place = (run.tags, is_link, run.path, run.box, run.column)
+            place = (group.tags, is_link, group.path, group.box, group.column)
             blocks.append(_Block(unmarked(piece).strip(), *place, is_listed=is_item or piece.startswith(BREAK)))
     return blocks
 

@@ -14,7 +14,6 @@ from analysis.corpus.records import Fetch
 from analysis.corpus.store import Store, default_folder
 from analysis.corpus.versions import LASTING_DAYS, Comparisons, HeldBack, Version, choose_versions
 from analysis.page.model import Page, PageInfo
-from analysis.page.outline import Outline
 from analysis.terminal import counted
 from analysis.text.fold import Folded, fold
 from analysis.workers import map_tasks
@@ -110,16 +109,12 @@ class Corpus:
 
     def page(self, page_id: int) -> Page:
         db, row = self.locate(page_id)
-        positions, text, folded = db.execute(
-            "SELECT positions, text, folded FROM texts WHERE id = ?", (row,)
-        ).fetchone()
-        shifts, menus = marshal.loads(positions)
+        query = "SELECT positions, text, folded, layout FROM texts WHERE id = ?"
+        positions, text, folded, layout = db.execute(query, (row,)).fetchone()
+        shifts, asides = marshal.loads(positions)
         steps = tuple((array("I", after), array("I", before)) for after, before in shifts)
-        return Page(**vars(self.info(page_id)), text=text.decode(), folded=Folded(folded.decode(), steps), menus=menus)
-
-    def outline(self, page_id: int) -> Outline:
-        db, row = self.locate(page_id)
-        return Outline.unpacked(*db.execute("SELECT packed FROM outlines WHERE id = ?", (row,)).fetchone())
+        about, folded = vars(self.info(page_id)), Folded(folded.decode(), steps)
+        return Page(**about, text=text.decode(), folded=folded, asides=asides, packed_layout=layout)
 
     def in_url_order(self, page_ids: Iterable[int]) -> list[int]:
         """An order that does not depend on how or where the pages were stored."""

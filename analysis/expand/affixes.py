@@ -5,15 +5,16 @@ from collections.abc import Sequence
 from dataclasses import replace
 from os.path import commonprefix
 
-from analysis.expand.records import FoundList, PageLists
+from analysis.ranking.records import Form, FoundList, PageLists
 from analysis.text.fold import UNSPACED, fold
 
 # Whole words, or two Japanese characters. Less is shared by chance, as -ium is.
 _AFFIX = re.compile(rf".*[{UNSPACED}]{{2}}|.*\w\w[ _-]")
-_TRUST_WITH_TWO_SEEDS = -3.0
+_LONG_NAME = 14  # characters that any name may have, however short the seeds
+_TRUST_WITH_TWO_SEEDS = -3.0  # two names may well share an affix by chance
 
 
-def affix_list(seeds: Sequence[str], pages: Sequence[PageLists]) -> list[PageLists]:
+def affix_list(seeds: Sequence[str], pages: Sequence[PageLists[str]]) -> list[PageLists[str]]:
     """The listed names that start and end as all the seeds do, as one more page's list."""
     start, end = (
         _shared_start([fold(seed) for seed in seeds]),
@@ -25,9 +26,11 @@ def affix_list(seeds: Sequence[str], pages: Sequence[PageLists]) -> list[PageLis
     for page in pages:
         for found in page.lists:
             listed.update(found.names)
-    pattern = re.compile(f"{re.escape(start)}.{{1,{2 * max(map(len, seeds)) - len(start + end)}}}{re.escape(end)}")
+    longest = max(_LONG_NAME, 2 * max(map(len, seeds))) - len(start + end)
+    pattern = re.compile(f"{re.escape(start)}.{{1,{longest}}}{re.escape(end)}")
     names = {key: name for key, name in listed.items() if pattern.fullmatch(fold(name))}
-    found = FoundList(names, wrapper=(), signature=-1, trust=_TRUST_WITH_TWO_SEEDS * (len(seeds) == 2))
+    trust = _TRUST_WITH_TWO_SEEDS if len(seeds) == 2 else 0
+    found = FoundList(names, wrapper=(), signature=-1, trust=trust, form=Form(shared_affix=1))
     return [PageLists(replace(pages[0].page, id=-1), (found,))] if names else []
 
 

@@ -1,259 +1,212 @@
-"""The lists in one page's outline that hold known names."""
+"""The lists in one page that hold known names."""
 
 import re
-from bisect import bisect_left, bisect_right
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
+from itertools import chain
 from math import log
 from typing import NamedTuple
 from zlib import crc32
 
-from analysis.expand.cutters import CUTTERS, UP_TO_A_COMMA, Cutter, splitters_beside
-from analysis.expand.prose import enumeration
-from analysis.expand.records import FoundList
-from analysis.expand.tidy import Tidier, key_of
-from analysis.expand.wrappers import Occurrence, Wrapper, bracketed, find_wrappers
-from analysis.page.outline import LINK, Outline, as_markup, unmarked
+from analysis.expand.scopes import marked_parts, scopes_around
+from analysis.lists.cutters import (
+    CUTTERS,
+    FIRST_LINE,
+    UP_TO_A_COMMA,
+    WHOLE_LINE,
+    Cutter,
+    elements_around,
+    splitters_beside,
+)
+from analysis.lists.items import names_among
+from analysis.lists.pages import Places
+from analysis.lists.prose import enumeration
+from analysis.lists.tidy import Tidier
+from analysis.lists.wrappers import bracketed, learnt_wrappers, occurrences_of
+from analysis.page.layout import Group
+from analysis.page.markup import BREAK, LINK, RUBY, as_html, links_in, reading_in, simplified, unmarked
+from analysis.page.model import Page
+from analysis.ranking.records import Form, FoundList, PageLists, log_share
 from analysis.text.fold import is_unspaced
 
 _SHORTEST_LIST = 3
-# Within a run, a few occurrences between the same two characters show how it is written; more only cost time.
-_OCCURRENCES_PER_CONTEXT = 5
-_CONTEXTS_PER_RUN = 12
-_LONGEST_CELL = 300
-_CONTEXT = 12
-_NEARLY_ALL = 0.8
-_MOST_WRAPPERS = 12
+_LINES_A_NAME = 8  # in one group, these show how a name is written there; more only cost time
+_LONGEST_ITEM, _LONGEST_LINK = 300, 40  # a longer line is a paragraph, unless links fill it
 _FEW = 0.3
 _INDEX_LETTER = re.compile(r".?行?|\w ?[-–〜～] ?\w")
-_QUALIFIED = re.compile(r"\w[\w .'-]*[(（][^\d()（）]+[)）]")
 _COMMAS = re.compile("[、，,;；]| and | or |及び|[とや]")
 
-# What a list's form says about whether it is a whole category, as log odds.
-_WHOLE_LINES = 1.5
-_TABLE_COLUMN = -2.0  # a column is mostly a sample: the venues of some matches
-_OTHER_HEADINGS = -3.0  # for runs under several headings, where one heading has all the known names
-_LEARNT = -3.0  # a wrapper that was fitted to the seeds holds them whatever it means
-_UNLIKE_NAMES = 3.5  # times the log of the share of names that look like a seed
+Fits = dict[Cutter, set[str]]  # the known keys that each cutter cuts out cleanly
 
 
 class Scope(NamedTuple):
-    """Runs with one tag path, read as one list."""
+    """Blocks with one tag path, read as one list."""
 
-    runs: tuple[int, ...]
-    text: str
-
-
-def lists_in(outline: Outline, spellings: Mapping[str, str], tidy: Tidier, needed: int = 1) -> list[FoundList]:
-    """`spellings` gives the key of each known name as the page writes it. A list holds `needed` of those keys."""
-    return list(_Reader(outline, spellings, tidy, needed).lists())
+    groups: list[Group]
+    markup: str
+    text: str  # in simplified markup
+    form: Form
 
 
-class _Reader:
-    def __init__(self, outline: Outline, spellings: Mapping[str, str], tidy: Tidier, needed: int) -> None:
-        self.outline, self.tidy, self.needed = outline, tidy, needed
-        self.keys = set(spellings.values())
-        self.hits = _occurrences_by_run(outline, spellings)
-        self.paths, self.columns, self.boxes, self.outer_boxes = outline.places()
+class ListReader:
+    """A list must hold `needed` of the names whose `places` are given."""
 
-    def lists(self) -> Iterator[FoundList]:
-        fits: dict[int, dict[Cutter, set[str]]] = {}
-        in_cells: dict[int, list[Occurrence]] = {}
-        for run, occurrences in self.hits.items():
-            fits[run], in_cells[run] = defaultdict(set), []
-            for line, inside in _by_line(self.outline.text, occurrences).items():
-                yield from self._read_line(Scope((run,), line), inside, fits[run])
-                if len(line) <= _LONGEST_CELL:
-                    in_cells[run] += inside
-        for runs in self._scopes([run for run in self.hits if fits[run] or in_cells[run]]):
-            fitting: dict[Cutter, set[str]] = defaultdict(set)
-            for run in fits.keys() & runs:
-                for cutter, keys in fits[run].items():
-                    fitting[cutter] |= keys
-            occurrences = [occurrence for run in runs for occurrence in in_cells.get(run, ())]
-            yield from self._read_scope(runs, fitting, occurrences)
+    def __init__(self, page: Page, places: Places, tidy: Tidier, needed: int = 1) -> None:
+        self.page, self.places, self.tidy, self.needed = page, places, tidy, needed
+        self.keys = set(chain.from_iterable(places.values()))
+        self._listed: dict[str, dict[str, str]] = defaultdict(dict)  # by a scope's markup: the names cut from it
 
-    def _read_line(self, scope: Scope, inside: list[Occurrence], fits: dict[Cutter, set[str]]) -> Iterator[FoundList]:
-        """The lists within one line. Each cutter that frees a known name from the line is noted in `fits`."""
-        line, plain = scope.text, unmarked(scope.text)
-        names = {o.seed: self.outline.text[o.start : o.end] for o in inside}
-        cutters = list(CUTTERS) if len(line) <= _LONGEST_CELL + 40 * line.count(LINK) else []
-        told: set[str] = set()
+    def read(self) -> PageLists[str]:
+        lists = tuple(self._lists()) if len(self.keys) >= self.needed else ()
+        targets: dict[str, str] = {}
+        readings = {}
+        for markup, names in self._listed.items():
+            links = dict(links_in(markup))
+            targets |= {key: self.page.target_of(links[name]) for key, name in names.items() if name in links}
+            for line in markup.split("\n") if RUBY in markup else ():
+                key, name = self.tidy[simplified(line)] if RUBY in line else ("", "")
+                if key and (reading := reading_in(line, name)):
+                    readings[key] = reading
+        return PageLists(self.page.info, lists, targets, readings)
+
+    def _lists(self) -> Iterator[FoundList[str]]:
+        layout = self.page.layout
+        fits: dict[int, Fits] = {}
+        short_lines: dict[int, list[int]] = defaultdict(list)
+        for number, blocks in self._hits().items():
+            fits[number] = defaultdict(set)
+            for block in blocks:
+                line = self._scope([layout.groups[number]], [block], Form(within_a_line=1))
+                yield from self._read_line(line, self.places[block], fits[number])
+                if len(line.text) <= _LONGEST_ITEM:
+                    short_lines[number].append(block)
+        for numbers in scopes_around(layout, dict.fromkeys(n for n in fits if fits[n] or n in short_lines)):
+            fitting: Fits = defaultdict(set)
+            for cutter, keys in chain.from_iterable(fits[number].items() for number in numbers if number in fits):
+                fitting[cutter] |= keys
+            known = [block for number in numbers for block in short_lines.get(number, ())]
+            yield from self._read_groups([layout.groups[number] for number in numbers], fitting, known)
+
+    def _hits(self) -> dict[int, list[int]]:
+        """By group: a few different blocks for each known name."""
+        layout, hits = self.page.layout, defaultdict(list)
+        lines: dict[tuple[int, str], set[str]] = defaultdict(set)
+        for block, names in self.places.items():
+            number, line = layout.group_numbers[block], layout.markup[block]
+            seen = [lines[number, key] for key in names]
+            if any(len(some) < _LINES_A_NAME and line not in some for some in seen):
+                hits[number].append(block)
+                for some in seen:
+                    some.add(line)
+        return hits
+
+    def _scope(self, groups: list[Group], blocks: list[int], form: Form) -> Scope:
+        markup = self.page.layout.lines(blocks)
+        return Scope(groups, markup, simplified(markup), form)
+
+    def _read_line(self, line: Scope, names: Mapping[str, str], fits: Fits) -> Iterator[FoundList[str]]:
+        """The lists within one line. Each cutter that cuts a known name out of the line is noted in `fits`."""
+        plain = unmarked(line.text)
+        cutters = []
+        if len(line.text) <= _LONGEST_ITEM + _LONGEST_LINK * line.text.count(LINK):
+            cutters += [*CUTTERS, *elements_around(names.values(), line.markup)]
+        enumerated: set[str] = set()
         for key, name in names.items():
             if len(plain) <= len(name) + 2:
                 continue
-            if len(names) >= self.needed and key not in told and len(_COMMAS.findall(plain)) >= 2:
+            if len(names) >= self.needed and key not in enumerated and len(_COMMAS.findall(plain)) >= 2:
                 comma = "、" if "、" in plain else ", "
-                for found in self._kept(scope, (comma, comma), enumeration(plain[1:-1], name), 0):
-                    told |= found.names.keys()
+                for found in self._kept(line, (comma, comma), enumeration(plain[1:-1], name), line.form):
+                    enumerated |= found.names.keys()
                     yield found
             # A sentence has separators too, but far between.
             widest = 16 if is_unspaced(name) else 25
             cutters += [c for c in splitters_beside(name, plain) if len(plain) < widest * (plain.count(c.left) + 2)]
         for cutter in dict.fromkeys(cutters):
-            texts = cutter.cut(line)
-            freed = {self.tidy[text][0] for text in texts if any(name in text for name in names.values())}
-            if freed := freed & names.keys():
-                fits[cutter] |= freed
-                if len(texts) >= _SHORTEST_LIST and not (freed <= told and cutter not in CUTTERS):
-                    yield from self._kept(scope, cutter[:2], texts, 0)
+            texts = cutter.cut(line.markup if cutter.needs_details else line.text)
+            cut_out = {self.tidy[text][0] for text in texts if any(name in text for name in names.values())}
+            if cut_out := cut_out & names.keys():
+                fits[cutter] |= cut_out
+                is_splitter = cutter.left == cutter.right
+                if len(texts) >= _SHORTEST_LIST and not (is_splitter and cut_out <= enumerated):
+                    yield from self._kept(line, cutter[:2], texts, line.form)
 
-    def _scopes(self, hit_runs: list[int]) -> list[tuple[int, ...]]:
-        """Each run alone, and with the others of its column, its box, the box around that, and its page."""
-        scopes: dict[tuple[int, ...], None] = {(run,): None for run in hit_runs}
-        groups: dict[int, dict[object, list[int]]] = {}
-        wanted: dict[object, list[int]] = defaultdict(list)
-        for run in hit_runs:
-            path = self.paths[run]
-            if path not in groups:
-                groups[path] = defaultdict(list)
-                for other in range(bisect_left(self.paths, path), bisect_right(self.paths, path)):
-                    for group in self._groups_of(other):
-                        groups[path][group].append(other)
-            for group in self._groups_of(run):
-                wanted[path, group].append(run)
-        for (path, group), hit in wanted.items():  # type: ignore[misc]
-            runs = groups[path][group]
-            is_one_table = (
-                self.boxes[runs[0]] == self.boxes[runs[-1]] and self.columns[runs[0]] != self.columns[runs[-1]]
-            )
-            # A table is a grid of names only if known names stand in several of its columns.
-            if not is_one_table or len({self.columns[run] for run in hit}) > 1:
-                scopes[tuple(runs)] = None
-        return list(scopes)
-
-    def _groups_of(self, run: int) -> list[tuple[object, ...]]:
-        column, box, outer = self.columns[run], self.boxes[run], self.outer_boxes[run]
-        return [("column", column), *[("box", box), ("box", box, column)] * bool(box), *[("in", outer)] * bool(outer)]
-
-    def _read_scope(
-        self, runs: tuple[int, ...], fits: Mapping[Cutter, set[str]], occurrences: list[Occurrence]
-    ) -> Iterator[FoundList]:
-        # One name is too little to show that several runs are one list.
-        needed = max(self.needed, min(2, len(self.keys)) if len(runs) > 1 else 1)
+    def _read_groups(self, groups: list[Group], fits: Fits, known: list[int]) -> Iterator[FoundList[str]]:
+        """`known` are the short blocks among them that hold known names."""
+        # One name is too little to show that several groups are one list.
+        needed = max(self.needed, min(2, len(self.keys)) if len(groups) > 1 else 1)
         cutters = sorted((c for c, keys in fits.items() if len(keys) >= needed), key=_plainest_first)
-        present = {occurrence.seed for occurrence in occurrences}
+        spellings = {name: key for block in known for key, name in self.places[block].items()}
+        present = set(spellings.values())
         if not cutters and len(present) < 2:
             return
-        scope = Scope(runs, "".join([self.outline.lines(run)[:-1] for run in runs]) + "\n")
-        # Runs under one title are one list that flows over columns. Under many titles they may be many lists.
-        titles = {(run.heading, run.label) for run in map(self.outline.run, runs)}
-        form = -log(len(titles)) + _TABLE_COLUMN * self.outline.run(runs[0]).tags.endswith("<td>")
-        form += _OTHER_HEADINGS * self._is_wider_than_its_heading(runs)
-        seen: list[list[str]] = []
-        for cutter in cutters:
-            texts = cutter.cut(scope.text)
-            # Where the known names are whole lines, the odd comma belongs to its name: Washington, D.C.
-            if cutter is UP_TO_A_COMMA and fits[cutter] <= fits.get(CUTTERS[0], set()) and _few_differ(texts, seen[0]):
-                continue
-            if texts not in seen:
-                seen.append(texts)
-                yield from self._kept(scope, cutter[:2], texts, form + _WHOLE_LINES * cutter.whole)
+        # Groups under one title are one list that flows over columns. Under many titles they may be many lists.
+        form = Form(
+            table_column=groups[0].is_column,
+            log_titles=log(len({(group.heading, group.label) for group in groups})),
+            other_headings=self._is_wider_than_its_heading(groups),
+        )
+        blocks = [block for group in groups for block in group.blocks]
+        scope = self._scope(groups, blocks, form)
+        yield from self._cut(scope, cutters, fits)
+        if cutters and present == self.keys:
+            for part in marked_parts(self.page.layout, groups, blocks, {block: self.places[block] for block in known}):
+                yield from self._cut(self._scope(groups, part, form._replace(part=1)), cutters, fits)
         if len(present) >= 2 and not any(present <= fits[cutter] for cutter in cutters):
-            for wrapper in learnt_wrappers(self.outline.text, occurrences, len(present)):
+            examples = simplified(self.page.layout.lines(known))
+            for wrapper in learnt_wrappers(examples, occurrences_of(examples, spellings.items()), len(present)):
                 texts = [
                     text for text in bracketed(scope.text, wrapper) if "\n" not in text and wrapper.left not in text
                 ]
-                yield from self._kept(scope, wrapper, texts, form + _LEARNT)
+                yield from self._kept(scope, wrapper, texts, form._replace(learnt=1))
 
-    def _is_wider_than_its_heading(self, runs: tuple[int, ...]) -> bool:
-        """As the fruits and the vegetables are, for Apple and Banana. A letter of an index is no such heading."""
-        known = {self.outline.run(run).heading for run in runs if run in self.hits}
-        if len(known) != 1 or len(self.keys) < 2 or _INDEX_LETTER.fullmatch(min(known)):
+    def _cut(self, scope: Scope, cutters: list[Cutter], fits: Fits) -> Iterator[FoundList[str]]:
+        seen: list[list[str]] = []
+        for cutter in cutters:
+            texts = cutter.cut(scope.markup if cutter.needs_details else scope.text)
+            if texts not in seen and not (seen and self._cuts_needlessly(cutter, fits, texts, seen[0])):
+                seen.append(texts)
+                yield from self._kept(scope, cutter[:2], texts, scope.form._replace(whole_lines=cutter.whole))
+
+    def _cuts_needlessly(self, cutter: Cutter, fits: Fits, texts: list[str], lines: list[str]) -> bool:
+        """Whether the known names are whole lines, and what the cutter takes from the other `lines` is no remark."""
+        if not fits[cutter] <= fits.get(WHOLE_LINE, set()):
             return False
-        return any(self.outline.run(run).heading not in known for run in runs)
+        changed = set(lines) - set(texts)
+        if cutter is UP_TO_A_COMMA:
+            return len(changed) <= _FEW * len(lines)  # the odd comma belongs to its name: Washington, D.C.
+        if cutter is FIRST_LINE:
+            # A cell may hold several names, one a line, unless the known names' own cells go on with something else.
+            markup = self.page.layout.markup
+            is_followed = any(line.startswith(BREAK) for block in self.places for line in markup[block + 1 : block + 2])
+            return not is_followed and all(self.tidy[text][1] == text not in self.tidy.unlike for text in changed)
+        return False
 
-    def _kept(self, scope: Scope, wrapper: tuple[str, str], texts: list[str], trust: float) -> list[FoundList]:
+    def _is_wider_than_its_heading(self, groups: list[Group]) -> bool:
+        """As the fruits and the vegetables are, for Apple and Banana. A letter of an index is no such heading."""
+        if len(groups) < 2 or len(self.keys) < 2:
+            return False
+        known = {group.heading for group in groups if not self.places.keys().isdisjoint(group.blocks)}
+        if len(known) != 1 or _INDEX_LETTER.fullmatch(min(known)):
+            return False
+        return any(group.heading not in known for group in groups)
+
+    def _kept(self, scope: Scope, wrapper: tuple[str, str], texts: list[str], form: Form) -> Iterator[FoundList[str]]:
         """The texts as a list, if they make one."""
-        names = dict(map(self.tidy.__getitem__, texts))
-        if len(texts) > len(names) and (furniture := self._furniture(scope, texts)) not in self.keys:
-            names.pop(furniture, None)
-        if len(texts) > len(names) and self.outline.run(scope.runs[0]).tags.endswith(("<li>", "<option>")):
-            names = self._with_namesakes(names, texts)
-        names.pop("", None)
+        group = scope.groups[0]
+        names = names_among(texts, scope.text, group, bool(form.whole_lines), self.tidy, self.keys)
         if len(names) < _SHORTEST_LIST or len(names.keys() & self.keys) < self.needed:
-            return []
-        run = self.outline.run(scope.runs[0])
+            return
+        self._listed[scope.markup] |= names
         odd = frozenset(filter(None, map(self.tidy.unlike.get, names.values())))
-        trust += trust_in_shapes(len(odd), len(names))
-        labels = {self.outline.run(number).label for number in scope.runs} if run.tags.endswith("<td>") else ()
-        headers = frozenset(self.tidy[label][0] for label in labels)
-        signature = crc32(f"{run.tags}{run.heading}{unmarked(scope.text)}".encode())
-        return [FoundList(names, as_markup(run.tags, *wrapper), signature, trust, run.heading, run.label, headers, odd)]
-
-    def _with_namesakes(self, names: dict[str, str], texts: list[str]) -> dict[str, str]:
-        """Brackets stay where a list has them only to tell namesakes apart: 府中市 (東京都) and 府中市 (広島県)."""
-        qualified = defaultdict(set)
-        for text in texts:
-            if text.endswith((")", "）")) and _QUALIFIED.fullmatch(text):
-                qualified[self.tidy[text][0]].add(text)
-        if not qualified or any(len(found) < 2 or key in self.keys for key, found in qualified.items()):
-            return names
-        if any(self.tidy[text][0] in qualified for text in set(texts).difference(*qualified.values())):
-            return names
-        return {
-            key_of(spelling) if key in qualified else key: spelling
-            for key, name in names.items()
-            for spelling in sorted(qualified.get(key, [name]))
-        }
-
-    def _furniture(self, scope: Scope, texts: list[str]) -> str:
-        """The key of what nearly every line repeats beside its name, such as a link to "details"."""
-        lines = scope.text.count("\n") - 1
-        if not len(texts) > lines >= _SHORTEST_LIST:
-            return ""
-        commonest, count = Counter(texts).most_common(1)[0]
-        return self.tidy[commonest][0] if count > _NEARLY_ALL * lines else ""
+        form = form._replace(
+            log_alike=log_share(len(names) - len(odd), len(names)), log_distinct=log_share(len(names), len(texts))
+        )
+        headers = frozenset(self.tidy[other.label][0] for other in scope.groups if group.is_column)
+        signature = crc32(f"{group.tags}{group.heading}{unmarked(scope.text)}".encode())
+        shown = as_html(group.tags, *wrapper)
+        yield FoundList(names, shown, signature, 0.0, group.heading, group.label, headers, odd, form)
 
 
-def trust_in_shapes(unlike: int, size: int) -> float:
-    """For a list in which `unlike` items have the shape of no seed."""
-    return _UNLIKE_NAMES * log(1 - unlike / (size + 0.5))
-
-
-def _few_differ(texts: list[str], whole_lines: list[str]) -> bool:
-    return len(set(texts) - set(whole_lines)) <= _FEW * len(whole_lines)
-
-
-def _plainest_first(cutter: Cutter) -> tuple[int, str]:
-    return CUTTERS.index(cutter) if cutter in CUTTERS else len(CUTTERS), cutter.left
-
-
-def _occurrences_by_run(outline: Outline, spellings: Mapping[str, str]) -> dict[int, list[Occurrence]]:
-    text = outline.text
-    hits = defaultdict(list)
-    for spelling, key in spellings.items():
-        place = text.find(spelling)
-        while place >= 0:
-            run = outline.number_at(place)
-            run_end = outline.starts[run + 1]
-            alike: Counter[str] = Counter()
-            while 0 <= place < run_end and len(alike) < _CONTEXTS_PER_RUN:
-                end = place + len(spelling)
-                if not is_inside_word(text, place, end):
-                    context = text[place - 1 : end + 1]
-                    alike[context] += 1
-                    if alike[context] <= _OCCURRENCES_PER_CONTEXT:
-                        hits[run].append(Occurrence(key, place, end))
-                place = text.find(spelling, end)
-            if 0 <= place < run_end:
-                place = text.find(spelling, run_end)
-    return dict(sorted(hits.items()))
-
-
-def is_inside_word(text: str, start: int, end: int) -> bool:
-    return any(pair.isalpha() and pair.isascii() for pair in (text[start - 1 : start + 1], text[end - 1 : end + 1]))
-
-
-def _by_line(text: str, occurrences: list[Occurrence]) -> dict[str, list[Occurrence]]:
-    lines = defaultdict(list)
-    for occurrence in occurrences:
-        lines[text[text.rfind("\n", 0, occurrence.start) : text.find("\n", occurrence.end) + 1]].append(occurrence)
-    return lines
-
-
-def learnt_wrappers(text: str, occurrences: list[Occurrence], seeds: int) -> list[Wrapper]:
-    """Wrappers for all the seeds at hand, and for any two, that stay within a line."""
-    found = (wrapper for needed in (seeds, 2) for wrapper in find_wrappers(text, occurrences, needed, _CONTEXT))
-    within = (Wrapper(left[max(0, left.rfind("\n")) :], right[: right.find("\n") + 1 or None]) for left, right in found)
-    return [w for w in dict.fromkeys(within) if w.left.strip(" ") and w.right.strip(" ")][:_MOST_WRAPPERS]
+def _plainest_first(cutter: Cutter) -> int:
+    return CUTTERS.index(cutter) if cutter in CUTTERS else len(CUTTERS)

@@ -1,25 +1,20 @@
 """What to tell the user about seeds that could not be used, and about an empty result."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from analysis.corpus.reader import Corpus
-from analysis.expand.tidy import key_of
+from analysis.lists.absent import notes_on_absent
 from analysis.ranking.table import ListTable
 from analysis.records.results import Candidate
-from analysis.text.fold import fold, is_unspaced
-
-_MOST_SUGGESTIONS = 10
-_PAGES_TRIED = 10
-# Out of 100. One wrong character in three must pass, for Japanese.
-_SIMILAR = 65
+from analysis.text.names import key_of
 
 
 def notes_on(
     corpus: Corpus,
     seeds: Sequence[str],
     absent: Sequence[str],
-    table: ListTable,
+    table: ListTable[str],
     results: Sequence[Candidate],
     published: bool,
 ) -> tuple[str, ...]:
@@ -43,45 +38,3 @@ def notes_on(
     if listed > 1 and (most := int(table.row_sums(table.marks(map(key_of, present))).max())) <= 2 * listed / 3:
         notes.append(f"No list holds more than {most} of the seeds, so the set may be too wide or incomplete.")
     return tuple(notes)
-
-
-def notes_on_absent(corpus: Corpus, absent: Sequence[str], found: Sequence[str]) -> list[str]:
-    notes = []
-    for number, name in enumerate(absent):
-        nearest = nearest_spelling(corpus, name, found) if number < _MOST_SUGGESTIONS else None
-        notes.append(f"No page holds {name}" + (f"; the nearest spelling is {nearest}." if nearest else "."))
-    return notes
-
-
-def nearest_spelling(corpus: Corpus, name: str, found: Sequence[str]) -> str | None:
-    """The closest of the names that the other seeds found, or else the closest text in the corpus."""
-    from rapidfuzz import fuzz, process
-
-    least = _SIMILAR if is_unspaced(name) else _SIMILAR + 10
-    for options in (found, _near_passages(corpus, fold(name))):
-        if best := process.extractOne(name, options, scorer=fuzz.ratio, processor=fold, score_cutoff=least):
-            return best[0]
-    return None
-
-
-def _near_passages(corpus: Corpus, key: str) -> Iterator[str]:
-    """One slip leaves the start or the end of a name intact, so the pages that hold most of either are searched."""
-    from rapidfuzz import fuzz
-
-    cuts = range(1, min(len(key) - 1, 12))
-    for parts in ([key[:-cut] for cut in cuts], [key[cut:] for cut in cuts]):
-        page_ids: set[int] = next(filter(None, map(corpus.beginning_with, parts)), set())
-        for document in map(corpus.page, corpus.in_url_order(page_ids)[:_PAGES_TRIED]):
-            text = document.folded.text
-            if found := fuzz.partial_ratio_alignment(key, text, score_cutoff=_SIMILAR):
-                start, end = found.dest_start, found.dest_end
-                while start and _is_one_word(text[start - 1 : start + 1]):
-                    start -= 1
-                while end < len(text) and _is_one_word(text[end - 1 : end + 1]):
-                    end += 1
-                start, end = document.folded.span(start, end)
-                yield max(document.text[start:end].split("\n"), key=len).strip(" ,.;:、。")
-
-
-def _is_one_word(pair: str) -> bool:
-    return pair.isalpha() and not is_unspaced(pair)

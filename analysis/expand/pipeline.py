@@ -9,27 +9,23 @@ from analysis import limits
 from analysis.corpus.reader import Corpus
 from analysis.expand.affixes import affix_list
 from analysis.expand.category.naming import suggested_name
-from analysis.expand.entities import Entity, merged
-from analysis.expand.evidence import Witness
 from analysis.expand.gathering import gather, gather_from_source
 from analysis.expand.notes import notes_on
 from analysis.expand.options import SEARCHED_TOGETHER, ExpandOptions
-from analysis.expand.records import PageLists
-from analysis.expand.tidy import Tidier, key_of
-from analysis.ranking.consensus import Ranking, consensus, cut, grown
+from analysis.lists.tidy import Tidier
+from analysis.ranking.consensus import Ranking, consensus, grown
+from analysis.ranking.parameters import FITTED, Parameters
 from analysis.ranking.published import bayesian_sets, seal, synonome
+from analysis.ranking.records import PageLists
+from analysis.ranking.rows import ranked_rows
 from analysis.ranking.table import ListTable
 from analysis.records.errors import YukariError
 from analysis.records.given import NO_REVIEW, Review
 from analysis.records.results import Candidate, Expansion, Run
-from analysis.text.names import checked_name, distinct_names
+from analysis.text.names import checked_name, distinct_names, key_of
 
 _DEFAULTS = ExpandOptions()
 _ON_RAW_SOURCE = ("synonome", "seal")
-_BELOW_THE_CUT = 50
-_LEAST_CONSIDERED = 300  # so that --top does not move the cut
-_MOST_LOOKED_FOR = 50
-_DIGITS = 4
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,8 +51,8 @@ def expand(
 ) -> Expansion:
     """`leads` are members from earlier rounds. They lead to more lists, but only the seeds say what the set is."""
     seeds = checked_seeds(seeds, options)
-    query = _query(seeds, options, review)
-    named: list[PageLists] = []
+    query = query_of(seeds, options, review)
+    named: list[PageLists[str]] = []
     hints: tuple[str, ...] = ()
     if options.category is not None:
         from analysis.expand.category.proposing import propose
@@ -65,19 +61,19 @@ def expand(
         query = replace(query, seeds=query.seeds | proposed, proposed=frozenset(proposed))
     absent = [seed for seed in seeds if not corpus.candidates(seed)]
     present = [seed for seed in query.seeds.values() if seed not in absent]
-    pages = _pages(corpus, query, present, options.method, leads) + named
+    pages = lists_for(corpus, query, present, options.method, leads) + named
     table = ListTable(pages + affix_list(present, pages) if options.method == "auto" else pages)
     category = (options.category or "").strip()
     if table.marks(query.wanted).any():
-        ranking = _ranking(table, pages, query, options, len(leads))
-        results, below = ranked_results(table, pages, ranking, query, options.top)
+        results, below, ranking = ranked_results(table, query, options, len(leads))
         category = category or suggested_name(corpus, table, ranking.scores)
     else:
         results, below = [Candidate(name, 1.0, True, ()) for name in query.right.values()][: options.top], 0
     published = options.method in _ON_RAW_SOURCE
     notes = hints + (notes_on(corpus, seeds, absent, table, results, published) if seeds else ())
     parameters = {name: value for name, value in asdict(options).items() if value not in (None, ())}
-    run = Run(parameters, sum(bool(page.lists) for page in pages), notes=notes, review=review)
+    sources = frozenset(page.page.url for page in pages if page.lists)
+    run = Run(parameters, len(sources), notes=notes, review=review, sources=sources)
     return Expansion(tuple(seeds), tuple(results), run, category, below)
 
 
@@ -90,7 +86,7 @@ def checked_seeds(seeds: Sequence[str], options: ExpandOptions) -> list[str]:
     return distinct_names(seeds)
 
 
-def _query(seeds: list[str], options: ExpandOptions, review: Review) -> Query:
+def query_of(seeds: list[str], options: ExpandOptions, review: Review) -> Query:
     def by_key(names: Sequence[str]) -> dict[str, str]:
         return {key_of(name): name for name in sorted(map(checked_name, names))}
 
@@ -102,33 +98,35 @@ def _query(seeds: list[str], options: ExpandOptions, review: Review) -> Query:
     return Query(given, right, unwanted)
 
 
-def _pages(
+def lists_for(
     corpus: Corpus, query: Query, seeds: list[str], method: str, leads: Sequence[Sequence[str]]
-) -> list[PageLists]:
+) -> list[PageLists[str]]:
     if method in _ON_RAW_SOURCE:
-        pages: list[PageLists] = []
+        pages: list[PageLists[str]] = []
         for names in (seeds, *(names[:SEARCHED_TOGETHER] for names in leads)):
             read = {page.page.id for page in pages if page.lists}
             pages += [page for page in gather_from_source(corpus, names) if page.page.id not in read] if names else []
         return pages
     models = list(query.wanted.values())
-    pages = gather(corpus, models, seeds[:_MOST_LOOKED_FOR])
+    pages = gather(corpus, models, seeds)
     for steering in (query.right, query.unwanted):
-        pages += gather(corpus, models, list(steering.values())[:_MOST_LOOKED_FOR])
+        pages += gather(corpus, models, list(steering.values()))
     for names in leads:
-        pages += gather(corpus, models, names[:_MOST_LOOKED_FOR], needed=2)
+        pages += gather(corpus, models, names, needed=2)
     return pages
 
 
-def _ranking(table: ListTable, pages: list[PageLists], query: Query, options: ExpandOptions, steps: int) -> Ranking:
+def _ranking(
+    table: ListTable[str], query: Query, options: ExpandOptions, steps: int, parameters: Parameters
+) -> Ranking:
     if options.method == "auto":
         seeds, right = (query.seeds, query.right) if table.marks(query.seeds).any() else (query.right, {})
-        ranking = consensus(table, seeds, query.unwanted, right, firmly=bool(options.unwanted))
+        ranking = consensus(table, seeds, query.unwanted, right, bool(options.unwanted), parameters)
         return ranking._replace(scores=grown(table, ranking.scores, query.unwanted, steps))
     if options.method == "bayes":
         scores = np.maximum(bayesian_sets(table, query.wanted), 0)
     else:
-        lists = [[found.names.keys() for found in page.lists] for page in pages]
+        lists = [[found.names.keys() for found in page.lists] for page in table.pages]
         top = options.top and options.top + len(query.seeds)
         by_key = seal(lists, query.wanted.keys() & table.keys) if options.method == "seal" else synonome(lists, top)
         scores = np.array([by_key.get(key, 0.0) for key in table.keys])
@@ -137,28 +135,17 @@ def _ranking(table: ListTable, pages: list[PageLists], query: Query, options: Ex
 
 
 def ranked_results(
-    table: ListTable, pages: list[PageLists], ranking: Ranking, query: Query, top: int | None
-) -> tuple[list[Candidate], int]:
-    """The rows to show, and how many names lie below the cut."""
-    given = {key: name for key, name in (query.wanted | query.unwanted).items() if key not in query.proposed}
-    # Rounded, so that a tie is not broken by the order of a sum.
-    scores = (ranking.scores * (1 - table.marks(given))).round(12)
-    order = np.argsort(-scores, kind="stable")[: np.count_nonzero(scores)]
-    # Spellings merge only among the names that may be shown, with a margin for those that merging removes.
-    considered = order[: 2 * max(cut(scores[order]) + _BELOW_THE_CUT, top or 0, _LEAST_CONSIDERED)].tolist()
-    numbers = [table.numbers[key] for key in given if key in table.numbers] + considered
-    rows = dict(zip((table.keys[number] for number in numbers), table.rows_of(numbers, ranking.weights), strict=True))
-    entities = {entity.keys[0]: entity for entity in merged(rows, pages, apart=given)}
-    scored = [
-        (min(1.0, sum(scores[table.numbers[key]] for key in entity.keys)), entity)
-        for key, entity in entities.items()
-        if key not in given
+    table: ListTable[str], query: Query, options: ExpandOptions, rounds_done: int = 0, parameters: Parameters = FITTED
+) -> tuple[list[Candidate], int, Ranking]:
+    """The rows to show, how many names lie below the cut, and the scores of all."""
+    ranking = _ranking(table, query, options, rounds_done, parameters)
+    left_out = [key for key in query.seeds | query.unwanted if key not in query.proposed]
+    is_like_a_seed = Tidier(tuple(query.wanted.values())).is_like_a_seed
+    rows, below = ranked_rows(table, ranking, query.right, left_out, options.top, is_like_a_seed, parameters)
+    results = [
+        Candidate(
+            row.spellings[0], row.score, row.member, row.evidence, row.sites, tuple(row.spellings[1:]), row.reading
+        )
+        for row in rows
     ]
-    scored.sort(key=lambda entry: -entry[0])
-    members = cut(np.concatenate([[score for score, _ in scored], scores[order[len(considered) :]]]))
-    witness = Witness(table, ranking.weights, pages, Tidier(tuple(query.wanted.values())).is_like_a_seed)
-    results = [witness.candidate(entities.get(k, Entity([k], [])), 1.0, True, name) for k, name in query.right.items()]
-    shown = max(0, top - len(results)) if top else members + _BELOW_THE_CUT
-    for rank, (score, entity) in enumerate(scored[:shown]):
-        results.append(witness.candidate(entity, float(f"{score:.{_DIGITS}g}"), rank < members))
-    return results[:top], len(scored) + len(order) - len(considered) - members
+    return results, below, ranking

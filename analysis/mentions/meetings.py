@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from typing import NamedTuple, TypeVar
 
-from analysis.mentions.noise import copy_key, in_menu, in_name_list
+from analysis.mentions.noise import copy_key, in_name_list
 from analysis.page.model import Page
 from analysis.text.sentences import sentence_ends_between
 from analysis.text.words import language_of
@@ -48,7 +48,7 @@ class Meeting(NamedTuple):
     def is_listed(self) -> bool:
         """Whether the names merely share a menu, a list or a table, which says nothing about the two."""
         page, first, second, _ = self
-        if in_menu(page, first[0]) or in_menu(page, second[0]):
+        if not (page.is_prose(first[0]) and page.is_prose(second[0])):
             return True
         return page.text.count("\n", first[1], second[0]) > _MOST_BLOCKS or in_name_list(page.text, first, second)
 

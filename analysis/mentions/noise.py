@@ -1,11 +1,9 @@
 """Whether two names that stand near each other are evidence: menus, name lists and copies are not."""
 
 import re
-from bisect import bisect_right
 from hashlib import blake2b
 from unicodedata import normalize
 
-from analysis.page.model import Page
 from analysis.text.brackets import BRACKETED
 from analysis.text.sentences import SENTENCE_END
 
@@ -25,12 +23,6 @@ _PROSE = re.compile(r"[がをはにでともたる。、]|(?<![\w'’-])(?!(?:of
 _LONGEST_ITEM = _LIST_CONTEXT // 2
 _STARTS_WITH_NAME = re.compile(r"^ ?[A-Zァ-ヺ一-鿿]")
 _ENDS_IN_NAME = re.compile(r"(?:\b[A-Z]\S*|[ァ-ー一-鿿])$")
-
-
-def in_menu(page: Page, position: int) -> bool:
-    """Whether a position of the text lies in navigation, or in a block that is little but links."""
-    before = bisect_right(page.menus, position, key=lambda menu: menu[0])
-    return before > 0 and position < page.menus[before - 1][1]
 
 
 def in_name_list(text: str, first: tuple[int, int], second: tuple[int, int]) -> bool:

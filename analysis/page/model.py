@@ -1,7 +1,12 @@
 """The one model of a page, which every analysis reads."""
 
-from dataclasses import dataclass
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from functools import cached_property
+from operator import itemgetter
 
+from analysis.page.layout import Layout
 from analysis.text.fold import Folded
 
 
@@ -13,18 +18,44 @@ class PageInfo:
     url: str
     site: str  # the host; for a local file, the host that it names as its own, or else its folder
     title: str
-    date: str  # YYYY-MM-DD: as the page states it, or else when it was fetched
+    date: str  # YYYY-MM-DD as the page states it, and otherwise empty
     digest: bytes
 
 
 @dataclass(frozen=True)
 class Page(PageInfo):
-    """A page with its visible text, one block a line."""
+    """A page's text, one block a line, and views of it. `layout` is decoded only for those who ask."""
 
     text: str
     folded: Folded
-    menus: tuple[tuple[int, int], ...]  # spans of `text` that are navigation, or little but links
+    asides: tuple[tuple[int, int], ...] = ()  # spans of `text` that are not prose; see `asides`
+    packed_layout: bytes = field(default=b"", repr=False)
 
     @property
     def info(self) -> PageInfo:
         return PageInfo(self.id, self.url, self.site, self.title, self.date, self.digest)
+
+    @cached_property
+    def layout(self) -> Layout:
+        return Layout(self.packed_layout)
+
+    def is_prose(self, position: int) -> bool:
+        """Whether a position of the text lies outside menus, references, bylines and embedded data."""
+        before = bisect_right(self.asides, position, key=itemgetter(0))
+        return not before or position >= self.asides[before - 1][1]
+
+    def blocks_at(self, positions: Iterable[int]) -> Iterator[int]:
+        """The block that holds each position of the text. The positions must rise."""
+        block = done = 0
+        for position in positions:
+            block += self.text.count("\n", done, position)
+            done = position
+            yield block
+
+    def target_of(self, address: str) -> str:
+        """Equal for links that lead to one place on this site, and empty for none. `urljoin` is too slow for this."""
+        if address.startswith(("/", "http")):
+            return address
+        if address in ("", "#") or address.lower().startswith("javascript:"):
+            return ""
+        return (self.url if address[0] in "#?" else self.url[: self.url.rfind("/") + 1]) + address

@@ -6,7 +6,6 @@ from collections.abc import Iterable, Sequence
 from functools import lru_cache, partial
 
 from analysis.mentions.entities.recogniser import names_in
-from analysis.mentions.noise import in_menu
 from analysis.mentions.short_forms import SurnameFinder
 from analysis.page.model import Page
 from analysis.pairs.reading import Sighting, Spotter
@@ -33,7 +32,7 @@ def _spot_listed(lists: str, page: Page) -> list[Sighting]:
     return [
         Sighting((left.get(key, ""), right.get(key, "")), start, end)
         for key, start, end in finder.mentions(page.text, page.folded)
-        if not in_menu(page, start)
+        if page.is_prose(start)
     ]
 
 

@@ -9,8 +9,8 @@ from analysis.ranking.table import ListTable, Numbers
 
 Lists = Sequence[Collection[str]]
 
-_RESTART = 0.01
-_STEPS = 100
+_RESTART = 0.01  # Wang and Cohen's
+_STEPS = 100  # the order of the names has settled by then
 # Ghahramani and Heller's prior: Beta(c m, c (1 - m)) for a feature with mean m.
 _PRIOR_STRENGTH = 2
 
@@ -60,7 +60,7 @@ def seal(pages: Sequence[Lists], seeds: Collection[str]) -> dict[str, float]:
     return {name: float(visits[number]) for name, number in nodes.items() if isinstance(name, str)}
 
 
-def bayesian_sets(table: ListTable, seeds: Collection[str]) -> Numbers:
+def bayesian_sets(table: ListTable[str], seeds: Collection[str]) -> Numbers:
     """By key: the log of the marginal likelihood ratio, less its constant. A feature is being in one list."""
     is_seed = table.marks(seeds)
     held, count = table.row_sums(is_seed), is_seed.sum()

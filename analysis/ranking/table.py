@@ -3,30 +3,31 @@
 from collections.abc import Callable, Iterable, Sequence
 from itertools import chain, count
 from operator import attrgetter
-from typing import NamedTuple
+from typing import Generic, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from analysis.expand.records import FoundList, PageLists
 from analysis.page.model import PageInfo
+from analysis.ranking.records import Form, FoundList, Item, PageLists
 
 Numbers = NDArray[np.float64]
 _TINY = np.finfo(float).tiny
 
 
-class Sighting(NamedTuple):
+class Sighting(NamedTuple, Generic[Item]):
     page: PageInfo
-    found: FoundList
+    found: FoundList[Item]
     original: PageInfo  # the first page with this part, of which the others are copies
 
 
-class ListTable:
+class ListTable(Generic[Item]):
     """Lists with the same keys make one row, and a row's copies count once."""
 
-    def __init__(self, pages: Sequence[PageLists]) -> None:
+    def __init__(self, pages: Sequence[PageLists[Item]]) -> None:
+        self.pages = pages
         originals: dict[int, PageInfo] = {}
-        rows: dict[frozenset[str], list[Sighting]] = {}
+        rows: dict[frozenset[Item], list[Sighting[Item]]] = {}
         for page in pages:
             for found in page.lists:
                 sighting = Sighting(page.page, found, originals.setdefault(found.signature, page.page))
@@ -40,6 +41,7 @@ class ListTable:
         self.entry_keys = np.fromiter(map(self.numbers.__getitem__, chain.from_iterable(listed)), np.intp)
         self.entry_rows = np.repeat(np.arange(len(listed)), self.sizes)
         self.trust = np.array([max(sighting.found.trust for sighting in seen) for seen in self.sightings])
+        self.is_plain = np.array([any(_is_plain(one.found.form) for one in seen) for seen in self.sightings], bool)
         self.copies = np.array([len({sighting.original.id for sighting in seen}) for seen in self.sightings])
         lists = [found for page in pages for found in page.lists]
         self.titles = self.marks(_always(attrgetter("headers"), lists))
@@ -52,17 +54,25 @@ class ListTable:
         self._ballot_starts = np.flatnonzero(np.diff(ballots[by_ballot], prepend=-1))
         self._ballot_keys = self.entry_keys[by_ballot][self._ballot_starts]
 
-    def marks(self, keys: Iterable[str]) -> Numbers:
+    def marks(self, keys: Iterable[Item]) -> Numbers:
         """By key: 1 for these, and 0 for the others."""
         marks = np.zeros(len(self.keys))
         marks[[self.numbers[key] for key in keys if key in self.numbers]] = 1
         return marks
+
+    def best_of_forms(self, weights: Form) -> Numbers:
+        """By row: the score of the best form that any page gives it."""
+        scores = np.array([sighting.found.form for seen in self.sightings for sighting in seen], float) @ weights
+        return np.maximum.reduceat(scores, np.cumsum([0, *map(len, self.sightings[:-1])]))
 
     def row_sums(self, by_key: Numbers) -> Numbers:
         return np.bincount(self.entry_rows, by_key[self.entry_keys], len(self.sizes)).astype(float)
 
     def key_sums(self, by_entry: Numbers) -> Numbers:
         return np.bincount(self.entry_keys, by_entry, len(self.keys)).astype(float)
+
+    def key_maxima(self, by_row: Numbers) -> Numbers:
+        return _highest(self.entry_keys, by_row[self.entry_rows])
 
     def votes(self, by_entry: Numbers) -> Numbers:
         """Like `key_sums`, but a page votes once for a key, with the best of its lists that hold the key."""
@@ -88,15 +98,20 @@ class ListTable:
         return [rows[start:end] for start, end in bounds]
 
 
+def _is_plain(form: Form) -> bool:
+    """Whether it is whole lines under one title, and not a column, a part or running text."""
+    return bool(form.whole_lines) and not (form.table_column or form.log_titles or form.part)
+
+
 def _highest(groups: NDArray[np.intp], values: Numbers) -> Numbers:
     highest = np.zeros(groups.max() + 1)
     np.maximum.at(highest, groups, values)
     return highest
 
 
-def _always(doubted: Callable[[FoundList], frozenset[str]], lists: Sequence[FoundList]) -> set[str]:
+def _always(doubted: Callable[[FoundList[Item]], frozenset[Item]], lists: Sequence[FoundList[Item]]) -> set[Item]:
     """The keys that every list which holds them has this doubt about."""
-    keys: set[str] = set().union(*map(doubted, lists))
+    keys: set[Item] = set().union(*map(doubted, lists))
     for found in lists:
         keys -= (found.names.keys() & keys) - doubted(found)
     return keys

@@ -5,10 +5,9 @@ import random
 import pytest
 
 from analysis.corpus.reader import Corpus
-from analysis.expand.prose import enumeration
-from analysis.expand.tidy import Tidier, key_of
-from analysis.page.outline import Outline
-from analysis.page.visible import visible_html
+from analysis.lists.prose import enumeration
+from analysis.lists.tidy import Tidier
+from analysis.text.names import key_of
 from tests.expand.pages import PLANETS, TOHOKU, expanded, listing, members, row_of
 from tests.support import fetch_of, store_fetches
 
@@ -140,17 +139,6 @@ def test_links_that_only_look_alike_merge_nothing(corpus_of, address):
     shared = ["Ohio", "Utah", "Maine", "Iowa"]
     pages = {f"https://a.example/{last}/": f"<ul>{page([*shared, last])}</ul>" for last in ("Alaska", "Nevada")}
     assert {"Alaska", "Nevada"} <= {row.name for row in expanded(corpus_of(pages), shared[:2]).results}
-
-
-def test_an_outline_keeps_headings_column_titles_and_rows():
-    html = "<h2>North</h2><table><tr><th>Area<th>City<tr><td rowspan=2>A<td>B<tr><td>C<tr><td colspan=2>D</table>"
-    outline = Outline.unpacked(visible_html(html).outline.packed())
-    areas, cities = (outline.number_at(outline.text.index(f"\n{cell}\n") + 1) for cell in "AB")
-    assert (outline.run(cities).heading, outline.run(cities).label) == ("North", "City")
-    assert (outline.lines(areas), outline.lines(cities)) == ("\nA\nD\n", "\nB\nC\n")
-    row = {line: outline.rows[order] for line, order in zip(outline.text.split(), outline.order, strict=True)}
-    assert row["A"] == row["B"] < row["C"] < row["D"]
-    assert list(outline.spans) == [row["A"], 1, 2]
 
 
 def test_a_huge_list_with_thousands_of_seed_occurrences(corpus_of):

@@ -3,9 +3,9 @@ from math import lgamma
 import numpy as np
 import pytest
 
-from analysis.expand.records import FoundList, PageLists
 from analysis.page.model import PageInfo
 from analysis.ranking.published import bayesian_sets, seal, synonome
+from analysis.ranking.records import FoundList, PageLists
 from analysis.ranking.table import ListTable
 from tests.expand.pages import PLANETS, expanded, listing, members
 

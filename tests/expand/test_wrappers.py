@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from analysis.expand.wrappers import LONGEST_NAME, Wrapper, bracketed, find_wrappers, occurrences_of
+from analysis.lists.wrappers import LONGEST_NAME, Wrapper, bracketed, find_wrappers, occurrences_of
 
 
 def brute_force(text, seeds, needed, context):

@@ -1,6 +1,6 @@
 import pytest
 
-from analysis.mentions.noise import copy_key, in_menu, in_name_list
+from analysis.mentions.noise import copy_key, in_name_list
 
 
 def span_of(name, text):
@@ -41,5 +41,5 @@ def test_copies_of_a_passage_share_a_key():
 def test_a_menu_is_told_from_the_text_beside_it(corpus_of):
     corpus = corpus_of(["<p>Before</p><nav>Japan Peru</nav><p>After</p>"])
     document = corpus.page(*corpus.page_ids())
-    found = [in_menu(document, document.text.index(word)) for word in ("Before", "Japan", "Peru", "After")]
+    found = [not document.is_prose(document.text.index(word)) for word in ("Before", "Japan", "Peru", "After")]
     assert found == [False, True, True, False]

@@ -45,7 +45,7 @@ def test_title_date_and_menus():
         "<nav>Home<br>About</nav><p>Some prose with <a href=x>a link</a> in it.<li><a href=y>Only a link</a>"
     )
     assert (page.title, page.published) == ("A title", "2020-05-06")
-    assert [page.text[start:end] for start, end in page.menus] == ["Home\nAbout", "Only a link"]
+    assert [page.text[start:end] for start, end in page.asides] == ["Home\nAbout", "Only a link"]
 
 
 def test_plain_text_joins_wrapped_lines_but_not_list_items():

@@ -1,14 +1,15 @@
 """The lists that a page's layout puts under a name: by a column's title, a caption, a heading or the page's title."""
 
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import accumulate, pairwise
+from itertools import takewhile
 
 from analysis.expand.category.records import Mentioning, Named
 from analysis.expand.category.wording import Wording
-from analysis.expand.tidy import BRACKETED
-from analysis.page.outline import LINK, LINK_END, Outline, as_markup, unmarked
+from analysis.page.layout import Group, Layout, Role
+from analysis.page.markup import LINK, LINK_END, as_html, unmarked
+from analysis.text.brackets import BRACKETED
 
 _SHORTEST_LIST, _LONGEST_LIST = 3, 600
 _FEWEST_ROWS = 5  # with fewer, the names are more likely to be listed within the cells
@@ -21,99 +22,85 @@ _SENTENCE = re.compile("(?:ます|です|[あいす]る|[しっ]た)。")
 _SEPARATORS = re.compile("[、，,|｜•·]")
 
 
-class _Layout:
-    """An outline's lines by their place in the page."""
-
-    def __init__(self, outline: Outline) -> None:
-        self.runs = [outline.run(number) for number in range(len(outline.starts) - 1)]
-        self.rows = outline.rows
-        sizes = (outline.text.count("\n", start, end) for start, end in pairwise(outline.starts))
-        self.places = [outline.order[start:end] for start, end in pairwise(accumulate(sizes, initial=0))]
-        self.lines = dict(zip(outline.order, outline.text[1:].split("\n"), strict=False))
-        self.run_at = {place: number for number, places in enumerate(self.places) for place in places}
-
-    def captions(self) -> list[tuple[str, ...]]:
-        """By run: the title of its column or row, which may be empty, and then all that stands over it."""
-        starts = [places[0] for places in self.places]
-        first_runs = {self.runs[n].box: n for n in sorted(range(len(starts)), key=lambda n: -starts[n])}
-        wide_rows = {self.rows[start] for run, start in zip(self.runs, starts, strict=True) if run.column > 1}
-        # One title is no column's, if the table has more columns or holds other lists.
-        labels = Counter(box for box, label in {(run.box, run.label) for run in self.runs} if label)
-        wide = {run.box for run in self.runs if run.column > 1} | {run.outer_box for run in self.runs}
-        frames = {box for box in wide if labels[box] == 1 and not self.runs[first_runs[box]].tags.endswith(_LIST_ITEMS)}
-        above: dict[int, tuple[str, ...]] = {}
-        for box in sorted(first_runs.keys() - {0}):
-            number = first_runs[box]
-            run = self.runs[number]
-            # A first row of one cell is the title of the whole table, as in a navigation box.
-            title = run.label * (box in frames and self.rows[starts[number]] not in wide_rows)
-            texts = (title, self._lead(number), *above.get(run.outer_box, ()))
-            above[box] = tuple(filter(None, texts))[:_CAPTIONS_ABOVE]
-        return [
-            (run.label * (run.box not in frames), run.heading, *(above[run.box] if run.box else [self._lead(number)]))
-            for number, run in enumerate(self.runs)
-        ]
-
-    def _lead(self, number: int) -> str:
-        """The line before a run, unless it is only the last item of another list."""
-        place = self.places[number][0] - 1
-        if place < 0 or len(self.lines[place]) > _LONGEST_LEAD:
-            return ""
-        before = self.runs[self.run_at[place]]
-        is_item = (
-            before.tags.endswith(("<li>", "<option>", "<dd>", "<td>")) and before.box != self.runs[number].outer_box
-        )
-        return "" if is_item else unmarked(self.lines[place]).strip()
-
-    def items(self, numbers: Sequence[int], is_column: bool) -> list[str]:
-        """A column's cells may have more lines, for a reading or a remark. The first is the name."""
-        places = [place for number in numbers for place in self.places[number]][:_LONGEST_LIST]
-        if is_column and len(cells := {self.rows[place]: place for place in reversed(places)}) >= _FEWEST_ROWS:
-            places = list(cells.values())[::-1]
-        title = self.runs[numbers[0]].label
-        return [self.lines[place] for place in places if unmarked(self.lines[place]).strip() != title]
-
-    def after(self, place: int) -> list[str]:
-        """The like lines that follow one, within its row. None follow an item from the middle of a list."""
-        number, end = self.run_at.get(place + 1), place + 1
-        if number is None or (number == self.run_at[place] and place != self.places[number][0]):
-            return []
-        while self.run_at.get(end) == number and self.rows[end] == self.rows[place] and end < place + _LONGEST_LIST:
-            end += 1
-        return [self.lines[other] for other in range(place + 1, end)]
-
-
-def laid_out(page: Mentioning, outline: Outline, wording: Wording) -> Iterator[Named]:
-    layout = _Layout(outline)
-    captions = layout.captions()
-    for numbers in _groups(layout, captions, wording, bool(wording[page.document.title or page.opening].terms)):
-        tags = layout.runs[numbers[0]].tags
-        label, *shared = (text * all(text in captions[n] for n in numbers) for text in captions[numbers[0]])
-        is_column = "<td>" in tags and not tags.endswith(_LIST_ITEMS)
-        if cut := _cut(layout.items(numbers, is_column), tags):
+def laid_out(page: Mentioning, wording: Wording) -> Iterator[Named]:
+    layout = page.document.layout
+    captions = _captions(layout)
+    is_titled = bool(wording[page.document.title or page.opening].terms)
+    for numbers in _scopes(layout, captions, wording, is_titled):
+        groups = [layout.groups[number] for number in numbers]
+        label, *shared = (text if all(text in captions[n] for n in numbers) else "" for text in captions[numbers[0]])
+        is_column = "<td>" in groups[0].tags and not groups[0].tags.endswith(_LIST_ITEMS)
+        if cut := _cut(_items(layout, groups, is_column), groups[0].tags):
             yield Named(*cut, label, tuple(dict.fromkeys(filter(None, shared))), is_column)
     # A term and its definition, a row's title and its cell, or a menu's prompt and its choices.
     terms = {line for line in page.lines if len(line) <= _LONGEST_TERM and wording[line].is_about_head}
-    for place, line in layout.lines.items() if terms else ():
-        term = unmarked(line).strip() if len(line) < 2 * _LONGEST_TERM else ""
-        lines = layout.after(place) if term in terms else []
-        if lines and (cut := _cut(lines, layout.runs[layout.run_at[place + 1]].tags)):
-            yield Named(*cut, captions=(term, *filter(None, captions[layout.run_at[place]][1:])))
+    for block, line in enumerate(page.document.text.split("\n")) if terms else ():
+        lines = _following(layout, block) if line in terms else []
+        if lines and (cut := _cut(lines, layout.blocks[block + 1].group.tags)):
+            yield Named(*cut, captions=(line, *filter(None, captions[layout.group_numbers[block]][1:])))
 
 
-def _groups(layout: _Layout, captions: list[tuple[str, ...]], wording: Wording, is_titled: bool) -> list[Sequence[int]]:
-    """Each run under a word of the name: alone, and with like runs under the same text, such as other divisions."""
-    groups: dict[object, list[int]] = defaultdict(list)
-    for number, run in enumerate(layout.runs):
+def _captions(layout: Layout) -> list[tuple[str, ...]]:
+    """By group: the title of its column or row, which may be empty, and then all that stands over it."""
+    above: dict[int, tuple[str, ...]] = {0: ()}
+    frames = set()
+    holders = {group.outer_box for group in layout.groups}
+    for group in layout.groups:
+        if group.box not in above:
+            # A first row of one cell is the title of the whole table, as in a navigation box.
+            is_frame = group.role == Role.SECTION or (group.role == Role.HEADER and group.box in holders)
+            title = unmarked(layout.blocks[group.blocks[0]].text).strip() if is_frame else ""
+            frames.add((group.box, title))
+            texts = (title, _lead(layout, group), *above.get(group.outer_box, ()))
+            above[group.box] = tuple(filter(None, texts))[:_CAPTIONS_ABOVE]
+    return [
+        (
+            "" if (group.box, group.label) in frames else group.label,
+            group.heading,
+            *(above[group.box] if group.box else [_lead(layout, group)]),
+        )
+        for group in layout.groups
+    ]
+
+
+def _lead(layout: Layout, group: Group) -> str:
+    """The line before a group, unless it is only the last item of another list."""
+    text, before, _ = layout.blocks[group.blocks[0] - 1]
+    is_item = before.tags.endswith(("<li>", "<option>", "<dd>", "<td>")) and before.box != group.outer_box
+    return "" if is_item or not group.blocks[0] or len(text) > _LONGEST_LEAD else unmarked(text).strip()
+
+
+def _items(layout: Layout, groups: list[Group], is_column: bool) -> list[str]:
+    """A column's cells may have more lines, for a reading or a remark. The first is the name."""
+    blocks = [layout.blocks[block] for group in groups for block in group.blocks[:_LONGEST_LIST]][:_LONGEST_LIST]
+    if is_column and len(cells := {block.row: block for block in reversed(blocks)}) >= _FEWEST_ROWS:
+        blocks = list(cells.values())[::-1]
+    return [block.text for block in blocks if unmarked(block.text).strip() != groups[0].label]
+
+
+def _following(layout: Layout, term: int) -> list[str]:
+    """The like lines that follow a block, within its row. None follow an item from the middle of a list."""
+    (_, own, row), *after = layout.blocks[term : term + _LONGEST_LIST]
+    if not after or (after[0].group is own and term != own.blocks[0]):
+        return []
+    return [block.text for block in takewhile(lambda block: block.group is after[0].group and block.row == row, after)]
+
+
+def _scopes(layout: Layout, captions: list[tuple[str, ...]], wording: Wording, is_titled: bool) -> list[Sequence[int]]:
+    """Each group under a word of the name: alone, and with like groups under the same text, such as other divisions."""
+    scopes: dict[object, list[int]] = defaultdict(list)
+    for number, group in enumerate(layout.groups):
         said = [text for text in dict.fromkeys(captions[number]) if wording[text].terms]
         for text in said:
-            groups[run.path, run.column, text].append(number)
-            groups[run.path, run.column, text, run.outer_box].append(number)
+            scopes[group.path, group.column, text].append(number)
+            scopes[group.path, group.column, text, group.outer_box].append(number)
+        if said and group.column and not captions[number][0]:
+            scopes[group.path, group.box, "columns with no titles of their own"].append(number)
         if said or is_titled:
-            groups[number].append(number)
+            scopes[number].append(number)
         if is_titled:
-            groups[run.path, run.column].append(number)
-    return list(dict.fromkeys(map(tuple, groups.values())))
+            scopes[group.path, group.column].append(number)
+    return list(dict.fromkeys(map(tuple, scopes.values())))
 
 
 def _cut(lines: list[str], tags: str) -> tuple[list[str], tuple[str, ...]] | None:
@@ -131,4 +118,4 @@ def _cut(lines: list[str], tags: str) -> tuple[list[str], tuple[str, ...]] | Non
         texts, wrapper = leading, ("\n" + LINK, LINK_END)
     else:
         texts, wrapper = lines, ("\n", "\n")
-    return (texts[:_LONGEST_LIST], as_markup(tags, *wrapper)) if len(texts) >= _SHORTEST_LIST else None
+    return (texts[:_LONGEST_LIST], as_html(tags, *wrapper)) if len(texts) >= _SHORTEST_LIST else None

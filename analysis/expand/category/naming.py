@@ -9,10 +9,11 @@ import numpy as np
 
 from analysis.corpus.reader import Corpus
 from analysis.expand.category.wording import singular, title_parts, words_of
-from analysis.expand.tidy import BRACKETED, key_of
 from analysis.ranking.consensus import SURE_MEMBER
 from analysis.ranking.table import ListTable, Numbers, Sighting
+from analysis.text.brackets import BRACKETED
 from analysis.text.fold import is_unspaced
+from analysis.text.names import key_of
 
 _LISTS_CONSULTED, _COPIES_CONSULTED, _PAGES_READ = 24, 3, 8
 # What each text is worth, over a list that is exactly the set. One column's title is enough; one heading is not.

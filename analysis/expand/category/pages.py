@@ -7,7 +7,7 @@ from math import log1p
 from analysis.corpus.reader import Corpus
 from analysis.expand.category.records import Mentioning
 from analysis.expand.category.wording import Term, Wording
-from analysis.expand.gathering import best_pages
+from analysis.lists.pages import best_pages
 from analysis.page.model import Page
 
 # These bound a query's work, whatever the size of the corpus.

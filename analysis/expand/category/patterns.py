@@ -6,8 +6,8 @@ from itertools import islice
 
 from analysis.expand.category.records import Mentioning, Named
 from analysis.expand.category.wording import Wording, singular
-from analysis.expand.prose import enumeration
-from analysis.expand.tidy import BRACKETED
+from analysis.lists.prose import enumeration
+from analysis.text.brackets import BRACKETED
 from analysis.text.fold import is_unspaced
 
 _SENTENCE_END = re.compile(r"。|(?<!\b[A-Z])(?<!\bSt)\. (?=[A-Z])|\.$")

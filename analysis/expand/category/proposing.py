@@ -14,10 +14,10 @@ from analysis.expand.category.patterns import compounds, told
 from analysis.expand.category.records import Mentioning, Proposal
 from analysis.expand.category.weighing import UNLIKE_A_NAME, is_code, weighed
 from analysis.expand.category.wording import Wording
-from analysis.expand.notes import nearest_spelling
 from analysis.expand.options import ExpandOptions
-from analysis.expand.records import PageLists
-from analysis.expand.tidy import Tidier
+from analysis.lists.absent import nearest_spelling
+from analysis.lists.tidy import Tidier
+from analysis.ranking.records import PageLists
 from analysis.ranking.table import ListTable, Numbers
 from analysis.text.names import checked_name
 
@@ -55,8 +55,7 @@ def propose(
 
 
 def _read(corpus: Corpus, page: Mentioning, wording: Wording, tidy: Tidier) -> PageLists:
-    outline = corpus.outline(page.document.id)
-    named = chain(laid_out(page, outline, wording), told(page, wording), compounds(page, wording))
+    named = chain(laid_out(page, wording), told(page, wording), compounds(page, wording))
     return PageLists(page.document.info, tuple(filter(None, (weighed(one, page, wording, tidy) for one in named))))
 
 

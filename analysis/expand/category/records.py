@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from analysis.expand.records import PageLists
 from analysis.page.model import Page
+from analysis.ranking.records import PageLists
 
 
 class Mentioning(NamedTuple):

@@ -8,9 +8,10 @@ from zlib import crc32
 
 from analysis.expand.category.records import Mentioning, Named
 from analysis.expand.category.wording import Match, Wording, title_parts, words_of
-from analysis.expand.records import FoundList
-from analysis.expand.tidy import Tidier, key_of
+from analysis.lists.tidy import Tidier
+from analysis.ranking.records import FoundList
 from analysis.text.fold import is_unspaced
+from analysis.text.names import key_of
 
 # What a term is worth in each place, where the title of the list's own column or row is worth 1.
 _CAPTION = 0.55

@@ -9,7 +9,6 @@ from analysis import limits
 from analysis.mentions.entities.japanese import japanese_entities
 from analysis.mentions.entities.records import PERSON, Entity
 from analysis.mentions.entities.spacy_pipeline import load_pipeline, spacy_entities
-from analysis.mentions.noise import in_menu
 from analysis.mentions.short_forms import short_form
 from analysis.page.model import Page
 from analysis.text.fold import is_unspaced
@@ -52,7 +51,7 @@ def names_in(page: Page, spacy: str | None, dictionary: str | None) -> list[tupl
 
 def _entities(page: Page, is_japanese: bool, spacy: str | None, dictionary: str | None) -> Iterator[Entity]:
     """The pipeline reads the lines in its own script, and the rules read the Japanese that it leaves."""
-    lines = [line for line in _LINE.finditer(page.text) if not in_menu(page, line.start())]
+    lines = [line for line in _LINE.finditer(page.text) if page.is_prose(line.start())]
     if spacy:
         reads_unspaced = load_pipeline(spacy).lang in ("ja", "zh")
         piped = [line for line in lines if is_unspaced(line[0]) == reads_unspaced]

@@ -5,18 +5,16 @@ from functools import partial
 from itertools import product
 from typing import NamedTuple
 
-from analysis.expand.cutters import CUTTERS, Cutter, splitters_beside
-from analysis.expand.lists import learnt_wrappers
-from analysis.expand.wrappers import Wrapper, bracketed, occurrences_of
-from analysis.page.outline import as_markup, unmarked
+from analysis.lists.cutters import CUTTERS, WHOLE_LINE, Cutter, splitters_beside
+from analysis.lists.wrappers import Wrapper, bracketed, learnt_wrappers, occurrences_of
+from analysis.page.markup import MARKS, as_html, unmarked
 from analysis.pairs.examples.page import ExamplesPage
 from analysis.records.results import Pair
 
 Record = tuple[str, str]  # the cells of the left and the right name, each with a line break around every line
 
-_RECORDS_PER_EXAMPLE = 10
-_MOST_WRAPPERS = 4
-_LONGEST_CELL = 2000
+# Bounds on the work of fitting one pair of columns.
+_RECORDS_PER_EXAMPLE, _MOST_WRAPPERS, _LONGEST_CELL = 10, 4, 2000
 _WHOLE_CELL = 1.1  # a few odd names, such as Washington, D.C., are no reason to cut every cell
 _FIRST, _ALL = slice(0, 1), slice(None)
 _PICKS = (_FIRST, slice(-1, None), slice(1, 2), slice(2, 3), _ALL)
@@ -29,20 +27,31 @@ class Field(NamedTuple):
     def read(self, cell: str) -> list[str]:
         return [text for text in self.cutter.cut(cell) if text.strip()][self.pick] if len(cell) < _LONGEST_CELL else []
 
+    def names(self, page: ExamplesPage, side: int, cell: str) -> list[str]:
+        """A cell's first item, and those after it that look like more names and not like remarks."""
+        first, *more = self.read(cell) or [""]
+        more = [text for text in more if not text.lstrip(MARKS).startswith(("(", "（"))]
+        return [first, *(text for text in more if page.is_likely(side, page.tidiers[side][text][1]))]
+
 
 class Fields(NamedTuple):
     left: Field
     right: Field
 
     def pairs(self, page: ExamplesPage, records: Iterable[Record]) -> dict[Pair, Pair]:
-        cut = ((self.left.read(left), self.right.read(right)) for left, right in records)
-        return page.tidied(pair for lefts, rights in cut for pair in _paired(lefts, rights))
+        cut = (
+            (self.left.names(page, 0, left), self.right.names(page, 1, right)) for left, right in dict.fromkeys(records)
+        )
+        return page.tidied(
+            (pair for lefts, rights in cut for pair in _paired(lefts, rights)),
+            self.left.cutter.whole and self.right.cutter.whole,
+        )
 
     def wrapper(self, swapped: bool, first_tags: str, between: str, second_tags: str) -> tuple[str, str, str]:
         """As markup, in the order of the page."""
         first, second = (field.cutter for field in (self[::-1] if swapped else self))
-        before, closing = as_markup(first_tags, first.left, first.right)
-        opening, after = as_markup(second_tags, second.left, second.right)
+        before, closing = as_html(first_tags, first.left, first.right)
+        opening, after = as_html(second_tags, second.left, second.right)
         return before, closing + between + opening, after
 
 
@@ -59,6 +68,7 @@ def cell_of(lines: Sequence[str]) -> str:
 
 def fields_of(page: ExamplesPage, records: Sequence[Record]) -> Fields | None:
     """None if the examples' names cannot be cut out of their cells."""
+    records = list(dict.fromkeys(records))
     plain = [(unmarked(left), unmarked(right)) for left, right in records]
     known = []
     for example in page.examples:
@@ -91,7 +101,11 @@ def _best_field(
         names = (tidy[text][1] for record in records for text in field.read(record[side])[:1])
         return sum(page.is_likely(side, name) for name in names) * (_WHOLE_CELL if field.cutter.whole else 1)
 
-    return max(fields, key=lambda field: (field.pick == _FIRST, likely_names(field))) if most else None
+    best = max(fields, key=lambda field: (field.pick == _FIRST, likely_names(field)))
+    # Where each example has its cell to itself, other cells may have several names, one a line.
+    if best.cutter is WHOLE_LINE and all(cell.count("\n") == 2 for _, cell in cells):
+        best = Field(WHOLE_LINE, _ALL)
+    return best if most else None
 
 
 def _cutters(page: ExamplesPage, cells: list[tuple[str, str]]) -> list[Cutter]:

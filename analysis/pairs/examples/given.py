@@ -5,8 +5,7 @@ from collections.abc import Sequence
 from analysis import limits
 from analysis.records.errors import YukariError
 from analysis.records.results import Pair
-from analysis.text.fold import fold
-from analysis.text.names import checked_name
+from analysis.text.names import checked_name, key_of
 
 
 def checked_examples(examples: Sequence[Sequence[str]]) -> list[Pair]:
@@ -14,7 +13,7 @@ def checked_examples(examples: Sequence[Sequence[str]]) -> list[Pair]:
     limits.require_within(len(examples), limits.SEEDS, "examples")
     distinct: dict[Pair, Pair] = {}
     for left, right in sorted((checked_name(left), checked_name(right)) for left, right in examples):
-        if fold(left) == fold(right):
+        if key_of(left) == key_of(right):
             raise YukariError(f"an example is two different names, not {left} twice")
-        distinct.setdefault((fold(left), fold(right)), (left, right))
+        distinct.setdefault((key_of(left), key_of(right)), (left, right))
     return list(distinct.values())

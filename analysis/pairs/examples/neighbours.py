@@ -6,12 +6,13 @@ from itertools import product
 from math import gcd
 from typing import NamedTuple
 
-from analysis.page.outline import BREAK
+from analysis.page.layout import Block
+from analysis.page.markup import BREAK
 from analysis.pairs.examples.cells import Record, cell_of, fields_of
-from analysis.pairs.examples.page import ExamplesPage, Line, Reading
+from analysis.pairs.examples.page import ExamplesPage, Reading
 
 _REACH = 60  # lines from the first name of a record to the second
-_MOST_LAYOUTS = 6
+_MOST_LAYOUTS = 6  # each costs a pass over the page
 
 
 class Kind(NamedTuple):
@@ -36,15 +37,17 @@ def neighbour_readings(page: ExamplesPage) -> Iterator[Reading]:
         records = [(second, first) for first, second in records] if layout.swapped else records
         fields = fields_of(page, records)
         if fields and page.held(pairs := fields.pairs(page, records)) >= page.enough:
-            opener = page.lines[starts[0]].run
-            follower = next(line.run for line in page.lines[starts[0] :] if line.run.path == layout.second.path)
-            tags = ["<" + run.tags.rpartition("<")[2] if run.tags else "" for run in (opener, follower)]
+            opener = page.layout.blocks[starts[0]].group
+            follower = next(
+                line.group for line in page.layout.blocks[starts[0] :] if line.group.path == layout.second.path
+            )
+            tags = ["<" + group.tags.rpartition("<")[2] if group.tags else "" for group in (opener, follower)]
             yield Reading(pairs, fields.wrapper(layout.swapped, tags[0], "…", tags[1]), layout.swapped, opener)
 
 
-def _kind(lines: list[Line], number: int, labelled: object) -> Kind:
-    text, run, _ = lines[number]
-    return Kind(run.path, run.column, text.startswith(BREAK), lines[number - 1].text if labelled else "")
+def _kind(lines: list[Block], number: int, labelled: object) -> Kind:
+    text, group, _ = lines[number]
+    return Kind(group.path, group.column, text.startswith(BREAK), lines[number - 1].text if labelled else "")
 
 
 def _layouts(page: ExamplesPage) -> dict[Layout, dict[int, int]]:
@@ -54,7 +57,7 @@ def _layouts(page: ExamplesPage) -> dict[Layout, dict[int, int]]:
         firsts, seconds = (page.places[key] for key in (example[::-1] if swapped else example))
         for start in sorted(firsts):
             for end in sorted(seconds.keys() & range(start + 1, start + _REACH))[:_MOST_LAYOUTS]:
-                for layout in _layouts_joining(page.lines, start, end, swapped):
+                for layout in _layouts_joining(page.layout.blocks, start, end, swapped):
                     layouts[layout].setdefault(number, start)
     # A label takes two examples to show. It then outranks a count of lines, which a missing field would upset.
     labelled = {layout: starts for layout, starts in layouts.items() if layout.second.label and len(starts) > 1}
@@ -66,7 +69,7 @@ def _layouts(page: ExamplesPage) -> dict[Layout, dict[int, int]]:
     }
 
 
-def _layouts_joining(lines: list[Line], start: int, end: int, swapped: bool) -> Iterator[Layout]:
+def _layouts_joining(lines: list[Block], start: int, end: int, swapped: bool) -> Iterator[Layout]:
     for first_labelled, second_labelled in ((False, False), (False, True), (True, True)):
         first, second = _kind(lines, start, first_labelled), _kind(lines, end, second_labelled)
         # Two columns of a table pair up within a row, unless the table is a record itself.
@@ -83,12 +86,12 @@ def _under_openers(page: ExamplesPage, layout: Layout) -> list[Record]:
     """Each line of the first kind, with those of the second that follow before the next of the first."""
     records: list[tuple[str, list[str]]] = []
     opened, paths = -_REACH, (layout.first.path, layout.second.path)
-    for number, line in enumerate(page.lines):
-        if line.run.path not in paths:
+    for number, line in enumerate(page.layout.blocks):
+        if line.group.path not in paths:
             continue
-        if number - opened < _REACH and _kind(page.lines, number, layout.second.label) == layout.second:
+        if number - opened < _REACH and _kind(page.layout.blocks, number, layout.second.label) == layout.second:
             records[-1][1].append(line.text)
-        elif _kind(page.lines, number, layout.first.label) == layout.first:
+        elif _kind(page.layout.blocks, number, layout.first.label) == layout.first:
             records.append((line.text, []))
             opened = number
     return [(cell_of([opener]), cell_of(lines)) for opener, lines in records if lines]
@@ -96,9 +99,9 @@ def _under_openers(page: ExamplesPage, layout: Layout) -> list[Record]:
 
 def _at_intervals(page: ExamplesPage, layout: Layout, starts: list[int]) -> list[Record]:
     """Lines that are all alike make records only by their count, which the examples' places give away."""
-    period, lines = gcd(*(start - starts[0] for start in starts)), page.lines
+    period, lines = gcd(*(start - starts[0] for start in starts)), page.layout.blocks
     if period <= layout.distance:
         return []
-    run, first = lines[starts[0]].run, starts[0] % period
+    group, first = lines[starts[0]].group, starts[0] % period
     records = zip(lines[first::period], lines[first + layout.distance :: period], strict=False)
-    return [(cell_of([one.text]), cell_of([other.text])) for one, other in records if one.run is run is other.run]
+    return [(cell_of([one.text]), cell_of([other.text])) for one, other in records if one.group is group is other.group]

@@ -1,66 +1,46 @@
 """One page as the readers of pairs see it: its lines, where the examples stand, and how to judge what is read."""
 
-from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
-from itertools import accumulate
 from os.path import commonprefix
 from typing import NamedTuple
 
-from analysis.expand.lists import is_inside_word
-from analysis.expand.tidy import Tidier, key_of
-from analysis.page.outline import Outline, Run, unmarked
+from analysis.lists.pages import places_of
+from analysis.lists.tidy import tidier_for
+from analysis.page.layout import Group
+from analysis.page.model import Page
 from analysis.records.results import Pair
 from analysis.text.fold import is_unspaced
+from analysis.text.names import pair_key
 
-_PLACES_PER_NAME = 200
-
-
-class Line(NamedTuple):
-    text: str  # in the outline's simplified markup
-    run: Run
-    row: int
+_PLACES_PER_NAME = 200  # a name that stands in more blocks is the page's subject, and the first show its layouts
 
 
 class Reading(NamedTuple):
     """What one wrapper takes from one part of a page."""
 
     pairs: dict[Pair, Pair]  # by the keys of the two names
-    wrapper: tuple[str, ...]  # left, middle and right, as markup
+    wrapper: tuple[str, ...]  # left, middle and right, as HTML
     swapped: bool  # the page has the right name first
-    run: Run
+    group: Group
     titles: frozenset[Pair] = frozenset()  # the keys in a table's first row, which may or may not be a pair
 
 
 class ExamplesPage:
-    """`spellings` gives the key of each example's name as this page writes it."""
-
-    def __init__(
-        self, outline: Outline, spellings: Mapping[str, str], examples: Sequence[Pair], tidiers: tuple[Tidier, Tidier]
-    ) -> None:
-        self.outline, self.tidiers = outline, tidiers
-        self._all_examples = [(key_of(left), key_of(right)) for left, right in examples]
-        self.examples = [example for example in self._all_examples if set(example) <= set(spellings.values())]
+    def __init__(self, page: Page, examples: Sequence[Pair]) -> None:
+        self.layout = page.layout
+        lefts, rights = zip(*examples, strict=True)
+        self.tidiers = tidier_for(lefts), tidier_for(rights)
+        self.places: dict[str, dict[int, str]] = defaultdict(dict)  # by key: each block that holds it, and its spelling
+        for block, names in places_of(lefts + rights, page).items():
+            for key, spelling in names.items():
+                if len(self.places[key]) < _PLACES_PER_NAME:
+                    self.places[key][block] = spelling
+        self._all_examples = list(map(pair_key, examples))
+        self.examples = [example for example in self._all_examples if set(example) <= self.places.keys()]
         # Some layouts fit any two names that stand near each other, so they take two examples if two were given.
         self.enough = min(2, len(examples))
-        # A name may lie across two links, so it is looked for without the markup.
-        self._plain = unmarked(outline.text)
-        self._starts = list(accumulate([len(text) + 1 for text in self._plain[1:-1].split("\n")], initial=1))
-        self.places: dict[str, dict[int, str]] = defaultdict(dict)  # by key: each line that holds it, and its spelling
-        for spelling, key in sorted(spellings.items()):
-            self.places[key] |= dict.fromkeys(self._lines_with(spelling), spelling)
-
-    @cached_property
-    def lines(self) -> list[Line]:
-        """In the order of the page."""
-        outline, lines = self.outline, {}
-        order = iter(outline.order)
-        for number in range(len(outline.starts) - 1):
-            run = outline.run(number)
-            for text, place in zip(outline.lines(number)[1:-1].split("\n"), order, strict=False):
-                lines[place] = Line(text, run, outline.rows[place])
-        return [lines[order] for order in range(len(lines))]
 
     def spellings_of(self, key: str) -> list[str]:
         return sorted(set(self.places[key].values()))
@@ -70,17 +50,18 @@ class ExamplesPage:
         """For each side, the Japanese character that ends all the examples, such as 県 or 市; or nothing."""
         left, right = (commonprefix([key[::-1] for key in keys])[:1] for keys in zip(*self._all_examples, strict=True))
         shared = len(self._all_examples) > 1
-        return left * (shared and is_unspaced(left)), right * (shared and is_unspaced(right))
+        return left if shared and is_unspaced(left) else "", right if shared and is_unspaced(right) else ""
 
     def is_likely(self, side: int, name: str) -> bool:
         """Whether it has the shape of an example. 前橋市 高崎市 has not, being two names."""
         ending = self.endings[side]
         return bool(name) and name not in self.tidiers[side].unlike and not (ending and f"{ending} " in name)
 
-    def tidied(self, texts: Iterable[Pair]) -> dict[Pair, Pair]:
+    def tidied(self, texts: Iterable[Pair], whole_lines: bool = False) -> dict[Pair, Pair]:
         pairs: dict[Pair, Pair] = {}
-        for left_text, right_text in texts:
-            (left_key, left), (right_key, right) = self.tidiers[0][left_text], self.tidiers[1][right_text]
+        texts = list(texts)
+        sides = (self.tidiers[side].listed([pair[side] for pair in texts], whole_lines) for side in (0, 1))
+        for (left_key, left), (right_key, right) in zip(*sides, strict=True):
             if left and right:
                 pairs.setdefault((left_key, right_key), (left, right))
         # Singapore is its own capital, but where many names are their own partners, one name was read twice.
@@ -98,15 +79,3 @@ class ExamplesPage:
     def merit(self, pairs: Mapping[Pair, Pair]) -> tuple[int, int]:
         """Of several ways to read one part of a page, the one with the highest merit is kept."""
         return self.held(pairs), len(pairs) - 2 * self.unlike(pairs)
-
-    def _lines_with(self, spelling: str) -> list[int]:
-        text, found = self._plain, list[int]()
-        place = text.find(spelling)
-        while place >= 0 and len(found) < _PLACES_PER_NAME:
-            if is_inside_word(text, place, place + len(spelling)):
-                place = text.find(spelling, place + 1)
-                continue
-            line = bisect_right(self._starts, place) - 1
-            found.append(self.outline.order[line])
-            place = text.find(spelling, self._starts[line + 1])
-        return found

@@ -1,21 +1,18 @@
 """Examples to more pairs of their relation: pages, lists of pairs, the expander's ranking and cut, and evidence."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 
 from analysis.corpus.reader import Corpus
-from analysis.expand.notes import notes_on_absent
-from analysis.expand.pipeline import Query, ranked_results
-from analysis.expand.records import PageLists
-from analysis.expand.tidy import key_of
-from analysis.pairs.examples.gathering import JOINT, SWAPPED, gather_pairs, key_of_pair
+from analysis.lists.absent import notes_on_absent
+from analysis.lists.pages import MOST_LOOKED_FOR
+from analysis.pairs.examples.gathering import gather_pairs
 from analysis.pairs.examples.given import checked_examples
 from analysis.pairs.examples.relation import ranked_pairs
+from analysis.ranking.rows import ranked_rows
 from analysis.ranking.table import ListTable
 from analysis.records.given import NO_REVIEW, Review
-from analysis.records.results import Candidate, Listing, Pair, Pairing, Run, ScoredPair
-
-_MOST_LOOKED_FOR = 50
+from analysis.records.results import Pair, Pairing, Run, ScoredPair
+from analysis.text.names import key_of, pair_key
 
 
 def pairs_like(corpus: Corpus, like: Sequence[Pair], top: int | None = None, review: Review = NO_REVIEW) -> Pairing:
@@ -24,53 +21,38 @@ def pairs_like(corpus: Corpus, like: Sequence[Pair], top: int | None = None, rev
     wrong = _by_key(review.wrong_pairs)
     right = {key: pair for key, pair in _by_key(review.right_pairs).items() if key not in examples}
     given = examples | right
-    pages = gather_pairs(corpus, list(given.values())[:_MOST_LOOKED_FOR])
+    pages = gather_pairs(corpus, list(given.values())[:MOST_LOOKED_FOR])
     table = ListTable(pages)
     wrong_names = set(map(key_of, review.wrong_names))
-    unwanted = {key for key in table.keys if key in wrong or not wrong_names.isdisjoint(key.split(JOINT))} - set(given)
+    unwanted = {key for key in table.keys if key in wrong or not wrong_names.isdisjoint(key)} - set(given)
     listed = {key: pair for key, pair in examples.items() if key in table.numbers}
-    rows = _rows(table, pages, listed, right, unwanted, top) if table.numbers.keys() - listed.keys() or right else []
-    pairs = tuple(map(_as_pair, rows))
+    pairs = tuple(_ranked(table, listed, right, unwanted, top)) if table.numbers.keys() - listed.keys() or right else ()
     parameters = {"like": [list(pair) for pair in examples.values()]} | ({"top": top} if top else {})
     notes = _notes(corpus, table, examples, pairs)
-    return Pairing(pairs, Run(parameters, sum(bool(page.lists) for page in pages), notes=notes, review=review))
+    sources = frozenset(page.page.url for page in pages if page.lists)
+    return Pairing(pairs, Run(parameters, len(sources), notes=notes, review=review, sources=sources))
 
 
-def _by_key(pairs: Iterable[Pair]) -> dict[str, Pair]:
-    # Through `split`, so that a tab in a user's name cannot pass for the joint.
-    return {key_of_pair(pair): (" ".join(pair[0].split()), " ".join(pair[1].split())) for pair in sorted(pairs)}
+def _by_key(pairs: Iterable[Pair]) -> dict[Pair, Pair]:
+    return {pair_key(pair): pair for pair in sorted(pairs)}
 
 
-def _rows(
-    table: ListTable,
-    pages: list[PageLists],
-    examples: dict[str, Pair],
-    right: dict[str, Pair],
-    unwanted: set[str],
-    top: int | None,
-) -> list[Candidate]:
+def _ranked(
+    table: ListTable[Pair], examples: dict[Pair, Pair], right: dict[Pair, Pair], unwanted: set[Pair], top: int | None
+) -> list[ScoredPair]:
     # The examples are results too, like confirmed pairs: a table of the relation is not whole without them.
-    shown = {key: JOINT.join(pair) for key, pair in (examples | right).items()}
+    shown = examples | right
     if not table.marks(shown).any():
-        return [Candidate(name, 1.0, True, ()) for name in shown.values()][:top]
+        return [ScoredPair(*pair, 1.0, ()) for pair in shown.values()][:top]
     ranking = ranked_pairs(table, examples or right, unwanted, right if examples else ())
-    return ranked_results(table, pages, ranking, Query({}, shown, dict.fromkeys(sorted(unwanted), "")), top)[0]
+    rows, _ = ranked_rows(table, ranking, shown, sorted(unwanted), top)
+    return [ScoredPair(*row.spellings[0], row.score, row.evidence, row.member) for row in rows]
 
 
-def _as_pair(row: Candidate) -> ScoredPair:
-    left, right = row.name.split(JOINT)
-    return ScoredPair(left, right, row.score, tuple(map(_as_listing, row.evidence)), row.member)
-
-
-def _as_listing(listing: Listing) -> Listing:
-    """A page may have the names in both orders. That of its best wrapper is shown."""
-    e2_first = listing.wrappers[0][3:] == (SWAPPED,)
-    wrappers = tuple(wrapper[:3] for wrapper in listing.wrappers if wrapper[3:] == listing.wrappers[0][3:])
-    return replace(listing, wrappers=wrappers, e2_first=e2_first)
-
-
-def _notes(corpus: Corpus, table: ListTable, examples: dict[str, Pair], found: Sequence[ScoredPair]) -> tuple[str, ...]:
-    unlisted = [pair for key, pair in examples.items() if key not in table.numbers][:_MOST_LOOKED_FOR]
+def _notes(
+    corpus: Corpus, table: ListTable[Pair], examples: dict[Pair, Pair], found: Sequence[ScoredPair]
+) -> tuple[str, ...]:
+    unlisted = [pair for key, pair in examples.items() if key not in table.numbers][:MOST_LOOKED_FOR]
     absent = [name for name in dict.fromkeys(name for pair in unlisted for name in pair) if not corpus.candidates(name)]
     notes = notes_on_absent(corpus, absent, [name for pair in found for name in (pair.e1, pair.e2)])
     for left, right in unlisted:

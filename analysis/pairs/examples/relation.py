@@ -6,9 +6,9 @@ from collections.abc import Collection
 import numpy as np
 from numpy.typing import NDArray
 
-from analysis.pairs.examples.gathering import JOINT
 from analysis.ranking.consensus import SURE_MEMBER, Ranking, consensus
 from analysis.ranking.table import ListTable, Numbers
+from analysis.records.results import Pair
 from analysis.text.fold import is_unspaced
 
 Indexes = NDArray[np.intp]
@@ -22,9 +22,9 @@ _AMBIGUOUS = -1.5  # times the log of how many partners the list gives an exampl
 
 
 def ranked_pairs(
-    table: ListTable, examples: Collection[str], unwanted: Collection[str], right: Collection[str]
+    table: ListTable[Pair], examples: Collection[Pair], unwanted: Collection[Pair], right: Collection[Pair]
 ) -> Ranking:
-    sides = [np.unique([key.split(JOINT)[side] for key in table.keys], return_inverse=True)[1] for side in (0, 1)]
+    sides = [np.unique([key[side] for key in table.keys], return_inverse=True)[1] for side in (0, 1)]
     partners = [_partners(table, names) for names in sides]
     table.trust = table.trust + _fit(table, table.marks(examples), sides, partners)
     scores, weights = consensus(table, examples, unwanted, right)
@@ -35,7 +35,7 @@ def ranked_pairs(
     return Ranking(scores, weights)
 
 
-def _partners(table: ListTable, names: Indexes) -> Indexes:
+def _partners(table: ListTable[Pair], names: Indexes) -> Indexes:
     """By entry: how many partners that list gives its name on one side."""
     _, groups, counts = np.unique(
         table.entry_rows * len(table.keys) + names[table.entry_keys], return_inverse=True, return_counts=True
@@ -43,7 +43,7 @@ def _partners(table: ListTable, names: Indexes) -> Indexes:
     return counts[groups]
 
 
-def _fit(table: ListTable, is_example: Numbers, sides: list[Indexes], partners: list[Indexes]) -> Numbers:
+def _fit(table: ListTable[Pair], is_example: Numbers, sides: list[Indexes], partners: list[Indexes]) -> Numbers:
     """By row, as log odds: the chance that the list gives the examples' names just these partners.
 
     It replaces the expander's liking for short lists. Part of a category is another category, but part of a relation
@@ -64,7 +64,7 @@ def _best_by_name(names: Indexes, scores: Numbers) -> Numbers:
     return best[names]
 
 
-def _settled(table: ListTable, scores: Numbers, single: list[Indexes], is_unwanted: Numbers) -> Numbers:
+def _settled(table: ListTable[Pair], scores: Numbers, single: list[Indexes], is_unwanted: Numbers) -> Numbers:
     """Where a name has one partner, a list that agrees with the members vouches for the names that they lack.
 
     A pair whose name has a better partner then loses in proportion.
@@ -77,8 +77,7 @@ def _settled(table: ListTable, scores: Numbers, single: list[Indexes], is_unwant
     is_taken = rival(is_member)
     agreed, disputed = table.row_sums(is_member), table.row_sums(is_taken - is_member)
     agreement = agreed / (agreed + _DISPUTE * disputed + table.row_sums(is_unwanted) + 1)
-    vouched = np.zeros(len(scores))
-    np.maximum.at(vouched, table.entry_keys, (agreement * (agreement >= _VOUCHES))[table.entry_rows])
+    vouched = table.key_maxima(np.where(agreement >= _VOUCHES, agreement, 0))
     is_new = (vouched > 0) * (1 - is_taken) * (1 - is_unwanted) * (1 - table.titles)
     is_new *= scores >= rival(scores * is_new)
     # Where the members end alike, as in 県, one list's odd row is more likely a footnote than a find.
@@ -87,10 +86,10 @@ def _settled(table: ListTable, scores: Numbers, single: list[Indexes], is_unwant
     return scores * (scores / np.maximum(rival(scores), 1e-12)) ** 2
 
 
-def _ends_as_usual(keys: list[str], is_member: Numbers) -> NDArray[np.bool_]:
+def _ends_as_usual(keys: list[Pair], is_member: Numbers) -> NDArray[np.bool_]:
     usual = np.ones(len(keys), dtype=bool)
     for side in (0, 1):
-        endings = np.array([key.split(JOINT)[side][-1] for key in keys])
+        endings = np.array([key[side][-1] for key in keys])
         ending, count = Counter(endings[is_member > 0]).most_common(1)[0]
         if count >= _USUAL_ENDING * is_member.sum() and is_unspaced(ending):
             usual &= endings == ending

@@ -6,13 +6,14 @@ from collections.abc import Iterator
 from itertools import islice, product
 from typing import NamedTuple
 
-from analysis.expand.prose import name_beside
-from analysis.expand.wrappers import LONGEST_NAME, Occurrence, find_wrappers
-from analysis.page.outline import BREAK, INLINE, INLINE_END, LINK, LINK_END, Run, as_markup, unmarked
-from analysis.page.snippets import SENTENCE_END
+from analysis.lists.prose import name_beside
+from analysis.lists.wrappers import LONGEST_NAME, Occurrence, find_wrappers
+from analysis.page.layout import Group
+from analysis.page.markup import MARKS, as_html, unmarked
 from analysis.pairs.examples.page import ExamplesPage, Reading
 from analysis.records.results import Pair
 from analysis.text.fold import is_unspaced
+from analysis.text.sentences import sentences_of
 
 _LONGEST_MIDDLE = 60
 _CONTEXT = 16
@@ -21,11 +22,9 @@ _MOST_MIDDLES = 6
 _MOST_ENDS = 4
 _RUNNING_TEXT = 0.3  # the share of texts that are more than a name
 _ANY = "\x0b"  # in a middle string: text that differs from one record to the next
-_MARKS = BREAK + LINK + LINK_END + INLINE + INLINE_END
 _STOPS = '、，,;；:：|｜/／()（）[]［］「」『』【】"“”→⇒=＝…•–—'
 _WORDS = re.compile(r"(\w+(?:[ .,'-]\w+)*)")
 _VARYING = re.compile(r"\d+(?:[,.]\d+)*|(?<=[(（\[])[^()（）\[\]]+(?=[)）\]])")
-_FULL_STOP = re.compile(rf"{SENTENCE_END.pattern}|(?<!\.[A-Z])\.\n")
 
 
 class Middle(NamedTuple):
@@ -34,22 +33,22 @@ class Middle(NamedTuple):
 
 
 def line_readings(page: ExamplesPage) -> Iterator[Reading]:
-    scopes: dict[tuple[int, int], list[Run]] = defaultdict(list)
+    scopes: dict[tuple[int, int], list[Group]] = defaultdict(list)
     for left, right in page.examples:
         for number in sorted(page.places[left].keys() & page.places[right].keys()):
-            run = page.lines[number].run
-            scopes[run.path, run.column].append(run)
-    for (path, column), runs in scopes.items():
+            group = page.layout.blocks[number].group
+            scopes[group.path, group.column].append(group)
+    for (path, column), groups in scopes.items():
         # Lines elsewhere in the page belong to the list if the examples do, or if they are in a list of their own.
-        is_spread = len(set(runs)) > 1 or bool(runs[0].box and not column)
+        is_spread = any(group is not groups[0] for group in groups) or bool(groups[0].box and not column)
         lines = [
             text
-            for text, run, _ in page.lines
-            if run is runs[0] or (is_spread and (run.path, run.column) == (path, column))
+            for text, group, _ in page.layout.blocks
+            if group is groups[0] or (is_spread and (group.path, group.column) == (path, column))
         ]
         marked = "\n".join(["", *lines, ""])
-        plain = _FULL_STOP.sub("\n", unmarked(marked))
-        readings = [found for text in dict.fromkeys((plain, marked)) for found in _readings(page, text, runs[0])]
+        plain = "\n".join(sentences_of(unmarked(marked)))
+        readings = [found for text in dict.fromkeys((plain, marked)) for found in _readings(page, text, groups[0])]
         # The best reading, and then the best for examples that it leaves unexplained.
         explained: set[Pair] = set()
         for reading in sorted(readings, key=lambda reading: page.merit(reading.pairs), reverse=True):
@@ -58,7 +57,7 @@ def line_readings(page: ExamplesPage) -> Iterator[Reading]:
                 yield reading
 
 
-def _readings(page: ExamplesPage, text: str, run: Run) -> Iterator[Reading]:
+def _readings(page: ExamplesPage, text: str, group: Group) -> Iterator[Reading]:
     middles = _middles(page, text)
     spellings = [[name for pair in page.examples for name in page.spellings_of(pair[side])] for side in (0, 1)]
     commonest = sorted(middles, key=lambda middle: (-_examples_in(middles[middle]), len(middle.text)))
@@ -72,18 +71,18 @@ def _readings(page: ExamplesPage, text: str, run: Run) -> Iterator[Reading]:
                 (name_beside(a, first[0], at_start=False), name_beside(b, second[0], at_start=True)) for a, b in texts
             ]
             whole, cut = (page.tidied(p[::-1] if middle.swapped else p for p in found) for found in (texts, names))
-            pairs = cut if _is_running_text(page, run, whole, cut) else whole
+            pairs = cut if _is_running_text(page, group, whole, cut) else whole
             # A space or a comma stands between any two words, so it takes two examples to mean anything.
-            if page.held(pairs) >= min(2, examples) and (examples > 1 or middle.text.strip(" ,、" + _MARKS)):
-                wrapper = _shown(text, run, middles[middle][0], (left, middle.text, right))
-                yield Reading(pairs, wrapper, middle.swapped, run)
+            if page.held(pairs) >= min(2, examples) and (examples > 1 or middle.text.strip(" ,、" + MARKS)):
+                wrapper = _shown(text, group, middles[middle][0], (left, middle.text, right))
+                yield Reading(pairs, wrapper, middle.swapped, group)
 
 
-def _is_running_text(page: ExamplesPage, run: Run, whole: dict[Pair, Pair], cut: dict[Pair, Pair]) -> bool:
+def _is_running_text(page: ExamplesPage, group: Group, whole: dict[Pair, Pair], cut: dict[Pair, Pair]) -> bool:
     """Whether the texts must be cut back to the names beside the middle. A list's items may be long titles."""
     if page.held(cut) != page.held(whole):
         return page.held(cut) > page.held(whole)
-    return not run.box and len(whole.keys() - cut.keys()) > _RUNNING_TEXT * len(whole)
+    return not group.box and len(whole.keys() - cut.keys()) > _RUNNING_TEXT * len(whole)
 
 
 def _examples_in(meetings: list[Occurrence]) -> int:
@@ -99,7 +98,7 @@ def _middles(page: ExamplesPage, text: str) -> dict[Middle, list[Occurrence]]:
         first, second = ("|".join(map(re.escape, spellings)) for spellings in names)
         pattern = f"(?:{first})((?:(?!{first})[^\n]){{1,{_LONGEST_MIDDLE}}}?)(?:{second})"
         for match in islice(re.finditer(pattern, text), _MOST_MEETINGS) if all(names) else ():
-            meeting, between = Occurrence("\t".join(example), *match.span()), _VARYING.sub(_ANY, match[1])
+            meeting, between = Occurrence(str(example), *match.span()), _VARYING.sub(_ANY, match[1])
             middles[Middle(between, swapped)].append(meeting)
             parts = _WORDS.split(between)
             if parts[0] and parts[-1]:
@@ -115,7 +114,7 @@ def _stops(names: list[str]) -> str:
     """The characters that end a name on this side. The examples show which ones a name may hold."""
     written = "".join(names)
     space = " " * all(map(is_unspaced, names))
-    return "".join(stop for stop in "\n" + _MARKS + _STOPS + space if stop not in written)
+    return "".join(stop for stop in "\n" + MARKS + _STOPS + space if stop not in written)
 
 
 def _ends(text: str, meetings: list[Occurrence], stops: tuple[str, str]) -> list[Pair]:
@@ -144,7 +143,7 @@ def _wrapped(text: str, wrapper: tuple[str, str, str], stops: tuple[str, str]) -
     left, middle, right = wrapper
     opening, *later = map(re.escape, middle.split(_ANY))
     # Atomic groups, or a middle with many gaps would try every way to fill them.
-    pattern = opening + "".join(f"(?>[^\n{_MARKS}]{{1,{_LONGEST_MIDDLE}}}?{part})" for part in later)
+    pattern = opening + "".join(f"(?>[^\n{MARKS}]{{1,{_LONGEST_MIDDLE}}}?{part})" for part in later)
     done = 0
     for match in re.finditer(pattern, text):
         start, end = match.span()
@@ -165,7 +164,7 @@ def _wrapped(text: str, wrapper: tuple[str, str, str], stops: tuple[str, str]) -
             yield first.strip().removeprefix("and "), second.strip()
 
 
-def _shown(text: str, run: Run, meeting: Occurrence, wrapper: tuple[str, str, str]) -> tuple[str, ...]:
+def _shown(text: str, group: Group, meeting: Occurrence, wrapper: tuple[str, str, str]) -> tuple[str, ...]:
     """Where punctuation ends a name, the wrapper shows what stands beside one example."""
     left, middle, right = wrapper
-    return as_markup(run.tags, left or text[meeting.start - 1], middle.replace(_ANY, "…"), right or text[meeting.end])
+    return as_html(group.tags, left or text[meeting.start - 1], middle.replace(_ANY, "…"), right or text[meeting.end])

@@ -11,7 +11,9 @@ from typing import NamedTuple
 # SEAL's own cap. It keeps the work linear in the number of occurrences.
 CONTEXT = 100
 LONGEST_NAME = 64
-_MANY = 4
+# In simplified markup a tag is one character, so a short context is enough, and few wrappers differ.
+_LINE_CONTEXT, _MOST_WRAPPERS = 12, 12
+_MANY = 4  # times as many left strings as right ones, from which it is quicker to start at the right
 
 
 class Occurrence(NamedTuple):
@@ -41,6 +43,13 @@ def find_wrappers(text: str, occurrences: Sequence[Occurrence], needed: int, con
         lefts = [(text[max(0, o.start - context) : o.start][::-1], o) for o in followed]
         wrappers += [Wrapper(left[::-1], right) for left, _ in _longest_shared(lefts, needed)]
     return sorted(wrappers)
+
+
+def learnt_wrappers(lines: str, occurrences: Sequence[Occurrence], seeds: int) -> list[Wrapper]:
+    """Wrappers for all the seeds at hand, and for any two, that stay within a line."""
+    found = (wrapper for needed in (seeds, 2) for wrapper in find_wrappers(lines, occurrences, needed, _LINE_CONTEXT))
+    within = (Wrapper(left[max(0, left.rfind("\n")) :], right[: right.find("\n") + 1 or None]) for left, right in found)
+    return [w for w in dict.fromkeys(within) if w.left.strip(" ") and w.right.strip(" ")][:_MOST_WRAPPERS]
 
 
 def _longest_shared(contexts: list[tuple[str, Occurrence]], needed: int) -> Iterator[tuple[str, list[Occurrence]]]:

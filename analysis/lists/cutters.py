@@ -1,19 +1,20 @@
-"""Ways to cut the items out of a run of lines, in an outline's simplified markup.
+"""Ways to cut the items out of a list's lines, which are in simplified markup.
 
 These are the wrappers that so many pages share that one known name is enough to confirm them.
 """
 
 import re
-from collections.abc import Callable
-from functools import cache
+from collections.abc import Callable, Collection
+from functools import cache, lru_cache
 from typing import NamedTuple
 
-from analysis.expand.tidy import BRACKETED
-from analysis.page.outline import BREAK, INLINE, INLINE_END, LINK, LINK_END, unmarked
+from analysis.page.markup import BREAK, DETAIL, DETAIL_END, INLINE, INLINE_END, LINK, LINK_END, plain, unmarked
+from analysis.text.brackets import BRACKETED
 from analysis.text.fold import is_unspaced
 
 _SEPARATORS = frozenset("、，,;；|｜/／•·・")
 _LINK = f"{LINK}([^\n{LINK}{LINK_END}]+){LINK_END}"
+_ELEMENT = re.compile(f"{INLINE}{DETAIL}([^{DETAIL_END}]*){DETAIL_END}([^\n{INLINE}{INLINE_END}]+){INLINE_END}")
 _LATER_LINES = re.compile(f"\n{BREAK}[^\n]*")
 _NUMBERED = re.compile(r"\n\d+ ([^\n]+)")
 _TAIL = re.compile("(?:[,:：、]| [-–—] )[^\n]*")
@@ -24,12 +25,15 @@ class Cutter(NamedTuple):
     right: str
     cut: Callable[[str], list[str]]
     whole: bool = False  # whether it takes all of each line
+    needs_details: bool = False  # whether it reads the full markup
 
 
+WHOLE_LINE = Cutter("\n", "\n", lambda text: unmarked(text)[1:-1].split("\n"), whole=True)
+FIRST_LINE = Cutter("\n", BREAK, lambda text: unmarked(_LATER_LINES.sub("", text))[1:-1].split("\n"), whole=True)
 UP_TO_A_COMMA = Cutter("\n", " - ", lambda text: _TAIL.sub("", unmarked(text))[1:-1].split("\n"))
 CUTTERS = (
-    Cutter("\n", "\n", lambda text: unmarked(text)[1:-1].split("\n"), whole=True),
-    Cutter("\n", BREAK, lambda text: unmarked(_LATER_LINES.sub("", text))[1:-1].split("\n"), whole=True),
+    WHOLE_LINE,
+    FIRST_LINE,
     Cutter(LINK, LINK_END, re.compile(_LINK).findall),
     Cutter("\n" + LINK, LINK_END, re.compile(f"\n[^\\w\n{LINK}{BREAK}]*{_LINK}").findall),
     Cutter(LINK, LINK_END + "\n", re.compile(f"{_LINK}[^\\w\n{LINK}]*(?=\n)").findall),
@@ -37,6 +41,20 @@ CUTTERS = (
     Cutter("\n1 ", "\n", lambda text: _NUMBERED.findall(unmarked(text))),
     UP_TO_A_COMMA,
 )
+
+
+def elements_around(names: Collection[str], markup: str) -> list[Cutter]:
+    """A cutter for each kind of inline element that holds one of the names, such as `b` or `span.name`."""
+    kinds = {kind for kind, inner in _ELEMENT.findall(markup) if any(name in inner for name in names)}
+    return list(map(_element, sorted(kinds)))
+
+
+@lru_cache(maxsize=256)
+def _element(kind: str) -> Cutter:
+    def cut(markup: str) -> list[str]:
+        return [plain(inner) for other, inner in _ELEMENT.findall(markup) if other == kind]
+
+    return Cutter(INLINE, INLINE_END, cut, needs_details=True)
 
 
 def splitters_beside(name: str, line: str) -> list[Cutter]:

@@ -2,10 +2,10 @@
 
 import re
 
-from analysis.expand.tidy import BRACKETED
+from analysis.text.brackets import BRACKETED
 from analysis.text.fold import is_unspaced
 
-_REACH = 4000
+_REACH = 4000  # characters each way: enough for all the world's countries
 _SEPARATOR = re.compile(
     r" ?[、，,;；] ?(?:and |or |& )?|及び|および|並びに|ならびに|又は|または|若しくは|以及"
     r"|(?<=[^ぁ-ん])[とや](?=[^ぁ-ん、])"
@@ -23,18 +23,20 @@ _SHAPES = {
         r"((?:(?![ぁ-ん])[\w・＝=&-]){1,24})$",
     ),
 }
-_EDGE = 80
+_EDGE = 80  # longer than any name
+
+Shapes = tuple[str, str, str]
 
 
 def enumeration(line: str, name: str) -> list[str]:
     """The names that a line lists together with this one, which stands in it."""
     place = line.find(name)
     pieces = _SEPARATOR.split(BRACKETED.sub("", line[max(0, place - _REACH) : place + _REACH]))
-    kind = _kind(name, line)
+    shapes = _shapes(name, line)
     best: list[str] = []
     for number, piece in enumerate(pieces):
         if name in piece and piece not in best:
-            found = _around(pieces, number, name, kind)
+            found = _around(pieces, number, name, shapes)
             if len(found) > len(best) and name in found:
                 best = found
     return best
@@ -42,19 +44,26 @@ def enumeration(line: str, name: str) -> list[str]:
 
 def name_beside(piece: str, model: str, at_start: bool) -> str:
     """The name that starts or ends a piece of a sentence, where it is of the model's kind."""
-    whole, leading, trailing = _SHAPES[_kind(model, "")]
+    whole, leading, trailing = _shapes(model, "")
     match = re.fullmatch(whole, piece) or (
         re.match(leading, piece) if at_start else re.search(trailing, piece[-_EDGE:])
     )
     return match[1] if match else ""
 
 
-def _kind(name: str, line: str) -> str:
-    return "unspaced" if is_unspaced(name) or "、" in line else "common" if name[0].islower() else "proper"
+def _shapes(name: str, line: str) -> Shapes:
+    if is_unspaced(name) or "、" in line:
+        return _SHAPES["unspaced"]
+    words = name.split()
+    if len(words) > 1 and words[-1].islower() and not (name.islower() and name[0].isalpha() and len(words) == 2):
+        # Case does not show where a name such as "1918 general election" ends, so the others must be built alike.
+        alike = " ".join(r"[a-z][\w-]*" if word.islower() else _PROPER for word in words)
+        return rf"(?:the )?({alike})", rf"(?:the )?({alike})\b", rf"\b({alike})$"
+    return _SHAPES["common" if name[0].islower() else "proper"]
 
 
-def _around(pieces: list[str], middle: int, name: str, kind: str) -> list[str]:
-    whole, leading, trailing = map(re.compile, _SHAPES[kind])
+def _around(pieces: list[str], middle: int, name: str, shapes: Shapes) -> list[str]:
+    whole, leading, trailing = map(re.compile, shapes)
 
     def item(piece: str) -> str | None:
         match = whole.fullmatch(piece) if len(piece) <= _EDGE else None

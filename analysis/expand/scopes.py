@@ -1,0 +1,83 @@
+"""Which blocks of a page may be one list with the blocks that hold known names."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator
+from itertools import chain
+
+from analysis.lists.pages import Places
+from analysis.page.layout import Group, Layout, Role
+from analysis.page.markup import plain
+
+_SIGNS = re.compile(r"[*＊※†‡§♦★☆●○◎■□◆◇▲△✓]+|(?<=[(（])[^\d()（）]{1,20}(?=[)）])")
+_WIDEST_TABLE = 30  # further columns are only more chances for the seeds to agree by accident
+
+
+def scopes_around(layout: Layout, hits: Collection[int]) -> list[tuple[int, ...]]:
+    """Each group with a hit: alone, and with the like groups of its box, the box around that, and the page."""
+    paths = {layout.groups[number].path for number in hits}
+    neighbourhoods: dict[Hashable, list[int]] = defaultdict(list)
+    for number, group in enumerate(layout.groups):
+        if group.path in paths:
+            for neighbourhood in _neighbourhoods(group):
+                neighbourhoods[neighbourhood].append(number)
+    scopes: dict[tuple[int, ...], None] = {(number,): None for number in hits}
+    for neighbourhood in dict.fromkeys(chain.from_iterable(_neighbourhoods(layout.groups[n]) for n in hits)):
+        numbers = neighbourhoods[neighbourhood]
+        first, last = layout.groups[numbers[0]], layout.groups[numbers[-1]]
+        is_one_table = first.box == last.box and first.column != last.column
+        # A table is a grid of names only if known names stand in several of its columns.
+        if not is_one_table or len({layout.groups[number].column for number in numbers if number in hits}) > 1:
+            scopes[tuple(numbers)] = None
+    return list(scopes)
+
+
+def _neighbourhoods(group: Group) -> Iterator[Hashable]:
+    yield group.path, "column", group.column
+    if group.box:
+        yield group.path, "box", group.box
+        yield group.path, "box", group.box, group.column
+    if group.outer_box:
+        yield group.path, "within", group.outer_box
+
+
+def marked_parts(layout: Layout, groups: list[Group], blocks: list[int], places: Places) -> Iterator[list[int]]:
+    """The parts of a list that are marked as all of its known names are.
+
+    A mark is a sign or a remark beside an item, its row's colour or section, or the value in another column.
+    """
+    lines = layout.markup
+    known = {block: places[block] for block in blocks if block in places}
+    yield from _alike(blocks, known, lambda block: _SIGNS.findall(plain(lines[block])))
+    if not groups[0].is_column or len({group.column for group in groups}) > 1:
+        return
+    column, section = groups[0].column, ""
+    rows: dict[int, tuple[str, str, dict[int, list[int]]]] = {}
+    for role, style, cells in chain.from_iterable(map(layout.rows, dict.fromkeys(group.box for group in groups))):
+        if role == Role.SECTION:
+            section = lines[min(cells.values())[0]]
+        rows |= dict.fromkeys(cells.get(column, ()), (section, style, cells))
+
+    def marks(block: int, only: Collection[int] = range(_WIDEST_TABLE)) -> Iterator[tuple[int, str]]:
+        section, style, cells = rows.get(block, ("", "", {}))
+        yield from ((number, text) for number, text in ((-1, section), (-2, style)) if text)
+        yield from ((other, plain(lines[cells[other][0]])) for other in only if other != column and other in cells)
+
+    shared = {number for number, _ in _shared(known, marks)}
+    yield from _alike(blocks, known, lambda block: marks(block, shared))
+
+
+def _shared(known: Places, marks: Callable[[int], Iterable[Hashable]]) -> set:
+    by_key: dict[str, set[Hashable]] = defaultdict(set)
+    for block, names in known.items():
+        for key in names:
+            by_key[key].update(marks(block))
+    return set.intersection(*by_key.values()) if len(by_key) > 1 else set()
+
+
+def _alike(blocks: list[int], known: Places, marks: Callable[[int], Iterable[Hashable]]) -> Iterator[list[int]]:
+    parts: dict[Hashable, list[int]] = {mark: [] for mark in sorted(_shared(known, marks))}
+    for block in blocks if parts else ():
+        for mark in parts.keys() & marks(block):
+            parts[mark].append(block)
+    return (part for part in parts.values() if len(part) < len(blocks))

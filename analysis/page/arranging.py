@@ -1,0 +1,152 @@
+"""From the parse to the layout: the blocks that have text, the roles of their rows, and their groups."""
+
+from collections import defaultdict
+from itertools import compress
+
+from analysis.page.cells import DITTO_MARKS, wrapped_lines
+from analysis.page.elements import HEADINGS
+from analysis.page.layout import Group, Layout, Role
+from analysis.page.markup import BREAK
+from analysis.page.parsing import Parse
+from analysis.page.tables import ParsedRow, assign_roles
+from analysis.text.fold import is_unspaced
+
+_LONGEST_TITLE = 100
+_SHOWN_TO_HIDDEN = 3  # a list that hides more than one item in four shows them on a click
+_ITEMS = frozenset(("dd", "li", "td", "th"))
+
+
+class Arrangement:
+    """`texts`, `simple` and `markup` hold each block as bare text, in simplified markup and in full markup."""
+
+    def __init__(self, parse: Parse, texts: list[str], simple: list[str], markup: list[str]) -> None:
+        self._parse, self.places = parse, parse.places
+        self.texts, self.simple, self.markup = texts, simple, markup
+        self._drop_empty_blocks()
+        if self._join_wrapped_lines():
+            self._drop_empty_blocks()
+        self._labels: dict[tuple[int, int], str] = {}  # by box and column
+        self._hiding = self._boxes_that_hide_a_few()
+        self._tables = self._read_tables()
+        self.groups: list[Group] = []
+        self._group_numbers: list[int] = []
+        self._group_blocks()
+
+    def packed(self) -> bytes:
+        rows = [place[3].number if place[3] else 0 for place in self.places]
+        places = (self._group_numbers, rows, [place[0].number for place in self.places])
+        tables = {
+            box: [(row.role.value, row.style, row.above | row.cells) for row in rows]
+            for box, rows in self._tables.items()
+        }
+        return Layout.packed("\n".join(self.markup), self.groups, places, self._parse.elements, tables)
+
+    def _drop_empty_blocks(self) -> None:
+        kept = self.texts
+        self.places = list(compress(self.places, kept))
+        self.texts, self.simple, self.markup = (list(compress(v, kept)) for v in (kept, self.simple, self.markup))
+
+    def _join_wrapped_lines(self) -> bool:
+        """Returns whether any were joined. Each leaves an empty block behind."""
+        places = self.places
+        broken = {place[1] for before, place in zip(places, places[1:], strict=False) if place is before}
+        lists: dict[object, list[list[int]]] = defaultdict(list)
+        for block, place in enumerate(places) if broken else ():
+            if place[1] in broken and place[0].tag in _ITEMS:
+                items = lists[place[0].path.number, place[1], place[2]]
+                if items and place is places[block - 1]:
+                    items[-1].append(block)
+                else:
+                    items.append([block])
+        wrapped = [
+            items[item][line]
+            for items in lists.values()
+            if any(len(blocks) > 1 for blocks in items)
+            for item, line in wrapped_lines([[self.texts[block] for block in blocks] for blocks in items])
+        ]
+        for block in sorted(wrapped, reverse=True):
+            last = self.texts[block - 1][-1]
+            space = "" if last == "-" or is_unspaced(last) else " "
+            for lines in (self.texts, self.simple, self.markup):
+                lines[block - 1 : block + 1] = lines[block - 1] + space + lines[block], ""
+        return bool(wrapped)
+
+    def _read_tables(self) -> dict[int, list[ParsedRow]]:
+        for block, (_, box, column, row, hidden) in enumerate(self.places):
+            if row and column in row.cells:
+                row.cells[column].append(block)
+                row.is_hidden = hidden and box is row.box and box in self._hiding
+        tables = {}
+        for table in self._parse.tables:
+            for row in table.rows:
+                row.cells = {column: cell for column, cell in row.cells.items() if cell}
+                if row.above:
+                    row.above = {column: cell for column, cell in row.above.items() if cell}
+            if rows := [row for row in table.rows if row.cells]:
+                tables[table.number] = rows
+                assign_roles(rows, self.texts, self.markup)
+                self._read_labels(table.number, rows)
+        if not DITTO_MARKS.isdisjoint(self.texts):
+            for rows in tables.values():
+                self._fill_dittos(rows)
+        return tables
+
+    def _read_labels(self, box: int, rows: list[ParsedRow]) -> None:
+        """The lowest header's title for each column. With no header the first row may be one."""
+        header = [row for row in rows[:4] if row.role is Role.HEADER] or rows[:1]
+        for row in header:
+            for column, cell in row.cells.items():
+                self._labels[box, column] = self.texts[cell[0]][:_LONGEST_TITLE]
+
+    def _fill_dittos(self, rows: list[ParsedRow]) -> None:
+        latest: dict[int, int] = {}
+        for row in rows:
+            for column, cell in row.cells.items() if row.role is Role.CONTENT else ():
+                if (
+                    self.texts[cell[0]] in DITTO_MARKS
+                    and column in latest
+                    and len(self.texts[latest[column]]) <= _LONGEST_TITLE
+                ):
+                    for lines in (self.texts, self.simple, self.markup):
+                        lines[cell[0]] = lines[latest[column]]
+                latest[column] = cell[0]
+
+    def _group_blocks(self) -> None:
+        numbers: dict[object, int] = {}
+        paths: dict[object, int] = {}
+        heading, previous = "", None
+        for block, place in enumerate(self.places):
+            element, box, column, row, hidden = place
+            is_heading = element.tag in HEADINGS
+            if is_heading or element.role is Role.DATA:
+                heading = ""
+            role = row.role if row and row.role and row.box is box else element.role
+            if hidden and box in self._hiding:
+                role = Role.HIDDEN
+            key = (element.path.number, element.kind, role, box.number, column, heading)
+            number = numbers.get(key)
+            if number is None:
+                number = numbers[key] = len(self.groups)
+                path, tags = paths.setdefault(key[:3], len(paths)), f"<{'><'.join(element.path.tags)}>"
+                label = element.kind if role is Role.DATA else self._label(box.number, column, row)
+                self.groups.append(Group(path, column, box.number, box.outer, tags, heading, label, role.value, []))
+            self.groups[number].blocks.append(block)
+            self._group_numbers.append(number)
+            if place is previous:
+                self.markup[block] = BREAK + self.markup[block]
+            previous = place
+            if is_heading:
+                heading = self.texts[block][:_LONGEST_TITLE]
+
+    def _label(self, box: int, column: int, row: ParsedRow | None) -> str:
+        if box in self._tables:
+            return self._labels.get((box, column), "")
+        titles = [row.cells[c][0] for c in row.titles if c < column and c in row.cells] if row else []
+        return self.texts[titles[-1]][:_LONGEST_TITLE] if titles else ""
+
+    def _boxes_that_hide_a_few(self) -> set[object]:
+        balance: dict[object, int] = {place[1]: 0 for place in self.places if place[4]}
+        for place in self.places if balance else ():
+            if place[1] in balance:
+                balance[place[1]] += -_SHOWN_TO_HIDDEN if place[4] else 1
+        return {box for box, shown in balance.items() if shown >= 0}

@@ -1,0 +1,39 @@
+"""What a reader makes of a cell or an item from those around it: ditto marks, and names that a <br> wraps."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+
+from analysis.text.fold import is_unspaced
+
+DITTO_MARKS = frozenset(("〃", "同上", "同", "々", "仝", "上に同じ", "″", '"', "”", "''", "ditto", "Ditto", "do."))
+
+_FEWEST_MODELS = 3
+_MOST = 0.7  # of a column's items: the share that makes an ending or a length its rule
+_OPEN_ENDED = re.compile(r"(?:\b(?:and|de|for|of|the)|[&・＝=]|\w-)$")
+_GOES_ON = re.compile(r"(?:and|de|for|of|&) [A-Z]")
+
+
+def wrapped_lines(items: Sequence[Sequence[str]]) -> Iterator[tuple[int, int]]:
+    """Of a list whose items have one line or several: each item and line that only goes on with the line before.
+
+    The items of one line show what a whole name is like. Lines that are whole names themselves stay apart.
+    """
+    models = [lines[0] for lines in items if len(lines) == 1]
+    ending = _usual([model[-1] for model in models if is_unspaced(model[-1])], len(models))
+    has_words = _usual([" " if " " in model else "" for model in models], len(models))
+    for item, lines in enumerate(items):
+        for line in range(1, len(lines)):
+            first, second = lines[line - 1 : line + 1]
+            if (
+                _OPEN_ENDED.search(first[-4:])
+                or _GOES_ON.match(second)
+                or (ending and second.endswith(ending) and not first.endswith(ending))
+                or (has_words and len(lines) == 2 and first.isalpha() and second.isalpha() and second.istitle())
+            ):
+                yield item, line
+
+
+def _usual(values: list[str], among: int) -> str:
+    value, count = next(iter(Counter(values).most_common(1)), ("", 0))
+    return value if count >= max(_FEWEST_MODELS, _MOST * among) else ""

@@ -1,0 +1,58 @@
+"""What an element's tag and attributes say about how it is shown."""
+
+import re
+from collections.abc import Mapping
+from functools import lru_cache
+
+from analysis.page.layout import Role
+
+BLOCKS = frozenset(
+    "address article aside blockquote body br button caption center dd details dialog dir div dl dt fieldset "
+    "figcaption figure footer form h1 h2 h3 h4 h5 h6 header hr legend li main menu nav ol optgroup option p pre "
+    "section select summary table tbody td textarea tfoot th thead title tr ul".split()
+)
+BOXES = frozenset("dir dl menu ol optgroup select table ul".split())
+HEADINGS = frozenset("caption h1 h2 h3 h4 h5 h6 legend summary".split())
+INLINES = frozenset("a b big cite code em font i label small span strong sup time tt u".split())
+# Text that is struck out is no longer true, so it goes with what is never shown.
+UNSEEN = frozenset("del iframe noembed noframes rp rtc s script strike style svg template".split())
+
+# The last two are the bullets that Word writes out as letters.
+_HIDING_STYLE = re.compile(r"display\s*:\s*none|line-through|mso-list\s*:\s*ignore|family\W+wingdings", re.IGNORECASE)
+_HIDING_CLASS = re.compile(
+    r"(?<![\w-])(?:hidden|sr-only|visually-?hidden|screen-?reader[\w-]*|material-(?:icons|symbols)[\w-]*)(?!\S)",
+    re.IGNORECASE,
+)
+_ROLES_BY_CLASS = {
+    Role.REFERENCE: re.compile(r"(?<![\w-])(?:references|reflist|citations?|bibliography|doc-(?:endnotes|biblio))"),
+    Role.BYLINE: re.compile(r"by-?line(?!\S)|(?<![\w-])(?:(?:post|entry|article)[-_]+)?authors?(?:[-_]+name)?(?!\S)"),
+}
+_MENUS = frozenset(("footer", "nav", "select"))
+
+
+def is_hidden(attributes: Mapping[str, str]) -> bool:
+    if "class" in attributes and _hides(attributes["class"]):
+        return True
+    return "hidden" in attributes or ("style" in attributes and _HIDING_STYLE.search(attributes["style"]) is not None)
+
+
+@lru_cache(maxsize=4096)
+def _hides(classes: str) -> bool:
+    # With a colon, as in `hidden md:inline`, the classes say from which width on it is shown.
+    return ":" not in classes and _HIDING_CLASS.search(classes) is not None
+
+
+@lru_cache(maxsize=4096)
+def role_of(tag: str, classes: str) -> Role:
+    """The role that an element gives to all that it holds."""
+    if tag in _MENUS:
+        return Role.MENU
+    if tag in ("body", "main", "article"):
+        return Role.CONTENT  # their classes describe the page, as on an author's own
+    return next((role for role, names in _ROLES_BY_CLASS.items() if names.search(classes.lower())), Role.CONTENT)
+
+
+@lru_cache(maxsize=4096)
+def step_of(tag: str, classes: str) -> str:
+    """As a CSS selector writes it."""
+    return ".".join([tag, *classes.split()])

@@ -1,0 +1,54 @@
+"""The lists that are ranked. An item is any hashable value, such as a name or a pair, and so is its key."""
+
+from collections.abc import Hashable, Mapping
+from dataclasses import dataclass, field
+from math import log
+from typing import Generic, NamedTuple, TypeVar
+
+from analysis.page.model import PageInfo
+
+Item = TypeVar("Item", bound=Hashable)
+
+
+class Form(NamedTuple):
+    """The features of a list that say whether it is a whole category, or else the weight of each."""
+
+    whole_lines: float = 0  # each item is all of its block
+    table_column: float = 0  # a column is mostly a sample, such as the venues of some matches
+    log_titles: float = 0  # how many headings and column titles it stands under
+    other_headings: float = 0  # it goes on under other headings than the one that has all the known names
+    learnt: float = 0  # a wrapper that was fitted to the seeds holds them whatever it means
+    log_alike: float = 0  # the share of items with the shape of a seed
+    log_distinct: float = 0  # the share of items that are no repeat
+    within_a_line: float = 0
+    part: float = 0  # the rows or items of a longer list that are marked as the seeds are
+    shared_affix: float = 0  # no page's list, but the listed names that start or end as all the seeds do
+
+
+def log_share(count: int, among: int) -> float:
+    """Smoothed, so that a share of none stays finite."""
+    return log((count + 0.5) / (among + 0.5))
+
+
+@dataclass(frozen=True, slots=True)
+class FoundList(Generic[Item]):
+    """What one wrapper extracts from one part of a page."""
+
+    names: Mapping[Item, Item]  # each item's key, and its spelling here
+    wrapper: tuple[str, ...]  # as HTML, for people to read
+    signature: int  # equal for copies of one part of a page: mirrors, and a box that many pages repeat
+    trust: float = 0.0  # the log of the odds that it is a whole category, besides what its form says
+    heading: str = ""
+    label: str = ""  # the title of its column or row
+    headers: frozenset[Item] = frozenset()  # keys from a table's first row, which may be titles and not items
+    odd: frozenset[Item] = frozenset()  # keys whose spelling here has the shape of no seed
+    form: Form = Form()
+    swapped: bool = False  # the page has each pair's second name first
+
+
+@dataclass(frozen=True, slots=True)
+class PageLists(Generic[Item]):
+    page: PageInfo
+    lists: tuple[FoundList[Item], ...]
+    targets: Mapping[Item, Hashable] = field(default_factory=dict)  # by key: what the page links that item to
+    readings: Mapping[Item, str] = field(default_factory=dict)  # by key

@@ -1,0 +1,116 @@
+"""From scores to the rows of a result: entities, the cut, and what the pages say about each."""
+
+from collections import defaultdict
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Generic
+
+import numpy as np
+
+from analysis.ranking.consensus import Ranking, cut
+from analysis.ranking.entities import Entity, merged
+from analysis.ranking.parameters import FITTED, Parameters
+from analysis.ranking.records import Item
+from analysis.ranking.table import ListTable, Numbers, Sighting
+from analysis.records.results import Listing
+
+_BELOW_THE_CUT = 50  # rows shown past the members, for a reviewer to look through
+_LEAST_CONSIDERED = 300  # so that --top does not move the cut
+_PAGES_SHOWN, _WRAPPERS_SHOWN = 10, 3
+# A common name is in hundreds of lists, and the best few settle its spelling and its evidence.
+_LISTS_CONSULTED, _COPIES_CONSULTED = 30, 3
+
+
+@dataclass(frozen=True, slots=True)
+class Ranked(Generic[Item]):
+    spellings: list[Item]  # the best first
+    score: float
+    member: bool
+    evidence: tuple[Listing, ...]
+    sites: int
+    reading: str
+
+
+def ranked_rows(
+    table: ListTable[Item],
+    ranking: Ranking,
+    confirmed: Mapping[Item, Item],
+    left_out: Collection[Item],
+    top: int | None,
+    is_well_spelt: Callable[[Item], bool] = bool,
+    parameters: Parameters = FITTED,
+) -> tuple[list[Ranked[Item]], int]:
+    """The rows to show, and how many items lie below the cut.
+
+    The `confirmed` items come first, as the user spelt them. The keys that are `left_out` get no row.
+    """
+    given = dict.fromkeys([*left_out, *confirmed])
+    # Rounded, so that a tie is not broken by the order of a sum.
+    scores = np.where(table.marks(given), 0, ranking.scores).round(12)
+    order = np.argsort(-scores, kind="stable")[: np.count_nonzero(scores)]
+    # Spellings merge only among the items that may be shown, with a margin for those that merging removes.
+    considered = order[: 2 * max(cut(scores[order], parameters) + _BELOW_THE_CUT, top or 0, _LEAST_CONSIDERED)].tolist()
+    numbers = [table.numbers[key] for key in given if key in table.numbers] + considered
+    rows = dict(zip((table.keys[number] for number in numbers), table.rows_of(numbers, ranking.weights), strict=True))
+    entities = {entity.keys[0]: entity for entity in merged(rows, table.pages, apart=given)}
+    scored = [
+        (min(1.0, sum(scores[table.numbers[key]] for key in entity.keys)), entity)
+        for key, entity in entities.items()
+        if key not in given
+    ]
+    scored.sort(key=lambda entry: -entry[0])
+    members = cut(np.concatenate([[score for score, _ in scored], scores[order[len(considered) :]]]), parameters)
+    witness = _Witness(table, ranking.weights, is_well_spelt)
+    results = [witness.row(entities.get(key, Entity([key], [])), 1.0, True, [own]) for key, own in confirmed.items()]
+    shown = max(0, top - len(results)) if top else members + _BELOW_THE_CUT
+    for rank, (score, entity) in enumerate(scored[:shown]):
+        results.append(witness.row(entity, float(f"{score:.4g}"), rank < members))
+    return results[:top], len(scored) + len(order) - len(considered) - members
+
+
+class _Witness(Generic[Item]):
+    """Writes result rows from the lists behind them."""
+
+    def __init__(self, table: ListTable[Item], weights: Numbers, is_well_spelt: Callable[[Item], bool]) -> None:
+        self._is_well_spelt = is_well_spelt
+        # A list without a wrapper was put together by us, and is no evidence.
+        self._sightings = [[sighting for sighting in seen if sighting.found.wrapper] for seen in table.sightings]
+        self._sites = [{sighting.original.site for sighting in seen} for seen in self._sightings]
+        self._weights = weights.tolist()
+        self._readings = {key: kana for page in reversed(table.pages) for key, kana in page.readings.items()}
+
+    def row(self, entity: Entity[Item], score: float, member: bool, typed: Sequence[Item] = ()) -> Ranked[Item]:
+        by_case: dict[str, Item] = {}
+        for spelling in (*typed, *self._spellings(entity)):
+            by_case.setdefault(str(spelling).casefold(), spelling)
+        sites = len(set().union(*[self._sites[row] for row in entity.rows]))
+        reading = next((self._readings[key] for key in entity.keys if key in self._readings), "")
+        return Ranked(list(by_case.values()), score, member, self._listings(entity), sites, reading)
+
+    def _spellings(self, entity: Entity[Item]) -> list[Item]:
+        """Those that are well spelt first; then those of the best key, as the best lists write it."""
+        weights: dict[tuple[int, Item], float] = defaultdict(float)
+        for number, key in enumerate(entity.keys):
+            for row in entity.rows[: _LISTS_CONSULTED if len(entity.keys) == 1 else None]:
+                for sighting in self._sightings[row][:_COPIES_CONSULTED]:
+                    if name := sighting.found.names.get(key):
+                        weights[number, name] += self._weights[row]
+        names = [name for _, name in sorted(weights, key=lambda spelling: (spelling[0], -weights[spelling]))]
+        return sorted(names, key=self._is_well_spelt, reverse=True) if len(names) > 1 else names
+
+    def _listings(self, entity: Entity[Item]) -> tuple[Listing, ...]:
+        """The pages of the best lists, without their copies. Each has a pair in the order of its best wrapper."""
+        shown: dict[int, tuple[Sighting[Item], list[tuple[str, ...]]]] = {}
+        for row in entity.rows[:_LISTS_CONSULTED]:
+            for sighting in self._sightings[row]:
+                page, found, original = sighting
+                if original.id in shown or len(shown) < _PAGES_SHOWN:
+                    best, wrappers = shown.setdefault(original.id, (sighting, []))
+                    is_like_the_best = best.page.id == page.id and best.found.swapped == found.swapped
+                    if is_like_the_best and len(wrappers) < _WRAPPERS_SHOWN and found.wrapper not in wrappers:
+                        wrappers.append(found.wrapper)
+        by_url = {
+            page.url: Listing(page.url, page.title, tuple(wrappers), found.swapped)
+            for (page, found, _), wrappers in shown.values()
+        }
+        return tuple(by_url.values())
