@@ -87,7 +87,7 @@ def _cases(pages: list[str], sites: list[list[str]]) -> Iterator[Case]:
 
 def _sample(root: Path, count: int) -> list[list[str]]:
     folders = (sorted(folder.rglob("*.htm*")) for folder in sorted(root.iterdir()) if folder.is_dir())
-    samples = (random.Random(1).sample(files, min(count, len(files))) for files in folders)
+    samples = (random.Random(2).sample(files, min(count, len(files))) for files in folders)
     return [[decode(file.read_bytes()) for file in files] for files in samples]
 
 
