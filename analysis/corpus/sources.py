@@ -24,11 +24,15 @@ from analysis.text.decode import decode, labelled
 _KINDS = {
     **dict.fromkeys((".html", ".htm", ".xhtml", ".shtml"), "html"),
     **dict.fromkeys((".mhtml", ".mht"), "mhtml"),
-    **dict.fromkeys((".jsonl", ".ndjson"), "jsonl"),
+    **dict.fromkeys((".jsonl", ".ndjson", ".json"), "jsonl"),
     **dict.fromkeys((".warc", ".wet"), "warc"),
 }
-_KNOWN = ".html, .mhtml, .warc, .wet and .jsonl files, plain or gzipped"
+_KNOWN = ".html, .mhtml, .warc, .wet, .jsonl and .json files, plain or gzipped"
 _REMOTE = re.compile(r"[a-z][a-z0-9+]+(://|::)")
+_OPENS_A_DOCUMENT = re.compile(rb"(\xef\xbb\xbf)?\s*(\{|\[|\[\s*\{.*[^]\s])\s*")  # a first line of JSON that runs on
+_NOT_SPACE = re.compile(r"\S")
+_JSON = json.JSONDecoder(strict=False)
+_Seen = dict[str, tuple[bytes, bytes, bytes]]  # each address with its digest, title and date
 Record = Fetch | Rejected
 
 
@@ -66,6 +70,8 @@ def find_sources(places: Iterable[str | os.PathLike[str]]) -> tuple[list[Source]
         else:
             raise YukariError(f"{place} does not exist")
         known = [Source(file, kind) for file in files if (kind := _kind(file))]
+        # Beside pages, a .json file is a site's or a program's own data.
+        known = [each for each in known if not each.place.lower().endswith((".json", ".json.gz"))] or known
         if not known:
             raise YukariError(f"found nothing to add in {place}; the kinds read are {_KNOWN}")
         sources += known
@@ -146,12 +152,17 @@ def _single_file_page(archive: bytes, origin: _Origin, encoding: str | None) -> 
 def _json_lines(stream: IO[bytes], file: _Origin, encoding: str | None) -> Iterator[Record]:
     # JSON is UTF-8 by definition. The label also keeps a `<meta charset>` inside a document from being believed.
     label = labelled("text/plain", encoding or "utf-8")
-    seen: dict[str, tuple[bytes, bytes, bytes]] = {}
+    seen: _Seen = {}
     for number, line in enumerate(iter(partial(stream.readline, limits.RECORD_BYTES + 1), b""), 1):
         where = f"{file.where}, line {number}"
         if number == 1 and line.startswith((b"\xff\xfe", b"\xfe\xff")):
             yield Rejected(file.where, "is UTF-16; save JSON Lines as UTF-8")
             return
+        if not seen and _OPENS_A_DOCUMENT.fullmatch(line):
+            where, line = file.where, line + stream.read(limits.RECORD_BYTES)
+            if len(line) > limits.RECORD_BYTES:
+                yield Rejected.too_large(where, limits.RECORD_BYTES, "JSON document; write one record a line")
+                return
         if len(line) > limits.RECORD_BYTES:
             yield Rejected.too_large(where, limits.RECORD_BYTES, "record")
             while line and not line.endswith(b"\n"):
@@ -160,15 +171,28 @@ def _json_lines(stream: IO[bytes], file: _Origin, encoding: str | None) -> Itera
             if text.count("\ufffd") > line.count("\ufffd".encode()):
                 yield Rejected(where, f"not {encoding or 'UTF-8'}; name the encoding with --encoding")
             else:
-                yield _json_record(text, file._replace(where=where), seen)
+                yield from _json_records(text, file._replace(where=where), seen)
 
 
-def _json_record(line: str, origin: _Origin, seen: dict[str, tuple[bytes, bytes, bytes]]) -> Record:
-    """`seen` has the digest, title and date under each address so far, so that no record hides another."""
-    try:
-        record = json.loads(line, strict=False)
-    except (ValueError, RecursionError) as error:
-        return Rejected(origin.where, f"not valid JSON ({getattr(error, 'msg', 'too deep or too long')})")
+def _json_records(text: str, origin: _Origin, seen: _Seen) -> Iterator[Record]:
+    """The text's objects, which may stand one after another or in an array."""
+    position = 0
+    while start := _NOT_SPACE.search(text, position):
+        try:
+            value, position = _JSON.raw_decode(text, start.start())
+        except (ValueError, RecursionError) as error:
+            fault = str(error) if "\n" in text else getattr(error, "msg", "too deep or too long")
+            yield Rejected(origin.where, f"not valid JSON ({fault})")
+            return
+        if isinstance(value, list) and any(isinstance(item, dict) for item in value):
+            for number, item in enumerate(value, 1):
+                yield _json_record(item, origin._replace(where=f"{origin.where}, item {number}"), seen)
+        else:
+            yield _json_record(value, origin, seen)
+
+
+def _json_record(record: object, origin: _Origin, seen: _Seen) -> Record:
+    """`seen` has what is under each address so far, so that no record hides another."""
     if not isinstance(record, dict):
         return Rejected(origin.where, "not a JSON object")
     fields = {k.lower(): str(v).encode(errors="replace") for k, v in record.items() if isinstance(v, str | int | float)}

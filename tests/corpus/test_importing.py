@@ -333,3 +333,30 @@ def test_common_crawl_text_and_files_exported_as_responses_are_read(tmp_path, na
     (tmp_path / name).write_bytes(gzip.compress(record.encode()))
     add_files([tmp_path / name], tmp_path / "corpus")
     assert texts(tmp_path / "corpus") == ["本文"]
+
+
+RECORDS = [{"text": "one"}, {"text": "two"}]
+
+
+@pytest.mark.parametrize("name", ["a.json", "a.jsonl"])
+@pytest.mark.parametrize(
+    "content",
+    [
+        json.dumps(RECORDS),
+        "\ufeff" + json.dumps(RECORDS, indent=2),
+        json.dumps(RECORDS).replace("}, ", "},\r\n"),
+        "\n".join(json.dumps(record, indent=2) for record in RECORDS),
+    ],
+    ids=["array", "indented array", "array with an object a line", "indented objects"],
+)
+def test_json_that_is_not_one_object_a_line_is_read(tmp_path, name, content):
+    (tmp_path / name).write_text(content, encoding="utf-8")
+    assert not add_files([tmp_path], tmp_path / "corpus").rejected
+    assert sorted(texts(tmp_path / "corpus")) == ["one", "two"]
+
+
+def test_broken_json_is_one_message_and_a_site_s_own_json_is_passed_over(tmp_path):
+    (tmp_path / "a.jsonl").write_text(json.dumps(RECORDS, indent=2)[:-9])
+    (tmp_path / "manifest.json").write_text('{"name": "site"}')
+    added = add_files([tmp_path], tmp_path / "corpus")
+    assert len(added.rejected) == added.other == 1 and "line 6" in added.rejected[0].reason
