@@ -1,15 +1,15 @@
 """Both clustering methods on every set of pairs, with each dictionary, and what each part of `auto` adds."""
 
 import random
-from collections.abc import Iterator, Mapping
-from contextlib import AbstractContextManager, ExitStack, contextmanager
+from collections.abc import Mapping
+from contextlib import ExitStack
 from pathlib import Path
 from statistics import fmean, stdev
 from typing import Any
-from unittest.mock import patch
 
-from analysis.cluster import pipeline, study, vectors
 from analysis.cluster.options import ClusterOptions
+from analysis.cluster.parameters import TUNED, Parameters
+from analysis.cluster.pipeline import cluster
 from analysis.corpus.reader import Corpus
 from analysis.evaluate.clusters import ClusterScores, score_clusters
 from analysis.inputs.readers import read_gold_pairs
@@ -33,14 +33,14 @@ def main(data: Path) -> None:
         _methods(sets)
         if FULL_UNIDIC.is_dir():
             _dictionaries(sets)
-        # Neither the cache nor a worker knows of the parts that are taken out here.
-        with patch.object(pipeline, "cached_study", study.study_pairs), patch.object(Corpus, "map", staticmethod(map)):
-            _ablation(sets)
+        _ablation(sets)
 
 
-def _run(corpus: Corpus, gold: Gold, choose: bool = False, **options: Any) -> tuple[ClusterScores, list[str]]:
+def _run(
+    corpus: Corpus, gold: Gold, choose: bool = False, parameters: Parameters = TUNED, **options: Any
+) -> tuple[ClusterScores, list[str]]:
     settings = ClusterOptions(clusters=None if choose else len(set(gold.values())), **options)
-    result = pipeline.cluster(corpus, [PairRow(*pair) for pair in gold], settings)
+    result = cluster(corpus, [PairRow(*pair) for pair in gold], settings, parameters=parameters)
     return score_clusters(result.to_dict(), gold), [found.labels[0] for found in result.clusters if found.labels]
 
 
@@ -50,7 +50,7 @@ def _methods(sets: Mapping[str, tuple[Corpus, Gold]]) -> None:
         for method, choose in (("mori", False), ("auto", False), ("auto", True)):
             scores, labels = _run(corpus, gold, choose, method=method)
             numbers = (f"{score:.2f}" for score in (scores.f, scores.b3, scores.ari, scores.label_f1))
-            count = f"{scores.clusters}{', chosen' * choose}"
+            count = f"{scores.clusters}, chosen" if choose else scores.clusters
             rows.append((name if method == "mori" else "", method, count, *numbers, ", ".join(labels[:6])))
     print_table("Clustering", ("Set", "Method", "Clusters", "F", "B³", "ARI", "Label F1", "First labels"), rows)
 
@@ -65,45 +65,39 @@ def _dictionaries(sets: Mapping[str, tuple[Corpus, Gold]]) -> None:
     print_table("B³ / ARI by dictionary", ("Set", "mori, lite", "mori, full", "auto, lite", "auto, full"), rows)
 
 
-@contextmanager
-def _changed(**values: object) -> Iterator[None]:
-    """Each name is a module of `analysis.cluster`, two underscores, and something in it."""
-    with ExitStack() as stack:
-        for name, value in values.items():
-            stack.enter_context(patch("analysis.cluster." + name.replace("__", ".", 1), value))
-        yield
+def _without(*views: str) -> Parameters:
+    return Parameters(views={view: share for view, share in TUNED.views.items() if view not in views})
 
 
-def _without(*views: str) -> AbstractContextManager[Any]:
-    return patch.dict(vectors.VIEW_WEIGHTS, dict.fromkeys(views, 0))
-
-
-def _variants() -> Iterator[tuple[str, AbstractContextManager[Any]]]:
-    yield "Nothing", _changed()
-    yield "Words in the window", _without("words")
-    yield "Particles and short gaps", _without("edges", "patterns")
-    yield "Words beside each name", _without("name attached", "name edges")
-    yield "Names' types and forms", _without("name form", "name type")
-    yield "Nearness", _changed(features___HALF_AT_TERMS=1e9, features___OUTSIDE=1, passages___HALF_AT_WORDS=1e3)
-    yield "Support and steadiness", _changed(vectors___LEAST_SUPPORT=1e9, vectors___STEADINESS=0)
-    yield "Settling", _changed(mixture__MOST_GROUPS=0, mixture___OWN_SHARE=1e3)
-    yield "LSA and settling", _changed(mixture__MOST_GROUPS=0, mixture___OWN_SHARE=1e3, tree___DIMENSIONS=(300, 300))
+ABLATIONS = {
+    "Nothing": TUNED,
+    "Words in the window": _without("words"),
+    "Particles beside the names": _without("edges", "name edges"),
+    "Nouns beside each name": _without("name attached"),
+    "Names' types and forms": _without("name form", "name type"),
+    "Nearness": Parameters(half_at_words=1e3, outside=1),
+    "Support": Parameters(half_at_support=0),
+    "Steadiness": Parameters(steadiness=0),
+    "idf": Parameters(idf=False),
+    "Settling": Parameters(settles=False),
+    "LSA and settling": Parameters(settles=False, dimensions=(300, 300)),
+}
 
 
 def _ablation(sets: Mapping[str, tuple[Corpus, Gold]]) -> None:
-    rows = []
-    for name, change in _variants():
-        with change:
-            rows.append((name, *(_resampled(corpus, gold) for corpus, gold in sets.values())))
+    rows = (
+        (name, *(_resampled(corpus, gold, parameters) for corpus, gold in sets.values()))
+        for name, parameters in ABLATIONS.items()
+    )
     title = f"Without each part: B³ over {RESAMPLES} samples of {SHARE:.0%} of a small set, or ARI on a large one"
     print_table(title, ("Taken out", *sets), rows)
 
 
-def _resampled(corpus: Corpus, gold: Gold) -> str:
+def _resampled(corpus: Corpus, gold: Gold, parameters: Parameters) -> str:
     if len(gold) > SMALL_SET:
-        return f"{_run(corpus, gold)[0].ari:.2f}"
+        return f"{_run(corpus, gold, parameters=parameters)[0].ari:.2f}"
     samples = (random.Random(seed).sample(sorted(gold), round(SHARE * len(gold))) for seed in range(RESAMPLES))
-    scores = [_run(corpus, {pair: gold[pair] for pair in sample})[0].b3 for sample in samples]
+    scores = [_run(corpus, {pair: gold[pair] for pair in sample}, parameters=parameters)[0].b3 for sample in samples]
     return f"{fmean(scores):.2f} ± {stdev(scores):.2f}"
 
 

@@ -7,7 +7,6 @@ import hashlib
 import json
 import zipfile
 from contextlib import suppress
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +14,7 @@ import numpy as np
 from scipy import sparse
 
 from analysis.cluster.counting import Counts
-from analysis.cluster.options import ClusterOptions
+from analysis.cluster.methods import Method
 from analysis.cluster.rows import Wanted
 from analysis.cluster.study import Study, study_pairs
 from analysis.cluster.tree import Merges
@@ -26,18 +25,20 @@ from analysis.files import written_whole
 from analysis.records.results import Snippet
 from analysis.text.words import find_dictionary
 
-_STUDIES_KEPT = 8
+_STUDIES_KEPT = 8  # enough for a few jobs on one corpus, and a few trials of each
 _FILLED_BY = ("cluster", "corpus", "mentions", "page", "text")
+_SPARSE_PARTS = ("data", "indices", "indptr")
 
 
-def cached_study(corpus: Corpus, wanted: Wanted, options: ClusterOptions) -> Study:
+def cached_study(corpus: Corpus, wanted: Wanted, method: Method) -> Study:
+    """The study, read back if nothing that it depends on has changed."""
     if len(corpus.stores) > 1:
         # A study holds snippets, which removing their page from another folder would leave behind.
-        return study_pairs(corpus, wanted, options)
-    path = corpus.stores[0].folder / TREES_FOLDER / f"{_key(corpus, wanted, options)}.npz"
+        return study_pairs(corpus, wanted, method)
+    path = corpus.stores[0].folder / TREES_FOLDER / f"{_key(corpus, wanted, method)}.npz"
     with suppress(OSError, ValueError, KeyError, EOFError, zipfile.BadZipFile):
         return _load(path)
-    study = study_pairs(corpus, wanted, options)
+    study = study_pairs(corpus, wanted, method)
     # On a full or read-only disk the result is still good.
     with suppress(OSError):
         _save(study, path)
@@ -46,55 +47,35 @@ def cached_study(corpus: Corpus, wanted: Wanted, options: ClusterOptions) -> Stu
     return study
 
 
-def _key(corpus: Corpus, wanted: Wanted, options: ClusterOptions) -> str:
-    dictionaries = [find_dictionary(folder) / "sys.dic" for folder in (None, options.dictionary)]
-    inputs = (
-        code_stamp(*_FILLED_BY),
-        corpus.stores[0].revision(),
-        [(path, path.stat().st_size, path.stat().st_mtime_ns) for path in dictionaries],
-        wanted,
-        replace(options, clusters=None, distance=None, min_hits=None),
-    )
+def _key(corpus: Corpus, wanted: Wanted, method: Method) -> str:
+    dictionaries = [find_dictionary(folder) / "sys.dic" for folder in (None, method.reading.dictionary)]
+    versions = [(path, path.stat().st_size, path.stat().st_mtime_ns) for path in dictionaries]
+    settings = (method.name, method.reading, method.parameters)
+    inputs = (code_stamp(*_FILLED_BY), corpus.stores[0].revision(), versions, wanted, settings)
     return hashlib.sha256(repr(inputs).encode()).hexdigest()[:32]
 
 
 def _save(study: Study, path: Path) -> None:
     evidence = [[(s.url, s.title, s.date, s.snippet, s.spans) for s in snippets] for snippets in study.evidence]
     texts = (study.reasons, study.sources, study.words, evidence, study.fingerprints, study.phrases.columns)
-    arrays: dict[str, Any] = {
-        "texts": np.frombuffer(json.dumps(texts, ensure_ascii=False).encode(), np.uint8),
-        "leaves": study.merges.leaves,
-        "children": study.merges.children,
-        "heights": study.merges.heights,
-        "positions": study.positions,
-    }
+    arrays: dict[str, Any] = {"positions": study.positions, **study.merges._asdict()}
     for name, matrix in (("vectors", study.vectors), ("phrases", study.phrases.matrix)):
-        arrays |= {f"{name}.{part}": getattr(matrix, part) for part in ("data", "indices", "indptr", "shape")}
+        arrays |= {f"{name}.{part}": getattr(matrix, part) for part in (*_SPARSE_PARTS, "shape")}
     with written_whole(path) as file:
-        np.savez(file, **arrays)
+        np.savez(file, texts=np.frombuffer(json.dumps(texts, ensure_ascii=False).encode(), np.uint8), **arrays)
 
 
 def _load(path: Path) -> Study:
     with path.open("rb") as file, np.load(file) as saved:
         reasons, sources, words, evidence, fingerprints, columns = json.loads(saved["texts"].tobytes())
         vectors, phrases = (
-            sparse.csr_array(
-                (saved[f"{name}.data"], saved[f"{name}.indices"], saved[f"{name}.indptr"]),
-                shape=tuple(saved[f"{name}.shape"]),
-            )
+            sparse.csr_array(tuple(saved[f"{name}.{part}"] for part in _SPARSE_PARTS), tuple(saved[f"{name}.shape"]))
             for name in ("vectors", "phrases")
         )
-        return Study(
-            reasons=reasons,
-            sources=sources,
-            words=list(map(tuple, words)),
-            evidence=[tuple(_snippet(*fields) for fields in snippets) for snippets in evidence],
-            fingerprints=fingerprints,
-            vectors=vectors,
-            phrases=Counts(phrases, columns),
-            merges=Merges(saved["leaves"], saved["children"], saved["heights"]),
-            positions=saved["positions"],
-        )
+        merges, positions = Merges(*(saved[part] for part in Merges._fields)), saved["positions"]
+    words = list(map(tuple, words))
+    evidence = [tuple(_snippet(*fields) for fields in snippets) for snippets in evidence]
+    return Study(reasons, sources, words, evidence, fingerprints, vectors, Counts(phrases, columns), merges, positions)
 
 
 def _snippet(url: str, title: str, date: str, text: str, spans: list[list[int]]) -> Snippet:

@@ -13,11 +13,11 @@ from analysis.records.given import ReviewedCluster
 from analysis.records.results import Pair
 from analysis.text.names import pair_key
 
-_VOTES_OF_A_MARK = 3
+_VOTES_OF_A_MARK = 3  # a pair marked right says more of where its cluster is than a few unmarked ones
 
 
 @dataclass(slots=True)
-class _Verdicts:
+class Verdicts:
     """A reviewed cluster, in this run's numbers of pairs."""
 
     name: str
@@ -43,33 +43,14 @@ class Corrected:
 
 
 def apply_review(
-    vectors: sparse.csr_array,
-    groups: np.ndarray,
-    reviewed: Sequence[ReviewedCluster],
-    numbers: Mapping[Pair, int],
-    fixed_count: bool,
+    vectors: sparse.csr_array, groups: np.ndarray, decided: Sequence[Verdicts], fixed_count: bool
 ) -> Corrected:
     """Give each reviewed cluster the group that holds most of it; its right pairs join, and its wrong ones leave.
 
     Where two claim one group, the second gets a new group, unless the user has fixed their number.
     """
-    decided, cut = _verdicts(reviewed, numbers), groups.copy()
-    for verdicts in decided:
-        homes = [np.bincount(cut[list(members)]).argmax() for members in verdicts.namesakes]
-        cut[np.isin(cut, homes)] = min(homes, default=0)
-    groups, count = cut.copy(), int(cut.max()) + 1
-    claims: dict[int, list[_Verdicts]] = {}
-    moved = {pair for verdicts in decided for pair in verdicts.wrong}
-    for verdicts in sorted(decided, key=lambda v: (-v.votes(cut, moved).total(), min(v.members), v.name)):
-        held = verdicts.votes(cut, moved).most_common()
-        home = next((group for group, size in held if group not in claims and 2 * size >= held[0][1]), held[0][0])
-        rivals = claims.get(home, [])
-        clash = any(verdicts.right & rival.wrong or verdicts.wrong & rival.right for rival in rivals)
-        if clash or (rivals and not fixed_count and (verdicts.right or verdicts.name)):
-            home, count = count, count + 1
-            groups[sorted(verdicts.members - verdicts.wrong)] = home
-        claims.setdefault(home, []).append(verdicts)
-
+    groups, claims = _claims(groups, decided, fixed_count)
+    count = max([groups.max(), *claims]) + 1
     confirmed = {pair: home for home, claim in claims.items() for verdicts in claim for pair in sorted(verdicts.right)}
     groups[list(confirmed)] = list(confirmed.values())
     barred = {(pair, home) for home, claim in claims.items() for verdicts in claim for pair in verdicts.wrong}
@@ -93,16 +74,39 @@ def apply_review(
     return Corrected(groups, constraints, names, list(confirmed))
 
 
-def _verdicts(reviewed: Sequence[ReviewedCluster], numbers: Mapping[Pair, int]) -> list[_Verdicts]:
-    """Clusters that were given one name, or that share a right pair, are one."""
+def _claims(
+    groups: np.ndarray, decided: Sequence[Verdicts], fixed_count: bool
+) -> tuple[np.ndarray, dict[int, list[Verdicts]]]:
+    """The groups, once namesakes are joined and rivals parted, and the reviewed clusters that each stands for."""
+    cut = groups.copy()
+    for verdicts in decided:
+        homes = [np.bincount(cut[list(members)]).argmax() for members in verdicts.namesakes]
+        cut[np.isin(cut, homes)] = min(homes, default=0)
+    groups, count = cut.copy(), int(cut.max()) + 1
+    claims: dict[int, list[Verdicts]] = {}
+    moved = {pair for verdicts in decided for pair in verdicts.wrong}
+    for verdicts in sorted(decided, key=lambda v: (-v.votes(cut, moved).total(), min(v.members), v.name)):
+        votes = verdicts.votes(cut, moved).most_common()
+        home = next((group for group, size in votes if group not in claims and 2 * size >= votes[0][1]), votes[0][0])
+        rivals = claims.get(home, [])
+        clash = any(verdicts.right & rival.wrong or verdicts.wrong & rival.right for rival in rivals)
+        if clash or (rivals and not fixed_count and (verdicts.right or verdicts.name)):
+            home, count = count, count + 1
+            groups[sorted(verdicts.members - verdicts.wrong)] = home
+        claims.setdefault(home, []).append(verdicts)
+    return groups, claims
+
+
+def verdicts_of(reviewed: Sequence[ReviewedCluster], numbers: Mapping[Pair, int]) -> list[Verdicts]:
+    """The reviewed clusters that decide anything. Those that have one name, or that share a right pair, are one."""
 
     def numbered(pairs: Sequence[Pair]) -> set[int]:
         return {numbers[key] for key in map(pair_key, pairs) if key in numbers}
 
-    found: list[_Verdicts] = []
+    found: list[Verdicts] = []
     for cluster in reviewed:
         right, wrong = numbered(cluster.right), numbered(cluster.wrong)
-        verdicts = _Verdicts(cluster.name, numbered(cluster.pairs) | right | wrong, right, wrong)
+        verdicts = Verdicts(cluster.name, numbered(cluster.pairs) | right | wrong, right, wrong)
         if cluster.name and verdicts.members - wrong:
             verdicts.namesakes.append(verdicts.members - wrong)
         for earlier in [v for v in found if (v.name and v.name == cluster.name) or v.right & right]:

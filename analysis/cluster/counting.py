@@ -11,8 +11,7 @@ from scipy import sparse
 
 from analysis.cluster.features import Feature, Named
 from analysis.cluster.matrices import membership
-from analysis.cluster.options import ClusterOptions
-from analysis.cluster.passages import Passage
+from analysis.cluster.passages import Passage, Reading
 from analysis.cluster.windows import Window, window_of
 from analysis.corpus.reader import Corpus
 from analysis.terminal import progress
@@ -22,7 +21,7 @@ Describe = Callable[[Passage, Window, Sequence[Named]], Iterator[Feature]]
 Subject = tuple[Sequence[Named], Sequence[Passage]]  # the names of a pair, or one name; and its passages
 Row = dict[str, dict[str, float]]  # view, feature, sum
 
-_BATCH_CHARACTERS = 100_000
+_BATCH_CHARACTERS = 100_000  # a task large enough to repay sending it to a worker
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,25 +43,8 @@ class Counts:
         return Counts(sparse.csr_array(self.matrix @ membership(targets, len(columns)).T), columns)
 
 
-class _View:
-    """A matrix that grows by rows."""
-
-    def __init__(self) -> None:
-        self._numbers: dict[str, int] = {}
-        self._rows, self._columns, self._values = array("i"), array("i"), array("f")
-
-    def add(self, row: int, sums: dict[str, float]) -> None:
-        numbers = self._numbers
-        self._rows.extend([row] * len(sums))
-        self._columns.extend([numbers.setdefault(feature, len(numbers)) for feature in sums])
-        self._values.extend(sums.values())
-
-    def counts(self, rows: int) -> Counts:
-        entries = (np.asarray(self._values), (np.asarray(self._rows), np.asarray(self._columns)))
-        return Counts(sparse.csr_array(entries, shape=(rows, len(self._numbers))), list(self._numbers))
-
-
 def row_of(features: Iterable[Feature]) -> Row:
+    """The features' strengths, summed."""
     row: Row = defaultdict(lambda: defaultdict(float))
     for view, name, strength in features:
         row[view][name] += strength
@@ -70,12 +52,21 @@ def row_of(features: Iterable[Feature]) -> Row:
 
 
 def views_of(rows: Iterable[Row], count: int) -> dict[str, Counts]:
-    """A view that no row has is an empty matrix."""
-    views: dict[str, _View] = defaultdict(_View)
+    """A matrix for each view, of `count` rows. A view that no row has is an empty matrix."""
+    features: dict[str, dict[str, int]] = defaultdict(dict)
+    entries: dict[str, tuple[array[float], array[int], array[int]]] = defaultdict(
+        lambda: (array("f"), array("i"), array("i"))
+    )
     for number, row in enumerate(rows):
         for view, sums in row.items():
-            views[view].add(number, sums)
-    return defaultdict(lambda: _View().counts(count), {name: view.counts(count) for name, view in views.items()})
+            (values, row_numbers, columns), known = entries[view], features[view]
+            values.extend(sums.values())
+            row_numbers.extend([number] * len(sums))
+            columns.extend([known.setdefault(feature, len(known)) for feature in sums])
+    views = defaultdict(lambda: Counts(sparse.csr_array((count, 0), dtype=np.float32), []))
+    for view, (values, *places) in entries.items():
+        views[view] = Counts(sparse.csr_array((values, places), (count, len(features[view]))), list(features[view]))
+    return views
 
 
 def count(
@@ -83,7 +74,7 @@ def count(
     describe: Describe,
     names: Iterable[Sequence[Named]],
     passages: Sequence[Sequence[Passage]],
-    options: ClusterOptions,
+    reading: Reading,
 ) -> tuple[dict[str, Counts], list[list[Passage]]]:
     """The views, and for each row the passages whose names proved close enough."""
     subjects = zip(names, passages, strict=True)
@@ -92,7 +83,7 @@ def count(
 
     def rows() -> Iterator[Row]:
         with progress("Counting words", len(passages), "rows") as advance:
-            for described in corpus.map(partial(_describe_all, describe, options), tasks):
+            for described in corpus.map(partial(_describe_all, describe, reading), tasks):
                 for row, numbers in described:
                     used.append([passages[len(used)][number] for number in numbers])
                     yield row
@@ -101,13 +92,13 @@ def count(
     return views_of(rows(), len(passages)), used
 
 
-def _describe_all(describe: Describe, options: ClusterOptions, subjects: list[Subject]) -> list[tuple[Row, list[int]]]:
+def _describe_all(describe: Describe, reading: Reading, subjects: list[Subject]) -> list[tuple[Row, list[int]]]:
     described = []
     for names, passages in subjects:
         features: list[Feature] = []
         numbers = []
         for number, passage in enumerate(passages):
-            if window := window_of(passage, options):
+            if window := window_of(passage, reading):
                 features += describe(passage, window, names)
                 numbers.append(number)
         described.append((row_of(features), numbers))

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from analysis.cluster.parameters import Parameters
 from analysis.cluster.passages import Passage
 from analysis.cluster.windows import Window
 from analysis.mentions.entities.japanese import japanese_entities
@@ -12,22 +13,17 @@ from analysis.text.words import japanese_words
 
 Feature = tuple[str, str, float]  # view, name, strength
 
-_HALF_AT_TERMS = 2
-_OUTSIDE = 0.5
-_NEXT_IN_RUN = 0.6
-_LONGEST_RUN = 4
-_LONGEST_PATTERN = 4
-_FEWEST_TERMS = 4
-_OF_THE_NAME = 0.45
-_VERB = 0.5
-# For a label, being in most passages matters more than being in the closest one.
-EVERY_PASSAGE = 1.0
-_SKIPPED = (Kind.NAME, Kind.LOOSE)
+_LONGEST_RUN = 4  # terms of a phrase: enough for "chancellor of the exchequer"
+_LONGEST_FEATURE = 2  # terms of a phrase in a vector; longer ones are too rare to compare pairs by, and only label
+_FEWEST_TERMS = 4  # a window with no noun or verb is still a sentence if it has so many, and otherwise a bare row
+_OF_THE_NAME = 0.45  # what a lone character after a name counts for: it is mostly the name's, as the 県 of 兵庫県
+_VERB = 0.5  # and a verb, which tells the day's event more often than a lasting relation
+EVERY_PASSAGE = 1.0  # added to closeness for labels, where being in most passages beats being in the closest one
 _JOINING_WORDS = (["of"], ["of", "the"], ["and"])
 
 
 class Named(NamedTuple):
-    key: str
+    name: str
     pairs: int  # how many pairs the name is in
 
 
@@ -44,14 +40,16 @@ def published_features(passage: Passage, window: Window, names: Sequence[Named])
         yield "pages", f"{passage.page} {fold(noun)}", 1
 
 
-def pair_features(passage: Passage, window: Window, names: Sequence[Named]) -> Iterator[Feature]:
-    """The words by their nearness to a name; the particle beside each name; and a short gap as a whole."""
+def pair_features(
+    parameters: Parameters, passage: Passage, window: Window, names: Sequence[Named]
+) -> Iterator[Feature]:
+    """The words by their nearness to a name, as features and as labels, and the particle beside each name."""
     before, between, after = window
     words: dict[str, float] = {}
     labels: dict[str, float] = {}
-    for phrase, strength in _strengths(passage, window, names):
+    for phrase, strength in _strengths(parameters, passage, window, names):
         labels[phrase.text] = max(strength, labels.get(phrase.text, 0))
-        if phrase.last - phrase.first < 2:
+        if phrase.last - phrase.first < _LONGEST_FEATURE:
             key = term_key(phrase.text)
             words[key] = max(strength, words.get(key, 0))
     yield from (("words", key, strength * passage.closeness) for key, strength in words.items())
@@ -61,19 +59,19 @@ def pair_features(passage: Passage, window: Window, names: Sequence[Named]) -> I
         yield "sentences", "", 1
     for side, left, right in ((passage.flipped, before, between), (not passage.flipped, between, after)):
         yield from (("edges", f"{side:d}{name}", passage.closeness) for name in _edges(left, right))
-    if len(between) <= _LONGEST_PATTERN:
-        pattern = " ".join(_plain(term) for term in between if term.kind is not Kind.LOOSE)
-        yield "patterns", f"{passage.flipped:d}{pattern}", passage.closeness
 
 
-def _strengths(passage: Passage, window: Window, names: Sequence[Named]) -> Iterator[tuple[Phrase, float]]:
+def _strengths(
+    parameters: Parameters, passage: Passage, window: Window, names: Sequence[Named]
+) -> Iterator[tuple[Phrase, float]]:
     """Each phrase, with how likely it is to state the relation."""
     name_ending_at = {passage.first[1]: names[passage.flipped], passage.second[1]: names[not passage.flipped]}
     for terms in window:
         for phrase in _phrases(terms, passage.text):
             to_left = len(terms) if terms is window.before else phrase.first
             to_right = len(terms) if terms is window.after else len(terms) - 1 - phrase.last
-            strength = (1 if terms is window.between else _OUTSIDE) / (1 + min(to_left, to_right) / _HALF_AT_TERMS)
+            strength = 1 if terms is window.between else parameters.outside
+            strength /= 1 + min(to_left, to_right) / parameters.half_at_words
             term = terms[phrase.first]
             joined_to = name_ending_at.get(term.start)
             if len(term.text) == 1 and (joined_to or (phrase.first and terms[phrase.first - 1].kind is Kind.NAME)):
@@ -89,8 +87,8 @@ def _strengths(passage: Passage, window: Window, names: Sequence[Named]) -> Iter
 
 def name_features(passage: Passage, window: Window, names: Sequence[Named]) -> Iterator[Feature]:
     """What stands beside one name, whether or not its partner is near."""
-    for name, strength in _attached(window.before, window.after, names[0].key, passage.text):
-        yield "name attached", name, strength
+    attached = _attached(window.before, window.after, fold(names[0].name), passage.text)
+    yield from (("name attached", noun, 1) for noun in dict.fromkeys(attached))
     yield from (("name edges", name, 1) for name in _edges(window.before, window.after))
 
 
@@ -99,13 +97,17 @@ def name_form(name: str, dictionary: str | None) -> Iterator[Feature]:
     if is_unspaced(name):
         tag, last = japanese_words(name, dictionary)[-1].tag, fold(name)[-1]
         yield "name form", "tag " + (tag.rpartition("-")[0] if "人名" in tag else tag), 1
-        if last >= "一":
+        if _is_kanji(last):
             yield "name form", "ending " + last, 1
         yield "name type", _japanese_type(name, tag, dictionary), 1
     else:
         words = fold(name).split()
         yield from (("name form", "word " + word, len(words) ** -0.5) for word in words)
         yield "name type", "digits" if name[0].isdigit() else "lower" if name[0].islower() else "capital", 1
+
+
+def _is_kanji(character: str) -> bool:
+    return character >= "一"
 
 
 def _japanese_type(name: str, last_tag: str, dictionary: str | None) -> str:
@@ -143,24 +145,17 @@ def _is_verb(phrase: Phrase, terms: Sequence[Term]) -> bool:
     return first.kind is Kind.VERB or after.text in ("し", "する", "さ")
 
 
-def _attached(before: Sequence[Term], after: Sequence[Term], name: str, text: str) -> Iterator[tuple[str, float]]:
-    """The nouns that run on from a name, on each side: its title, or what kind of thing it is."""
-    found = {}
+def _attached(before: Sequence[Term], after: Sequence[Term], name: str, text: str) -> Iterator[str]:
+    """The nouns that run on from a name, before it (<) and after it (>): its title, or what kind of thing it is."""
     following, leading = _run(after), _run(before[::-1])[::-1]
     # 屋久島 says what it is as ジャワ島 does, but 福島県 is no island.
-    if name[-1] >= "一" and not (following and len(following[0].text) == 1):
-        found[">" + name[-1]] = 1.0
+    if _is_kanji(name[-1]) and not (following and len(following[0].text) == 1):
+        yield ">" + name[-1]
     elif " " in name and not is_unspaced(name):
-        found[">" + term_key(name.rpartition(" ")[2])] = 1.0
-    for first, last, phrase in _phrases(following, text):
-        if last - first < 2:
-            found[">" + term_key(phrase)] = _NEXT_IN_RUN**last
-    # In English the word before a surname may be a given name, which no tag tells from a title.
-    nearest = len(leading) - 1 - bool(leading and leading[-1].text.istitle())
-    for first, last, phrase in _phrases(leading, text):
-        if last - first < 2:
-            found["<" + term_key(phrase)] = _NEXT_IN_RUN ** max(0, nearest - last)
-    return iter(found.items())
+        yield ">" + term_key(name.rpartition(" ")[2])
+    for side, run in ((">", following), ("<", leading)):
+        phrases = _phrases(run, text)
+        yield from (side + term_key(phrase) for first, last, phrase in phrases if last - first < _LONGEST_FEATURE)
 
 
 def _run(terms: Sequence[Term]) -> list[Term]:
@@ -169,7 +164,7 @@ def _run(terms: Sequence[Term]) -> list[Term]:
     for term in terms[: _LONGEST_RUN + 2]:
         if term.kind is Kind.NOUN:
             run.append(term)
-        elif run or not (term.kind in _SKIPPED or term.text == "・"):
+        elif run or not (term.kind in (Kind.NAME, Kind.LOOSE) or term.text == "・"):
             break
     return run[:_LONGEST_RUN]
 
@@ -180,8 +175,4 @@ def _edges(before: Sequence[Term], after: Sequence[Term]) -> Iterator[str]:
         if not terms:
             yield side
         elif terms[0].kind not in (Kind.NOUN, Kind.VERB):
-            yield side + _plain(terms[0])
-
-
-def _plain(term: Term) -> str:
-    return term.kind.name if term.kind in (Kind.NAME, Kind.NUMBER) else term_key(term.text)
+            yield side + (terms[0].kind.name if terms[0].kind in (Kind.NAME, Kind.NUMBER) else term_key(terms[0].text))

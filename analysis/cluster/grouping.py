@@ -1,68 +1,65 @@
-"""A study to labelled groups: the cut, the user's corrections, and the labels."""
+"""A study to labelled groups: the cut, the last run's clusters, the user's corrections, and the labels."""
 
-from collections.abc import Mapping
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from analysis.cluster.corrections import apply_review
-from analysis.cluster.labels import distinctive_labels, published_labels
+from analysis.cluster.corrections import Verdicts, apply_review
 from analysis.cluster.matrices import same_partition
+from analysis.cluster.methods import Method
 from analysis.cluster.mixture import settle
 from analysis.cluster.options import ClusterOptions
 from analysis.cluster.resuming import LastRun, resumed
 from analysis.cluster.study import Study
 from analysis.cluster.tree import affinities, best_count
-from analysis.records.given import Review
-from analysis.records.results import Pair
+from analysis.page.snippets import is_one_sentence
 
 
 @dataclass(frozen=True, slots=True)
 class Grouping:
     groups: np.ndarray  # each pair's
-    labels: list[tuple[str, ...]]
+    labels: list[tuple[str, ...]]  # each group's
     confidence: np.ndarray
     runner_up: np.ndarray
 
 
 def group(
-    study: Study, options: ClusterOptions, review: Review, numbers: Mapping[Pair, int], last: LastRun | None
+    study: Study, method: Method, options: ClusterOptions, reviewed: Sequence[Verdicts], last: LastRun | None
 ) -> Grouping:
-    published = options.method == "mori"
-    groups = study.merges.cut(options.clusters or _count(study, options.distance))
-    if not published:
-        groups = settle(study.vectors, groups)
-        if options.clusters is None and options.distance is None:
-            groups = _one_group_a_label(study, groups)
+    """Each pair's group. The review overrules the last run, which overrules the cut."""
+    groups = _cut(study, method, options)
     if last:
         groups = resumed(study.vectors, last, groups, options.clusters)
-    corrected = apply_review(study.vectors, groups, review.clusters, numbers, options.clusters is not None)
+    corrected = apply_review(study.vectors, groups, reviewed, options.clusters is not None)
     groups = corrected.groups
     # A review that the last run had already taken in draws no more pairs after it.
-    if (
-        not published
-        and corrected.constraints
-        and not (last and same_partition(last.ids[last.unchanged], groups[last.unchanged]))
-    ):
+    is_taken_in = last is not None and same_partition(last.ids[last.unchanged], groups[last.unchanged])
+    if method.refines_cut and corrected.constraints and not is_taken_in:
         groups = settle(study.vectors, groups, corrected.constraints)
 
-    found = (published_labels if published else distinctive_labels)(study.phrases, groups)
+    found = method.label(study.phrases, groups)
     labels = [tuple(dict.fromkeys((*corrected.names.get(number, ()), *best))) for number, best in enumerate(found)]
     own, other, runner_up = affinities(study.vectors, groups)
-    confidence = (1 - other / np.maximum(own, 1e-9)).clip(0, 1) * (own > 1e-6)
+    confidence = np.where(own > 1e-6, 1 - other / own.clip(1e-6), 0).clip(0, 1)
+    # Names that never share a sentence may only be neighbours.
+    confidence[[not any(map(is_one_sentence, snippets)) for snippets in study.evidence]] /= 2
     confidence[corrected.right] = 1
     return Grouping(groups, labels, confidence, runner_up)
 
 
-def _count(study: Study, distance: float | None) -> int:
-    return best_count(study.vectors, study.merges) if distance is None else study.merges.count_at(distance)
-
-
-def _one_group_a_label(study: Study, groups: np.ndarray) -> np.ndarray:
-    """Groups with the same best word are one relation, worded in two ways."""
-    while True:
-        first = [labels[0] if labels else "" for labels in distinctive_labels(study.phrases, groups)]
-        distinct, merged = np.unique(first, return_inverse=True)
-        if len(distinct) == len(first):
-            return groups
-        groups = merged[groups]
+def _cut(study: Study, method: Method, options: ClusterOptions) -> np.ndarray:
+    """The groups of a fresh start."""
+    count = options.clusters if options.distance is None else study.merges.count_at(options.distance)
+    groups = study.merges.cut(count or best_count(study.vectors, study.merges))
+    if not method.refines_cut:
+        return groups
+    groups = settle(study.vectors, groups)
+    # The silhouette cannot choose one cluster, and parts a relation that is worded in two ways. Its label tells.
+    while count is None:
+        first_labels = [labels[0] if labels else "" for labels in method.label(study.phrases, groups)]
+        distinct, joined = np.unique(first_labels, return_inverse=True)
+        if len(distinct) == len(first_labels):
+            break
+        groups = joined[groups]
+    return groups

@@ -5,10 +5,9 @@ import numpy as np
 from analysis.cluster.matrices import row_blocks
 from analysis.cluster.tree import sample
 
-_LANDMARKS = 200
-_ROUNDS = 60
-_FOLLOWER_ROUNDS = 8
-_PERSONAL_SPACE = 0.08
+_LANDMARKS = 200  # enough to outline each cluster; every round is quadratic in them
+_ROUNDS, _FOLLOWER_ROUNDS = 60, 8  # the other pairs start beside their nearest landmark, so they need few
+_PERSONAL_SPACE = 0.08  # added to every distance, so that pairs with equal vectors do not hide each other
 
 
 def positions(points: np.ndarray) -> np.ndarray:

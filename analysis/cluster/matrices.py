@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-_CELLS_AT_ONCE = 2**22
+_CELLS_AT_ONCE = 2**22  # 32 MB of floats
 
 
 def membership(groups: np.ndarray, count: int | None = None) -> sparse.csr_array:
@@ -22,6 +22,7 @@ def same_partition(one: np.ndarray, other: np.ndarray) -> bool:
 
 
 def scaled(matrix: sparse.csr_array, rows: np.ndarray | None = None, columns: np.ndarray | None = None) -> Any:
+    """A copy in which each row, and each column, is multiplied by its factor."""
     values = matrix.data.copy()
     if rows is not None:
         values *= np.repeat(rows, np.diff(matrix.indptr))
@@ -48,6 +49,7 @@ def holders(matrix: sparse.csr_array) -> np.ndarray:
 
 
 def best_columns(matrix: sparse.csr_array, row: int, count: int) -> list[tuple[int, float]]:
+    """The row's largest entries, as columns and values. Of equals, the first column wins."""
     span = slice(matrix.indptr[row], matrix.indptr[row + 1])
     columns, values = matrix.indices[span], matrix.data[span]
     best = np.lexsort((columns, -values))[:count]

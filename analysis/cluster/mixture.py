@@ -8,19 +8,19 @@ from scipy import sparse
 from analysis.cluster.matrices import membership, unit_rows
 from analysis.cluster.tree import Merges, affinities, ward_linkage
 
-MOST_GROUPS = 200
-_ROUNDS = 60
-_SHARPNESS = 1.5
-_BACKGROUND = 0.2
-_CONFIRMED_WEIGHT = 2.0
-_INERTIA = 1.0
-_GROUPS_A_DIMENSION = 1.5
-_OWN_SHARE = 0.6
+_MOST_GROUPS = 200  # the model is dense in groups × features, and more groups are too small to estimate it from
+_ROUNDS, _CONVERGED = 60, 0.01  # at most; it ends sooner once no pair's share of a group changes by this much
+_SHARPNESS = 1.5  # a unit vector counts as few words, so at 1 pairs stay undecided and small groups dissolve
+_BACKGROUND = 0.2  # smoothing: each group gets this much of an average group's features
+_CONFIRMED_WEIGHT = 2.0  # a pair that is known to belong shapes its group more than one that is guessed to
+_INERTIA = 1.0  # log odds: the user has seen these groups, so a pair leaves its own only for a clearly better one
+_GROUPS_A_DIMENSION = 1.5  # more small groups than there may be relations, so that few of them mix two
+_OWN_SHARE = 0.6  # a point beside its small group's centre: enough to order the pairs within it, not to leave it
 
 
 @dataclass(frozen=True, slots=True)
 class Constraints:
-    """What a review has decided."""
+    """What a review, or the last run, has decided."""
 
     confirmed: dict[int, int]  # a pair, and its group
     barred: list[tuple[int, int]]  # a pair, and a group that it may not join
@@ -47,7 +47,7 @@ def settle(
     A merge in the tree is never undone, so without this an early mistake would stay.
     """
     count = groups.max() + 1
-    if not 1 < count <= MOST_GROUPS or not vectors.nnz:
+    if not 1 < count <= _MOST_GROUPS or not vectors.nnz:
         return groups
     penalties, weights = _penalties_and_weights(vectors, groups, constraints)
     background = (_BACKGROUND * vectors.sum(axis=0) / count + 1e-9).astype(np.float32)[:, None]
@@ -57,7 +57,7 @@ def settle(
         fit = _SHARPNESS * (vectors @ np.log(sums / sums.sum(axis=0))) + penalties
         previous, shares = shares, np.exp(fit - fit.max(axis=1, keepdims=True))
         shares /= shares.sum(axis=1, keepdims=True)
-        if np.abs(shares - previous).max() < 0.01:
+        if np.abs(shares - previous).max() < _CONVERGED:
             break
     return shares.argmax(axis=1)
 
@@ -74,7 +74,6 @@ def _penalties_and_weights(
         weights[pair] = 0
     weights[list(constraints.confirmed)] = _CONFIRMED_WEIGHT
     penalties[:, np.bincount(groups, weights[:, 0]) == 0] = -np.inf
-    # The user has seen these groups, so a pair leaves its own only for a clearly better one.
     penalties[np.arange(len(groups)), groups] = _INERTIA if constraints else 0
     # Each group keeps its most typical pair, so none is emptied.
     order = np.lexsort((-affinities(vectors, groups)[0], groups))

@@ -10,6 +10,7 @@ import numpy as np
 from scipy import sparse
 
 from analysis.cluster.mixture import Constraints, settle
+from analysis.cluster.options import ClusterOptions
 from analysis.cluster.study import Study
 from analysis.cluster.tree import affinities
 from analysis.records.results import Pair
@@ -20,6 +21,8 @@ NEW = -1
 _CLEARLY = 1.4
 # A modest mean cosine for pairs of one relation. No pair moves for less, and a pair alone is credited with it.
 _ALIKE = 0.3
+# Changing one of these asks for other clusters than the last run's.
+_SHAPING_OPTIONS = ("method", "clusters", "distance", "between", "around", "whole_page", "lang")
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,6 +49,11 @@ def last_run(saved: Mapping[str, Any], numbers: Mapping[Pair, int], study: Study
                 snippets = {evidence["snippet"] for evidence in pair["evidence"]}
                 unchanged[number] = snippets == {evidence.snippet for evidence in study.evidence[number]}
     return LastRun(ids, unchanged, max((cluster["id"] for cluster in clusters), default=0))
+
+
+def changed_options(saved: Mapping[str, Any], options: ClusterOptions) -> list[str]:
+    """The options that shape the clusters, and that the last run had set otherwise."""
+    return [name for name in _SHAPING_OPTIONS if saved["parameters"].get(name) != getattr(options, name)]
 
 
 def resumed(vectors: sparse.csr_array, last: LastRun, cut: np.ndarray, most_groups: int | None) -> np.ndarray:

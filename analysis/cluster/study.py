@@ -10,21 +10,18 @@ from scipy import sparse
 
 from analysis.cluster.collecting import collect
 from analysis.cluster.counting import Counts
-from analysis.cluster.labels import pair_words, published_labels
 from analysis.cluster.layout import positions
-from analysis.cluster.methods import describe_as_published, describe_by_views
-from analysis.cluster.mixture import settled_tree
-from analysis.cluster.options import ClusterOptions
+from analysis.cluster.methods import Method
 from analysis.cluster.passages import Passage, Reached, Reading
 from analysis.cluster.rows import Wanted
-from analysis.cluster.tree import Merges, complete_linkage, latent
+from analysis.cluster.tree import Merges, latent
 from analysis.corpus.passes import snippets_at
 from analysis.corpus.reader import Corpus
 from analysis.records.results import Snippet
 
-_SNIPPETS = 3
-_WITHOUT_ITS_WORD = 0.3
-_SAME_PAGE_AGAIN = 0.2
+_SNIPPETS = 3  # enough for a reader to check a row by
+_WITHOUT_ITS_WORD = 0.3  # what a passage is worth as a snippet if it does not show why the pair has its best word
+_SAME_PAGE_AGAIN = 0.2  # and if its page already gave one, since a second source is the better proof
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,46 +34,34 @@ class Study:
     vectors: sparse.csr_array
     phrases: Counts
     merges: Merges
-    positions: np.ndarray
+    positions: np.ndarray  # on the report's map
 
 
-def study_pairs(corpus: Corpus, wanted: Wanted, options: ClusterOptions) -> Study:
-    published = options.method == "mori"
-    window = (options.between, options.around, options.lang, options.dictionary, options.whole_page)
-    found = collect(corpus, wanted, Reading(*window, selective=not published))
-    described = (describe_as_published if published else describe_by_views)(corpus, wanted, found, options)
-    kept, vectors = described.kept.tolist(), described.vectors
+def study_pairs(corpus: Corpus, wanted: Wanted, method: Method) -> Study:
+    """Read the pages, and run the method's stages up to the tree."""
+    found = collect(corpus, wanted, method.reading)
+    described = method.describe(corpus, wanted, found, method.reading, method.parameters)
+    kept, vectors, words = described.kept.tolist(), described.vectors, described.words
     reached = [Reached.CLOSE if used else stage for used, stage in zip(described.passages, found.reached, strict=True)]
-    reasons = _reasons(corpus, wanted, reached, set(kept), options)
+    reasons = _reasons(corpus, wanted, reached, set(kept), method.reading)
     if not kept:
         nothing = np.zeros((0, 2), int)
         return Study(reasons, [], [], [], [], vectors, described.phrases, Merges(nothing, nothing, nothing), nothing)
-    points = latent(vectors)
-    words = published_labels(described.phrases, np.arange(len(kept))) if published else pair_words(described.phrases)
     passages = [described.passages[pair] for pair in kept]
-    return Study(
-        reasons=reasons,
-        sources=sorted(corpus.info(page).url for page in {passage.page for used in passages for passage in used}),
-        words=words,
-        evidence=snippets_at(
-            corpus, [[(p.page, p.spans) for p in best] for best in map(_best_passages, passages, words)]
-        ),
-        fingerprints=list(map(_fingerprint, passages)),
-        vectors=vectors,
-        phrases=described.phrases,
-        merges=complete_linkage(vectors) if published else settled_tree(vectors, points),
-        positions=positions(points),
-    )
+    sources = sorted(corpus.info(page).url for page in {passage.page for used in passages for passage in used})
+    evidence = snippets_at(corpus, [[(p.page, p.spans) for p in best] for best in map(_best_passages, passages, words)])
+    fingerprints = list(map(_fingerprint, passages))
+    points = latent(vectors, method.parameters.dimensions)
+    merges = method.build_tree(vectors, points)
+    return Study(reasons, sources, words, evidence, fingerprints, vectors, described.phrases, merges, positions(points))
 
 
-def _reasons(
-    corpus: Corpus, wanted: Wanted, reached: Sequence[Reached], kept: set[int], options: ClusterOptions
-) -> list[str]:
+def _reasons(corpus: Corpus, wanted: Wanted, reached: Sequence[Reached], kept: set[int], reading: Reading) -> list[str]:
     explanations = {
         Reached.NOTHING: "no page holds both names, other than inside longer words or names",
-        Reached.SAME_PAGE: f"the names are never within {options.between} words of each other",
+        Reached.SAME_PAGE: f"the names are never within {reading.between} words of each other",
         Reached.LISTED: "the names meet only in menus, lists and tables",
-        Reached.OTHER_LANGUAGE: f"the names meet in no passage in the language '{options.lang}'",
+        Reached.OTHER_LANGUAGE: f"the names meet in no passage in the language '{reading.lang}'",
         Reached.CLOSE: "no usable words stand near the names",
     }
 

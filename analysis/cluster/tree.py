@@ -1,21 +1,20 @@
 """Vectors to a tree, and the tree to groups."""
 
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
 
 from analysis.cluster.matrices import membership, row_blocks, squared_lengths, unit_rows
 
-MOST_LEAVES = 2_000
-_EXACT_UP_TO = 500
-_DIMENSIONS = (7, 40)
-_MOST_CHOSEN = 40
-_JUDGED_PAIRS = 4_000
+MOST_LEAVES = 2_000  # their distances take 16 MB, and a larger sample finds no more relations
+_EXACT_UP_TO = 500  # pairs; up to here an exact LSA takes less time than importing scikit-learn
+_DIMENSIONS_A_ROOT = 0.7  # times √pairs: the rule of thumb √(n/2) for how many clusters n items hold
+_MOST_CHOSEN = 40  # clusters; on sparse evidence the silhouette only rises with their number, and nobody reads more
+_JUDGED_PAIRS = 4_000  # a hundred for each of those clusters, which is enough for a mean silhouette
 
 
-@dataclass(frozen=True, slots=True)
-class Merges:
+class Merges(NamedTuple):
     leaves: np.ndarray  # each pair's leaf
     children: np.ndarray  # a row a merge, lowest first, numbered as in SciPy
     heights: np.ndarray  # from 0 to 1
@@ -29,6 +28,7 @@ class Merges:
         return np.unique(top[self.leaves], return_inverse=True)[1]
 
     def count_at(self, height: float) -> int:
+        """How many groups a cut at this height gives."""
         return 1 + int((self.heights > height).sum())
 
 
@@ -37,14 +37,13 @@ def sample(rows: int, size: int) -> np.ndarray:
     return np.sort(np.random.default_rng(0).permutation(rows)[:size])
 
 
-def latent(vectors: sparse.csr_array) -> np.ndarray:
+def latent(vectors: sparse.csr_array, bounds: tuple[int, int]) -> np.ndarray:
     """LSA: unit rows in the few directions that most pairs share, where words that go together are one."""
     rows = vectors.shape[0]
-    dimensions = int(np.clip(round(0.7 * rows**0.5), *_DIMENSIONS))
-    if rows <= _EXACT_UP_TO or vectors.shape[1] <= dimensions:
-        wide = rows <= _EXACT_UP_TO
-        values, axes = np.linalg.eigh((vectors @ vectors.T if wide else vectors.T @ vectors).toarray().astype(float))
-        points = (axes * np.sqrt(values.clip(0)) if wide else vectors @ axes)[:, : -dimensions - 1 : -1]
+    dimensions = int(np.clip(round(_DIMENSIONS_A_ROOT * rows**0.5), *bounds))
+    if rows <= _EXACT_UP_TO:
+        values, axes = np.linalg.eigh((vectors @ vectors.T).toarray().astype(float))
+        points = (axes * np.sqrt(values.clip(0)))[:, : -dimensions - 1 : -1]
     else:
         from sklearn.utils.extmath import randomized_svd
 
@@ -103,7 +102,10 @@ def _silhouette(vectors: sparse.csr_array, groups: np.ndarray) -> float:
 
 
 def affinities(vectors: sparse.csr_array, groups: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """Each pair's mean cosine with the rest of its group; the same for the best other group; and that group."""
+    """Each pair's mean cosine with the rest of its group; the same for the best other group; and that group.
+
+    A pair in group -1 is in none, and has 0 for the first.
+    """
     members = membership(groups)
     sums, sizes = (members @ vectors).T.tocsr(), members.sum(axis=1)
     own, other, nearest = np.empty(len(groups)), np.empty(len(groups)), np.empty(len(groups), int)

@@ -4,8 +4,7 @@ from bisect import bisect_left
 from operator import attrgetter
 from typing import NamedTuple
 
-from analysis.cluster.options import ClusterOptions
-from analysis.cluster.passages import Passage
+from analysis.cluster.passages import Passage, Reading
 from analysis.mentions.meetings import Span
 from analysis.text.terms import Kind, Term, terms_of
 from analysis.text.words import Word, english_words, japanese_words
@@ -19,15 +18,15 @@ class Window(NamedTuple):
     after: list[Term]
 
 
-def window_of(passage: Passage, options: ClusterOptions) -> Window | None:
+def window_of(passage: Passage, reading: Reading) -> Window | None:
     """None where more than `between` words part the names. Punctuation marks are not words."""
     text = passage.text
-    words = japanese_words(text, options.dictionary) if passage.language == "ja" else english_words(text)
+    words = japanese_words(text, reading.dictionary) if passage.language == "ja" else english_words(text)
     between = _inside(words, (passage.first[1], passage.second[0]))
-    may_be_far = len(between) > options.between and not options.whole_page
-    if may_be_far and sum(word.text[0].isalnum() for word in between) > options.between:
+    may_be_far = len(between) > reading.between and not reading.whole_page
+    if may_be_far and sum(word.text[0].isalnum() for word in between) > reading.between:
         return None
-    around = len(words) if options.whole_page else options.around
+    around = len(words) if reading.whole_page else reading.around
     before, after = _inside(words, (0, passage.first[0])), _inside(words, (passage.second[1], len(text)))
     parts = (before[max(0, len(before) - around) :], between, after[:around])
     return Window(*(_with_names(terms_of(part), passage) for part in parts))

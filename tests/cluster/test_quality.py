@@ -103,7 +103,7 @@ def test_each_pair_has_words_confidence_a_runner_up_and_a_place(corpus_of):
         assert gold[nearest] == office
         assert len({snippet.url for snippet in pair.evidence}) == 3
         for snippet in pair.evidence:
-            assert snippet.date == "2023-11-14"
+            assert snippet.date == ""  # these pages state none
             assert {snippet.snippet[start:end] for start, end in snippet.spans} == set(key)
 
 
