@@ -3,6 +3,7 @@
 import asyncio
 import json
 import multiprocessing
+import os
 import re
 import shutil
 import socket
@@ -13,7 +14,7 @@ from pathlib import Path
 from urllib.parse import parse_qsl, urlsplit
 
 from analysis.corpus.store import Store
-from benchmarks.harness import ROOT, SCRATCH, Timing, data_parser, module, print_table, python, timed
+from benchmarks.harness import ROOT, SCRATCH, data_parser, module, print_table, python, timed
 from benchmarks.tenfold import html_files
 from crawler.pages.shells import is_shell
 
@@ -109,10 +110,11 @@ def main(data: Path) -> None:
         shutil.rmtree(corpus, ignore_errors=True)
         feed.unlink(missing_ok=True)
 
-    def run(command: list[str], pages: int) -> Timing:
-        """Timed, and only if every page was really kept."""
-        peer = "runspider" in command
+    def run(command: list[str], pages: int) -> tuple[float, float, float]:
+        """Seconds, CPU seconds and megabytes, and only if every page was really kept."""
+        peer, before = "runspider" in command, os.times()
         timing = timed(command, before=clear, cwd=folder if peer else ROOT)  # away from our settings
+        after = os.times()
         if peer:
             with feed.open("rb") as lines:
                 kept = sum(1 for _ in lines)
@@ -120,7 +122,8 @@ def main(data: Path) -> None:
             with Store(corpus) as store:
                 kept = sum(1 for _ in store.history())
         assert kept == pages, f"{kept} of {pages} pages were kept"
-        return timing
+        cpu = after.children_user + after.children_system - before.children_user - before.children_system
+        return timing.seconds, cpu, timing.megabytes
 
     with served(files) as base:
 
@@ -149,17 +152,20 @@ def main(data: Path) -> None:
         # In turn, so that a busy spell on the machine weighs on all alike.
         rounds = [{name: run(*case) for name, case in cases.items()} for _ in range(RUNS)]
         rows = [
-            (name, pages, statistics.median(r[name].seconds for r in rounds), max(r[name].megabytes for r in rounds))
+            (name, pages, *map(statistics.median, zip(*(timings[name] for timings in rounds), strict=True)))
             for name, (_, pages) in cases.items()
         ]
         tenfold = run(ours("urls", f"file={listed(10 * count)}"), 10 * count)
-        rows.append(("`scrapy crawl urls`, tenfold", 10 * count, tenfold.seconds, tenfold.megabytes))
+        rows.append(("`scrapy crawl urls`, tenfold", 10 * count, *tenfold))
     clear()
-    stock_rate = count / rows[0][2]
+    stock_rate, stock_cpu_rate = count / rows[0][2], count / rows[0][3]
     print_table(
         "Crawling over loopback, start-up and storing included",
-        ["Crawler", "Pages", "Seconds", "Pages a second", "Times stock", "Peak MB"],
-        [(name, f"{n:,}", seconds, n / seconds, n / seconds / stock_rate, peak) for name, n, seconds, peak in rows],
+        ["Crawler", "Pages", "Seconds", "Pages a second", "Times stock", "Times stock, by CPU", "Peak MB"],
+        [
+            (name, f"{n:,}", seconds, n / seconds, n / seconds / stock_rate, n / cpu / stock_cpu_rate, peak)
+            for name, n, seconds, cpu, peak in rows
+        ],
     )
 
 

@@ -1,8 +1,8 @@
-"""The process that `crawler.launch` starts: the spider's arguments in as JSON, and its summary out."""
+"""The process that `crawler.launch` starts. The spider's arguments come in, and its events and summary go out."""
 
 import asyncio
-import json
 import os
+import pickle
 import sys
 import threading
 from contextlib import suppress
@@ -13,38 +13,57 @@ from scrapy.crawler import AsyncCrawlerProcess
 from scrapy.settings import Settings
 
 from analysis.inputs.options import ReadOptions
+from analysis.terminal import listening
+from crawler.addon import session_of
 from crawler.spiders.base import CorpusSpider
 from crawler.work import Work, work_of
+
+_HEARTBEAT_SECONDS = 0.2  # how soon a parent that is waiting for the next event notices that it was cancelled
 
 
 class _LaunchedSpider(CorpusSpider):
     name = "launched"
     inputs = ("seeds", "queries", "pairs", "urls", "recheck")
-    older_copies_will_do = True  # an analysis follows, and an outage is no change
+    launched = True
 
     def read_work(self, inputs: dict[str, Any], reading: ReadOptions) -> Work:
         return work_of(**inputs)
 
 
 def main() -> None:
-    arguments = json.loads(sys.stdin.buffer.readline())
+    with listening(_send):
+        _crawl(pickle.load(sys.stdin.buffer))
+
+
+def _crawl(arguments: dict[str, Any]) -> None:
     settings = Settings()
     settings.setmodule("crawler.settings", "project")
-    settings["EXTENSIONS"]["crawler.extensions.Report"] = None  # the parent tells it, which a notebook can show
     process = AsyncCrawlerProcess(settings)
     crawler = process.create_crawler(_LaunchedSpider)
 
     def stop_with_parent(loop: asyncio.AbstractEventLoop) -> None:
         os.read(sys.stdin.fileno(), 1)
-        with suppress(RuntimeError):  # the crawl has ended already
+        with listening(_send), suppress(RuntimeError):  # the crawl has ended already
             loop.call_soon_threadsafe(lambda: asyncio.ensure_future(crawler.stop_async(mode="fast")))
+
+    def beat() -> None:
+        _send(None)
+        asyncio.get_running_loop().call_later(_HEARTBEAT_SECONDS, beat)
 
     def watch_parent() -> None:
         threading.Thread(target=stop_with_parent, args=[asyncio.get_running_loop()], daemon=True).start()
+        beat()
 
     crawler.signals.connect(watch_parent, signals.engine_started)
     process.crawl(crawler, **arguments)
     process.start(install_signal_handlers=False)
-    if isinstance(crawler.spider, CorpusSpider) and not process.bootstrap_failed:
-        with suppress(BrokenPipeError):
-            os.write(sys.stdout.fileno(), json.dumps(vars(crawler.spider.summary)).encode() + b"\n")
+    if not process.bootstrap_failed:
+        _send(session_of(crawler).summary)
+
+
+def _send(message: object) -> None:
+    """Unbuffered, so that nothing is left to flush into a pipe that a dead parent has closed."""
+    data = pickle.dumps(message)
+    with suppress(OSError):
+        while data:
+            data = data[os.write(sys.stdout.fileno(), data) :]

@@ -1,20 +1,24 @@
 """Crawling from Python. Scrapy runs in a child process, since its reactor starts only once and needs its own loop."""
 
-import json
 import os
+import pickle
 import subprocess
 import sys
-from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import asdict
 from pathlib import Path
+from typing import IO, Any
 
+from analysis.corpus.store import FILE_NAME, Store, default_folder
+from analysis.corpus.versions import current_versions
 from analysis.records.errors import YukariError
 from analysis.records.results import Pair
-from analysis.terminal import say
+from analysis.terminal import Progress, report, stop_if_cancelled
 from crawler.options import CrawlOptions
 from crawler.summary import CrawlSummary
+
+_STOP_SECONDS = 10  # for a child that was told to stop; it commits at once, but a name look-up cannot be broken off
 
 
 def crawl(
@@ -26,39 +30,74 @@ def crawl(
     pairs: Sequence[Pair] = (),
     urls: Sequence[str] = (),
     recheck: Sequence[str] = (),
+    checked_since: float | None = None,
 ) -> CrawlSummary:
-    """Fetch what is missing or stale, and tell the summary on standard error. Each item of `seeds` is one search.
+    """Fetch what is missing or stale, and report progress and the summary. Each item of `seeds` is one search.
 
-    `recheck` names stored pages to revalidate. They never fail the crawl, and unlike `urls` they open no private host.
+    `recheck` names stored pages to revalidate, unless they were tried after the time `checked_since`. They never fail
+    the crawl, and unlike `urls` they open no private host.
     """
-    inputs = {"seeds": list(seeds), "queries": list(queries), "pairs": list(pairs), "urls": list(urls)}
-    reply = _run_child({**asdict(options), **inputs, "recheck": list(recheck), "corpus": corpus and os.fspath(corpus)})
-    summary = CrawlSummary(**json.loads(reply))
-    summary.dropped = Counter(summary.dropped)
-    for line in summary.lines():
-        say(line)
+    folder = Path(corpus or default_folder()).expanduser()
+    inputs = {"seeds": seeds, "queries": queries, "pairs": pairs, "urls": urls}
+    due = _due(recheck, folder, options, checked_since) if recheck and (folder / FILE_NAME).exists() else {}
+    if recheck and not due and not any(inputs.values()):
+        return CrawlSummary(dry_run=options.dry_run)
+    summary = _run_child({**asdict(options), **inputs, "recheck": list(due.items()), "corpus": os.fspath(folder)})
     if summary.error:
         raise YukariError(summary.error)
     return summary
 
 
-def _run_child(arguments: dict[str, object]) -> bytes:
+def _due(urls: Sequence[str], folder: Path, options: CrawlOptions, checked_since: float | None) -> dict[str, str]:
+    """The crawled pages that are stale, as they were asked for: the address before any redirect, and the language."""
+    due = {}
+    with Store(folder) as store:
+        versions = current_versions([store])
+        for url in urls:
+            held = store.fetch(versions[url].fetch_id) if url in versions else store.latest(url)
+            if not held or not held.body or held.is_added or options.is_fresh((store.latest(held.url) or held).time):
+                continue
+            (tried,) = store.db.execute("SELECT max(time) FROM fetches WHERE url = ?", (held.url,)).fetchone()
+            if checked_since is None or tried < checked_since:
+                due[held.url] = options.chosen_lang
+        for search in store.searches() if due else ():
+            due.update((url, search.lang) for url in search.urls if url in due)
+    return due
+
+
+def _run_child(arguments: dict[str, object]) -> CrawlSummary:
     """The arguments go through a pipe, where other users cannot see them. The child stops when that pipe closes."""
     # The child finds the code where this process did, and never in a `crawler` folder of the working directory.
     path = os.pathsep.join([*filter(None, sys.path), str(Path(__file__).parent.parent)])
     # Ctrl-C is this process's to handle, also while the child is still importing Scrapy.
     start = "import signal; signal.signal(signal.SIGINT, signal.SIG_IGN); from crawler.child import main; main()"
-    command = [sys.executable, "-P", "-c", start]
-    pipe = subprocess.PIPE
+    command, pipe = [sys.executable, "-P", "-c", start], subprocess.PIPE
+    bar = None
     with subprocess.Popen(command, stdin=pipe, stdout=pipe, env={**os.environ, "PYTHONPATH": path}) as child:
         assert child.stdin and child.stdout
-        with suppress(BrokenPipeError):
-            child.stdin.write(json.dumps(arguments).encode() + b"\n")
-            child.stdin.flush()
         try:
-            reply = child.stdout.readline()
+            with suppress(BrokenPipeError):
+                child.stdin.write(pickle.dumps(arguments))
+                child.stdin.flush()
+            for message in _messages(child.stdout):
+                if isinstance(message, CrawlSummary):
+                    return message
+                stop_if_cancelled()
+                if message:
+                    bar = message if isinstance(message, Progress) else bar
+                    report(message)
         finally:
-            child.communicate()
-    if not reply:
-        raise YukariError(f"the crawl ended early (exit code {child.returncode}); the same command carries on")
-    return reply
+            try:
+                child.communicate(timeout=_STOP_SECONDS)
+            except subprocess.TimeoutExpired:
+                child.kill()
+            if bar and not bar.ended:
+                report(bar._replace(ended=True))
+    raise YukariError(f"the crawl ended early (exit code {child.returncode}); the same command carries on")
+
+
+def _messages(pipe: IO[bytes]) -> Iterator[Any]:
+    """The child's events, None as a sign of life, and at last its summary."""
+    with suppress(EOFError, pickle.UnpicklingError):
+        while True:
+            yield pickle.load(pipe)

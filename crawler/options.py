@@ -1,6 +1,7 @@
 """What a crawl can be told, by `-a`, a flag, a job file or the Python API."""
 
 import re
+import time
 from dataclasses import dataclass
 
 from analysis.options import option
@@ -8,6 +9,8 @@ from analysis.records.errors import YukariError
 
 PROVIDERS = ("wikipedia", "searxng", "serper", "serpapi", "brave", "html")
 _DAY = 86_400
+# A job that runs every `max_age` seconds finds its last run a little younger than that, and must crawl all the same.
+_FRESH_SHARE = 0.9
 
 
 @dataclass(frozen=True)
@@ -33,6 +36,14 @@ class CrawlOptions:
         if self.lang and not re.fullmatch(r"auto|[a-z]{2,3}(-[A-Za-z]{2,8})*", self.lang):
             raise YukariError(f"lang must be a language code such as ja or en, not {self.lang!r}")
         self.part()
+
+    @property
+    def chosen_lang(self) -> str:
+        """The language that the user named, or "" to take it from each search."""
+        return self.lang if self.lang and self.lang != "auto" else ""
+
+    def is_fresh(self, stored_at: float) -> bool:
+        return abs(time.time() - stored_at) < _FRESH_SHARE * self.max_age
 
     def part(self) -> tuple[int, int]:
         """The shard's index, from 0, and the number of shards. n/n is 0/n, so nodes may count from 0 or from 1."""

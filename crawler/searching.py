@@ -1,78 +1,124 @@
-"""One search: from the corpus if it is recent, or else page by page from the provider."""
+"""Searches, one at a time: from the corpus if they are recent, or else page by page from the provider."""
 
 import math
 import time
-from collections.abc import Awaitable, Callable
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from typing import Any, NamedTuple
 
 from scrapy import Request
+from scrapy.downloadermiddlewares.retry import get_retry_request
 from scrapy.http import Response
 
 from analysis.corpus.records import Search
 from analysis.terminal import say
-from crawler.network.download import Downloader, location
-from crawler.network.failures import Dropped, Interrupted, NoAnswer, Refused, Unavailable
+from crawler.network.failures import Interrupted, NoAnswer, Unavailable, reason_for
 from crawler.network.urls import origin_of, page_url
-from crawler.providers.base import Cursor, Failure, Hits, Provider, SearchError
+from crawler.providers.base import Cursor, Failure, Provider, SearchError
 from crawler.session import Session
 from crawler.work import Ask
 
 _FAILURES_IN_A_ROW = 3
-_FAILURES: dict[type[Dropped], Failure] = {
+_REFUSALS_NAMED = 10
+_FAILURES: dict[type, Failure] = {
     NoAnswer: Failure.UNREACHABLE,
     Interrupted: Failure.DOWN,
     Unavailable: Failure.THROTTLED,
 }
 
 
+class Pages(NamedTuple):
+    """Addresses to fetch, best first."""
+
+    urls: Sequence[str]
+    lang: str
+    expected: int  # how many the progress bar has counted on
+
+
+Steps = Iterator[Pages | Request | Search]
+
+
 class Searcher:
-    def __init__(
-        self, session: Session, provider: Provider, downloader: Downloader, emit: Callable[[Search], Awaitable[None]]
-    ) -> None:
-        self._session, self._provider, self._downloader, self._emit = session, provider, downloader, emit
+    """Each method yields records to store and pages to fetch, and ends with the next request to the provider, if any.
+
+    The spider hands that request's outcome to `read` or `unanswered`. A failure goes into the summary.
+    """
+
+    def __init__(self, spider: Any, session: Session, provider: Provider, asks: Sequence[Ask]) -> None:
+        self._spider, self._session, self._provider, self._asks = spider, session, provider, iter(asks)
         self._summary, self._wanted = session.summary, session.options.pages
         self._answered: dict[tuple[str, str], Search] = {}  # in this run, where `max_age` does not matter
         self._tries_left = _FAILURES_IN_A_ROW
-        self._warning = provider.warning()
-        self.refusal = ""
+        self._refusals: list[str] = []
 
-    async def search(self, ask: Ask) -> tuple[str, ...]:
-        """The result URLs, best first. A failure goes into the summary, and leaves earlier searches standing."""
-        provider, lang = self._provider, ask.language(self._session.options.lang)
-        query = ask.typed or provider.query_for(ask.names)
-        blank = Search(
-            query, provider.name, provider.identity(lang), lang, 0, self._wanted, None, (), ask.seeds, ask.pair
-        )
-        earlier = self._earlier(blank, ask)
-        recent = [s for s in earlier if self._session.is_fresh(s.time) and self._is_deep_enough(s)]
-        if known := self._answered.get((query, lang)) or (recent and recent[-1]):
-            self._summary.reused += 1
-            search = replace(known, seeds=ask.seeds, pair=ask.pair)
-            if search not in earlier and not self._summary.dry_run:
-                await self._emit(search)
-            return search.urls[: self._wanted]
-        if self._summary.dry_run:
-            self._estimate()
-            return ()
-        if not self._tries_left:
-            self._summary.failed_searches += 1
-            return ()
-        if self._warning:
-            say(self._warning)
-            self._warning = ""
-        return await self._ask(blank, earlier)
+    def carry_on(self) -> Steps:
+        provider, options = self._provider, self._session.options
+        for ask in self._asks:
+            query, lang = ask.typed or provider.query_for(ask.names), options.chosen_lang or ask.language
+            blank = Search(query, provider.name, provider.identity(lang), lang, 0, self._wanted, None, ())
+            blank = replace(blank, seeds=ask.seeds, pair=ask.pair)
+            earlier = self._earlier(blank)
+            recent = [search for search in earlier if options.is_fresh(search.time) and self._is_deep_enough(search)]
+            if known := self._answered.get((query, lang)) or (recent and recent[-1]):
+                self._summary.reused += 1
+                search = replace(known, seeds=ask.seeds, pair=ask.pair)
+                if search not in earlier and not options.dry_run:
+                    yield search
+                yield self._pages_of(search)
+            elif options.dry_run:
+                self._estimate()
+            elif not self._tries_left:
+                self._summary.failed_searches += 1
+            elif request := self._request(blank, {}):
+                yield request
+                return
+            else:
+                yield from self._give_up(blank, SearchError(Failure.BAD_QUERY, "the query is too long"))
+        if self._refusals and not (self._summary.searches or self._summary.reused):
+            self._summary.fail(self._refusals[0])
 
-    def _earlier(self, like: Search, ask: Ask) -> list[Search]:
-        """Stored searches for the same thing, which includes these very names typed as a plain query."""
-        store = self._session.store
+    def read(self, response: Response) -> Steps:
+        assert response.request
+        so_far, cursor = response.meta["search"]
+        try:
+            hits = self._provider.read(response, cursor)
+        except SearchError as error:
+            yield from self._retry(response.request, error, error.failure in (Failure.THROTTLED, Failure.DOWN))
+            return
+        urls = tuple(dict.fromkeys([*so_far.urls, *filter(None, map(page_url, hits.urls))]))[: self._wanted]
+        hit_count = hits.count if so_far.hit_count is None else so_far.hit_count
+        search = replace(so_far, time=time.time(), hit_count=hit_count, urls=urls)
+        needs_more = len(so_far.urls) < len(urls) < self._wanted
+        if needs_more and hits.next is not None and (request := self._request(search, hits.next)):
+            yield request
+            return
+        self._answered[search.query, search.lang] = search
+        self._tries_left = _FAILURES_IN_A_ROW
+        self._summary.searches += 1
+        self._summary.note(self._provider.note())
+        yield from (search, self._pages_of(search))
+        yield from self.carry_on()
+
+    def unanswered(self, request: Request, cause: Exception) -> Steps:
+        failure = _FAILURES.get(type(cause), Failure.UNUSABLE)
+        error = SearchError(failure, f"{origin_of(request.url)}: {reason_for(cause)}")
+        return self._retry(request, error, isinstance(cause, Interrupted))
+
+    def _earlier(self, like: Search) -> list[Search]:
+        """Stored searches for the same thing, oldest first, which includes these very names typed as a plain query."""
+        store, names = self._session.store, like.pair or like.seeds
         if store is None:
             return []
-        typed = [] if ask.typed else [s for s in store.searches(" ".join(ask.names)) if s.query.split() == [*ask.names]]
+        is_ours = like.query == self._provider.query_for(names)
+        typed = [s for s in store.searches(" ".join(names)) if s.query.split() == [*names]] if is_ours else []
         stored = (*typed, *store.searches(like.query))
         return [s for s in stored if (s.provider, s.endpoint, s.lang) == (like.provider, like.endpoint, like.lang)]
 
     def _is_deep_enough(self, search: Search) -> bool:
         return search.wanted >= self._wanted or len(search.urls) < search.wanted
+
+    def _pages_of(self, search: Search) -> Pages:
+        return Pages(search.urls[: self._wanted], search.lang, self._wanted)
 
     def _estimate(self) -> None:
         pages = min(self._wanted, self._provider.most_results)
@@ -80,71 +126,46 @@ class Searcher:
         self._summary.calls += math.ceil(pages / self._provider.page_size)
         self._summary.wanted += pages
 
-    async def _ask(self, blank: Search, earlier: list[Search]) -> tuple[str, ...]:
-        urls: dict[str, None] = {}
-        hit_count = None
-        cursor: Cursor | None = {}
-        try:
-            while cursor is not None and len(urls) < self._wanted:
-                hits = await self._page(blank, cursor)
-                known = len(urls)
-                urls.update(dict.fromkeys(filter(None, map(page_url, hits.urls))))
-                hit_count = hits.count if hit_count is None else hit_count
-                cursor = hits.next if len(urls) > known else None
-        except SearchError as error:
-            self._fail(blank, error)
-            # A search that broke off must not stand in for a whole one, nor count as finished.
-            if urls and not earlier:
-                await self._emit(
-                    replace(blank, time=time.time(), wanted=len(urls), hit_count=hit_count, urls=tuple(urls))
-                )
-            return earlier[-1].urls[: self._wanted] if earlier else tuple(urls)
-        search = replace(blank, time=time.time(), hit_count=hit_count, urls=tuple(urls)[: self._wanted])
-        self._answered[search.query, search.lang] = search
-        self._tries_left = _FAILURES_IN_A_ROW
-        self._summary.searches += 1
-        self._summary.note(self._provider.note())
-        await self._emit(search)
-        return search.urls
-
-    async def _page(self, search: Search, cursor: Cursor) -> Hits:
-        provider = self._provider
-        call = provider.request(search.query, search.lang, cursor)
-        address, key = page_url(call.url), provider.key()
-        if address is None:
-            raise SearchError(Failure.BAD_QUERY, "the query is too long")
-
-        def request_for(url: str) -> Request:
-            meta = {"dont_obey_robotstxt": provider.is_api, "key": key, "interval": provider.interval}
-            return call.replace(url=url, meta=meta, headers={**call.headers, b"Accept-Language": search.lang})
-
-        def worth_retrying(response: Response) -> bool:
-            try:
-                provider.read(response, cursor)
-            except SearchError as error:
-                return error.failure in (Failure.THROTTLED, Failure.DOWN)
-            return False
-
+    def _request(self, so_far: Search, cursor: Cursor) -> Request | None:
+        """The request for one more page of results; None if its address is too long."""
+        provider, key = self._provider, self._provider.key()
+        request = provider.request(so_far.query, so_far.lang, cursor)
+        if (url := page_url(request.url)) is None:
+            return None
+        if not self._summary.calls and provider.warning():
+            say(provider.warning())
         self._summary.calls += 1
-        try:
-            # A redirect may repeat the query string, key and all, so none is followed with a key.
-            leads_to = (lambda response: None) if key else location
-            return provider.read(await self._downloader.get(address, request_for, leads_to, worth_retrying), cursor)
-        except Dropped as dropped:
-            if isinstance(dropped, Refused):
-                self._summary.refuse(dropped.site)
-            detail = f"{origin_of(address)}: {dropped.reason}"
-            raise SearchError(_FAILURES.get(type(dropped), Failure.UNUSABLE), detail) from None
+        request.headers["Accept-Language"] = so_far.lang
+        meta = {
+            **{"search": (so_far, cursor), "lane": "search", "interval": provider.interval, "key": key},
+            **{"dont_cache": True, "dont_obey_robotstxt": provider.is_api, "referrer_policy": "no-referrer"},
+            "dont_retry": True,  # only the provider can tell throttling from a spent quota
+            "dont_redirect": key is not None,  # a redirect would take the key along
+        }
+        callbacks = {"callback": self._spider.parse_results, "errback": self._spider.search_failed}
+        return request.replace(url=url, meta=meta, dont_filter=True, **callbacks)
 
-    def _fail(self, search: Search, error: SearchError) -> None:
-        """One bad query or one error of the server spares the other searches; the rest would fail them all."""
+    def _retry(self, request: Request, error: SearchError, may_pass: bool) -> Steps:
+        may_retry = may_pass and self._spider.settings.getbool("RETRY_ENABLED")
+        if may_retry and (again := get_retry_request(request, spider=self._spider, reason=error.failure.name)):
+            yield again
+        else:
+            yield from self._give_up(request.meta["search"][0], error)
+            yield from self.carry_on()
+
+    def _give_up(self, so_far: Search, error: SearchError) -> Steps:
+        """The last stored results stand. One bad query or server error spares the other searches; nothing else does."""
         if error.failure is not Failure.BAD_QUERY:
             self._tries_left = self._tries_left - 1 if error.failure in (Failure.DOWN, Failure.BLOCKED) else 0
         self._summary.failed_searches += 1
-        shown = search.query if len(search.query) <= 60 else f"{search.query[:60]}…"
-        message = f"the {search.provider} search for {shown} failed: {error} {self._summary.cure()}".strip()
-        if error.failure in (Failure.BAD_QUERY, Failure.BLOCKED) and self._tries_left:
-            self.refusal = self.refusal or message
-            self._summary.note(f"Skipped, as {message} Its last stored results stand, if there are any.")
-        else:
+        shown = so_far.query if len(so_far.query) <= 60 else f"{so_far.query[:60]}…"
+        message = f"the {so_far.provider} search for {shown} failed: {error} {self._summary.cure()}".strip()
+        if error.failure not in (Failure.BAD_QUERY, Failure.BLOCKED) or not self._tries_left:
             self._summary.fail(message)
+        elif len(self._refusals) < _REFUSALS_NAMED:
+            self._refusals.append(message)
+            self._summary.note(f"Skipped, as {message} Its last stored results stand, if there are any.")
+        earlier = self._earlier(so_far)
+        if so_far.urls and not earlier:
+            yield replace(so_far, wanted=len(so_far.urls))  # so that it does not count as finished
+        yield self._pages_of(earlier[-1] if earlier else so_far)

@@ -1,8 +1,10 @@
 """What a crawl is asked to get, and each shard's share of it."""
 
+import itertools
 import re
 import zlib
-from collections.abc import Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from analysis import limits
@@ -30,9 +32,8 @@ class Ask:
     def names(self) -> tuple[str, ...]:
         return self.pair or self.seeds
 
-    def language(self, chosen: str | None) -> str:
-        if chosen and chosen != "auto":
-            return chosen
+    @property
+    def language(self) -> str:
         return "ja" if is_unspaced(self.typed + "".join(self.names)) else "en"
 
 
@@ -41,7 +42,8 @@ class Work:
     asks: tuple[Ask, ...] = ()
     urls: tuple[str, ...] = ()  # as `page_url` writes them
     unusable: tuple[str, ...] = ()  # listed, but not web addresses
-    recheck: tuple[str, ...] = ()  # stored pages to ask for again; unlike `urls`, they open no private host
+    # Stored pages to ask for again, each with its language. Unlike `urls`, they open no private host.
+    recheck: tuple[tuple[str, str], ...] = ()
 
     def share(self, options: CrawlOptions) -> "Work":
         """This shard's part. A host that is owed a delay stays on one node, so that the delay holds."""
@@ -65,7 +67,7 @@ def work_of(
     queries: Iterable[str] = (),
     pairs: Iterable[Sequence[str]] = (),
     urls: Iterable[str] = (),
-    recheck: Iterable[str] = (),
+    recheck: Iterable[tuple[str, str]] = (),
 ) -> Work:
     asks = [
         *(Ask(seeds=_checked(names)) for names in seeds),
@@ -80,6 +82,12 @@ def work_of(
         else:
             unusable.append(line)
     return Work(tuple(dict.fromkeys(asks)), tuple(usable), tuple(unusable), tuple(recheck))
+
+
+def taking_turns(urls: Iterable[str]) -> list[str]:
+    """Each site's first page, then each one's second, and so on, so that no site waits behind another's long list."""
+    turns: defaultdict[str, Iterator[int]] = defaultdict(itertools.count)
+    return sorted(urls, key=lambda url: next(turns[site_of(url)]))
 
 
 def _with_scheme(line: str) -> str:

@@ -1,8 +1,14 @@
 """Why a request came to nothing."""
 
-from scrapy.exceptions import IgnoreRequest
+from scrapy.exceptions import DownloadFailedError, IgnoreRequest
+from scrapy.settings.default_settings import RETRY_HTTP_CODES
 
+PASSING_STATUSES = frozenset(RETRY_HTTP_CODES)
 CUT_OFF, TOO_LARGE = "cut off or garbled", "too large"
+
+
+class NotSent(IgnoreRequest):
+    """The crawl is a dry run, or is stopping, which says nothing about the page."""
 
 
 class Dropped(IgnoreRequest):
@@ -21,15 +27,20 @@ class NoAnswer(Unavailable):
     """The host was tried, and no whole reply came."""
 
 
-class Interrupted(NoAnswer):
-    """A download that began and broke off, which is worth another try at once."""
+class Interrupted(NoAnswer, DownloadFailedError):
+    """A download that began and broke off, which Scrapy retries."""
 
 
 class Refused(Dropped):
-    def __init__(self, site: str) -> None:
-        super().__init__("private address")
-        self.site = site
+    """The guard would not connect."""
 
 
 class NoBrowser(Dropped):
     """Its reason is a whole message, with the cure."""
+
+
+def reason_for(error: Exception) -> str:
+    """The summary's words for an `IgnoreRequest`, be it ours, Scrapy's or that of a user's middleware."""
+    if isinstance(error, Dropped):
+        return error.reason
+    return "too many redirects" if "max redirections" in str(error) else "ignored by a middleware"

@@ -20,7 +20,7 @@ class PrivateAddressError(OSError):
 class Guard:
     def __init__(self, urls: Iterable[str], allow: Iterable[str]) -> None:
         """`urls` name one host and port each. `allow` also takes a host with all of its ports, or a network."""
-        self._named: set[tuple[str, int | None]] = {host_and_port(origin_of(url)) for url in urls}
+        self._named: set[tuple[str, int | None]] = {host_and_port(origin_of(url)) for url in map(page_url, urls) if url}
         self._networks: list[IPv4Network | IPv6Network] = []
         for entry in re.findall(r"[^\s,]+", ",".join(allow)):
             self._allow(entry)

@@ -2,15 +2,18 @@
 
 import asyncio
 import time
+from collections.abc import Callable
 from email.utils import mktime_tz, parsedate_tz
 
-from crawler.network.failures import Unavailable
+from crawler.network.failures import NotSent, Unavailable
 from crawler.network.urls import is_this_machine
 
 DEFAULT_DELAY = 1.0
 LONGEST_WAIT = 120.0  # a host that asks for more is left until the next run
 _GIVE_UP_FAILURES, _GIVE_UP_SECONDS = 6, 30.0
 _LONGEST_SLOWDOWN = 10.0
+_RETRY_SECONDS = 0.25  # before a first retry, and doubling
+_POLL_SECONDS = 0.2  # how soon a waiting request notices that the crawl is stopping
 
 
 def delay_for(site: str, chosen: float | None) -> float:
@@ -38,13 +41,15 @@ class Host:
         self._failing_since = 0.0
         self._queue = asyncio.Lock()
 
-    async def turn(self, paced: bool) -> None:
+    async def turn(self, paced: bool, is_running: Callable[[], bool] = lambda: True, retries: int = 0) -> None:
         """Wait until a request may go. One that is not `paced` waits only while the host has asked for a pause."""
+        if retries:
+            await asyncio.sleep(min(_RETRY_SECONDS * 2 ** (retries - 1), DEFAULT_DELAY))
         if not paced:
-            await self._wait(paced)
+            await self._wait(paced, is_running)
             return
         async with self._queue:
-            await self._wait(paced)
+            await self._wait(paced, is_running)
             self._last = time.monotonic()
 
     def answered(self, paced: bool) -> None:
@@ -68,7 +73,7 @@ class Host:
         backoff = min(max(5 * self._delay, 0.5), 5.0) * 2 ** min(self._holds - 1, 3)
         self._held_until = max(self._held_until, self._last + (backoff if retry_after is None else retry_after))
 
-    async def _wait(self, paced: bool) -> None:
+    async def _wait(self, paced: bool, is_running: Callable[[], bool]) -> None:
         while True:
             if self._failures >= _GIVE_UP_FAILURES and self._last - self._failing_since > _GIVE_UP_SECONDS:
                 raise Unavailable("host keeps failing")
@@ -78,7 +83,9 @@ class Host:
                 return
             if wait > max(LONGEST_WAIT, self._delay):
                 raise Unavailable("host asks for a long wait")
-            await asyncio.sleep(wait)
+            if not is_running():
+                raise NotSent
+            await asyncio.sleep(min(wait, _POLL_SECONDS))
 
 
 class Hosts(dict[str, Host]):

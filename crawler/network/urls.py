@@ -10,12 +10,22 @@ from w3lib.url import safe_url_string
 URL_CHARACTERS = 8_000
 _PORTS = {"http": 80, "https": 443}
 _HOST = re.compile(r"[a-z0-9_.-]+|[0-9a-f:.]+")
+# Most addresses have their one spelling already, and each is looked at several times.
+_PLAIN = re.compile(
+    r"""https?:// (([a-z0-9]+[.-])* [a-z]+ | 127\.0\.0\.1)  # other numbers, and xn--, have several spellings
+    (: (?!80/|443/) [1-9]\d{0,3} | :[1-5]\d{4})?
+    (/ (?!\.|%2[eE]) [\w.%~-]*)+  # no dot segments
+    (\? [\w.%=&~-]+)?""",
+    re.ASCII | re.VERBOSE,
+)
 
 
 def page_url(text: object) -> str | None:
     """The address in ASCII, without a password or an anchor; None unless it is an absolute http(s) URL."""
     if not isinstance(text, str) or len(text) > URL_CHARACTERS:
         return None
+    if _PLAIN.fullmatch(text):
+        return text
     try:
         parts = urlsplit(safe_url_string(text.strip()))
         host, port = parts.hostname, parts.port

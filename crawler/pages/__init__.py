@@ -1,1 +1,1 @@
-"""One page, from its address to its record."""
+"""Pages that need a browser: telling them from the rest, and running their scripts."""

@@ -5,8 +5,6 @@ import os
 import shutil
 import sys
 from contextlib import suppress
-from functools import cached_property
-from itertools import count
 
 from playwright.async_api import Browser, Error
 from scrapy import Request
@@ -35,6 +33,8 @@ _CURE = (
 
 class OfflineChromium(PlaywrightBrowserProvider):
     async def launch_browser(self) -> Browser:
+        if self.browser_type is None:
+            await self.start()
         assert self.browser_type
         path = next(filter(None, map(shutil.which, (self.browser_type.executable_path, *_ON_PATH))), None)
         if path is None:
@@ -54,27 +54,12 @@ class OfflineChromium(PlaywrightBrowserProvider):
 class BrowserHandler(ScrapyPlaywrightDownloadHandler):
     def __init__(self, crawler: Crawler) -> None:
         super().__init__(crawler)
-        self._seconds = crawler.settings.getfloat("DOWNLOAD_TIMEOUT")
-        self._numbers = count()
-
-    @cached_property
-    def _started(self) -> asyncio.Future[None]:
-        async def start() -> None:
-            await self._maybe_launch_in_thread()  # the signal that would have done this is long past
-            await self._maybe_future_from_coro(self._maybe_launch_browser())
-
-        return asyncio.ensure_future(start())
+        self.config.target_closed_max_retries = 0  # a tab is closed on purpose, when its time is up
+        self.browser_provider = OfflineChromium(self.config)  # the signal that would have made one is long past
 
     async def download_request(self, request: Request) -> Response:
-        """Each page gets a context of its own: it shares no storage, and closing it ends a script that never would."""
-        await asyncio.shield(self._started)
-        name = request.meta["playwright_context"] = f"page-{next(self._numbers)}"
         try:
-            async with asyncio.timeout(self._seconds):
-                return await super().download_request(request)
-        except (Error, TimeoutError):
+            # On Windows it runs on another thread, which a cancellation would not reach.
+            return await asyncio.shield(super().download_request(request))
+        except Error:
             raise Dropped("not rendered") from None
-        finally:
-            if opened := self.context_wrappers.get(name):
-                with suppress(Error):
-                    await self._maybe_future_from_coro(opened.context.close())

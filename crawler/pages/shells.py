@@ -5,10 +5,6 @@ This runs on every page, so it works on bytes, and stops at the first lines of r
 
 import re
 
-from w3lib.html import get_meta_refresh
-
-from analysis.text.decode import decode
-
 _UNSEEN = b"script style title noscript template svg".split()
 _MENUS = b"nav header footer".split()
 
@@ -32,8 +28,7 @@ _SCRIPT = re.compile(rb"<script(?![^<>]{0,200}\+json)", re.IGNORECASE)
 _WITH_ID = rb"(?:div|section|ul|ol|table|tbody)\b[^<>]{0,200}?\sid\s*=\s*[\"']?"
 _ANY_SLOT = _empty_element(_WITH_ID)
 _APPLICATION_ROOT = _empty_element(rb"main|app-root|%b(?:app|root|main|content|__\w+)(?![\w-])" % _WITH_ID)
-_REFRESH = re.compile(rb"http-equiv\s*=\s*[\"']?refresh", re.IGNORECASE)
-_STUB_BYTES, _STUB_SECONDS = 4096, 10
+_STUB_BYTES = 4096
 
 
 def is_shell(content: bytes) -> bool:
@@ -45,12 +40,6 @@ def is_shell(content: bytes) -> bool:
     return not _A_SENTENCE.match(content) and _ANY_SLOT.search(content) is not None
 
 
-def refresh_target(content: bytes, content_type: str, url: str) -> str | None:
-    """Where a page that is no more than a <meta> refresh leads."""
-    if len(content) > _STUB_BYTES or not _REFRESH.search(content) or _A_PARAGRAPH.match(content):
-        return None
-    try:
-        seconds, target = get_meta_refresh(decode(content, content_type, url), url)
-    except ValueError:
-        return None
-    return target if target != url and seconds is not None and seconds <= _STUB_SECONDS else None
+def is_stub(content: bytes) -> bool:
+    """Whether the page is too slight to be more than a way to another one."""
+    return len(content) <= _STUB_BYTES and not _A_PARAGRAPH.match(content)

@@ -16,7 +16,8 @@ from scrapy.http import Response
 
 from analysis.records.errors import YukariError
 from analysis.text.decode import decode
-from crawler.network.download import failed_for_now, header
+from crawler.items import header
+from crawler.network.failures import PASSING_STATUSES
 from crawler.network.keys import Key, secret_from
 from crawler.network.urls import page_url
 from crawler.options import CrawlOptions
@@ -146,7 +147,7 @@ def require_ok(response: Response, message: object = "", cures: Mapping[int, str
     if response.status == 200:
         return
     known = {429: Failure.THROTTLED, 400: Failure.BAD_QUERY, 414: Failure.BAD_QUERY, 422: Failure.BAD_QUERY}
-    failure = known.get(response.status, Failure.DOWN if failed_for_now(response) else Failure.UNUSABLE)
+    failure = known.get(response.status, Failure.DOWN if response.status in PASSING_STATUSES else Failure.UNUSABLE)
     message = message or " ".join(page_of(response).xpath("//body//text()[not(parent::script|parent::style)]").getall())
     detail = f"HTTP {response.status}: {message}" if message else f"HTTP {response.status}"
     raise SearchError(failure, detail, (cures or {}).get(response.status, ""))

@@ -3,7 +3,7 @@
 from scrapy import Request
 from scrapy.http import Response
 
-from crawler.network.download import header
+from crawler.items import header
 from crawler.providers.base import (
     Cursor,
     Failure,

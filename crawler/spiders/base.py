@@ -1,138 +1,192 @@
 """What both spiders do, once they know their work."""
 
-import asyncio
 import gc
-from collections.abc import AsyncIterator
+import time
+from collections import defaultdict
+from collections.abc import AsyncIterator, Iterable, Iterator
+from contextlib import ExitStack
 from typing import Any
 
-from scrapy import Spider
+from scrapy import Request, Spider
+from scrapy.exceptions import CloseSpider, IgnoreRequest
+from scrapy.http import Response
+from scrapy.settings import BaseSettings
+from scrapy.spidermiddlewares.httperror import HttpError
 
 from analysis.command import EXPECTED_FAILURES, explain
+from analysis.corpus.records import Fetch, Search
 from analysis.inputs.options import ReadOptions
-from analysis.options import option_names, options_from
+from analysis.options import option_names, share_options
 from analysis.records.errors import YukariError
-from analysis.terminal import Advance, counted, progress
-from crawler.components import COMPONENTS
-from crawler.frontier import Frontier
-from crawler.items import Item
-from crawler.network.download import Downloader
+from analysis.terminal import counted, progress
+from crawler.addon import session_of
+from crawler.items import PAGE_STATUSES, asked_url, fetch_of, is_page, retires
+from crawler.network.content import NOT_A_PAGE, names_a_file
+from crawler.network.failures import NoAnswer, NotSent, reason_for
 from crawler.options import CrawlOptions
-from crawler.pages.visiting import Visitor
 from crawler.providers import provider_for
-from crawler.searching import Searcher
-from crawler.session import Session, open_session
-from crawler.summary import CrawlSummary
-from crawler.work import Work
+from crawler.scheduling import as_needed
+from crawler.searching import Pages, Searcher
+from crawler.session import Session
+from crawler.work import Work, taking_turns
 
-_ITEMS_WAITING = 16  # downloads pause when storing falls behind
+_ACCEPT = "text/html,application/xhtml+xml,text/plain;q=0.8,*/*;q=0.1"
+
+Output = AsyncIterator[Request | Fetch | Search]
 
 
 class CorpusSpider(Spider):
-    """Requests are awaited, not scheduled: the corpus records what is done, so there is no queue to keep on disk."""
+    """Fetches listed pages and the results of searches, and accounts for each one."""
 
-    custom_settings = COMPONENTS
+    custom_settings = {  # noqa: RUF012
+        "CONCURRENT_ITEMS": 1,  # Scrapy starts this many tasks for every response
+        "SCHEDULER_MEMORY_QUEUE": "scrapy.squeues.FifoMemoryQueue",  # the best results first
+        "URLLENGTH_LIMIT": 0,  # `page_url` has the limit, and what it refuses is counted
+        "FEED_EXPORT_FIELDS": ["query", "hit_count", "urls", "url", "final_url", "status", "rendered", "time"],
+    }
     inputs: tuple[str, ...] = ()  # the arguments that say what to get
-    older_copies_will_do = False
-    session: Session | None = None
+    launched = False  # from Python: an analysis follows, to which an outage is no change
 
     def __init__(self, **arguments: Any) -> None:
         super().__init__()
-        # They are checked in `start`, where a mistake makes one message and not a traceback. Scrapyd adds `_job`.
+        # Scrapyd adds `_job`.
         self._arguments = {name: value for name, value in arguments.items() if not name.startswith("_")}
-        self.summary = CrawlSummary()
-        self._items: asyncio.Queue[Item | None] = asyncio.Queue(_ITEMS_WAITING)
+        self._work = Work()
+        self._seen: set[str] = set()
+        self._bar = ExitStack()
+
+    @classmethod
+    def update_settings(cls, settings: BaseSettings) -> None:
+        super().update_settings(settings)
+        settings.set("ADDONS", {"crawler.addon.Yukari": 0, **settings.getdict("ADDONS")}, "cmdline")
+        settings.set("JOBDIR", None, "cmdline")  # the corpus records what is done, and a queue on disk would hold keys
 
     def read_work(self, inputs: dict[str, Any], reading: ReadOptions) -> Work:
         raise NotImplementedError
 
-    async def start(self) -> AsyncIterator[Item]:
+    def open_session(self) -> Session:
+        """Called by the add-on, which makes one message of a mistake in the arguments."""
+        given = self._arguments
+        known = {*self.inputs, "corpus", *option_names(CrawlOptions), *option_names(ReadOptions)}
+        if unknown := given.keys() - known:
+            raise YukariError(f"unknown argument '{min(unknown)}'; {self.name} takes {', '.join(sorted(known))}")
+        options, reading = share_options(given, CrawlOptions, ReadOptions, ignored=(*self.inputs, "corpus"))
+        whole = self.read_work({name: given[name] for name in self.inputs if name in given}, reading)
+        self._work = whole.share(options)
+        self._provider = provider_for(options) if whole.asks else None
+        return Session(options, given.get("corpus"), [*whole.urls, options.endpoint or ""])
+
+    async def start(self) -> Output:
         gc.freeze()  # the collector need not walk the imported modules again, now or at exit
-        crawling, reading = asyncio.create_task(self._crawl()), asyncio.current_task()
-        assert reading
-        # To stop early, the engine cancels the task that reads from here, and may never close this generator.
-        reading.add_done_callback(lambda _: crawling.cancel())
-        while item := await self._items.get():
-            yield item
+        self.session = session_of(self.crawler)
+        work, options, summary = self._work, self.session.options, self.session.summary
+        if work.unusable:
+            summary.dropped["not a web address"] = summary.wanted = len(work.unusable)
+            summary.note(f"The first line that is not a web address: {work.unusable[0][:100]}")
+        listed = defaultdict(list, {options.chosen_lang: list(work.urls)})
+        for url, lang in work.recheck:
+            listed[lang].append(url)
+        total = len(work.urls) + len(work.recheck) + len(work.asks) * options.pages
+        self._advance = self._bar.enter_context(progress("Crawling", total))
+        async for output in self._follow(Pages(taking_turns(urls), lang, len(urls)) for lang, urls in listed.items()):
+            yield output
+        if self._provider:
+            self._searcher = Searcher(self, self.session, self._provider, work.asks)
+            async for output in self._follow(self._searcher.carry_on()):
+                yield output
+
+    def parse_results(self, response: Response) -> Output:
+        return self._follow(self._searcher.read(response))
+
+    def search_failed(self, failure: Any) -> Output | None:
+        if isinstance(failure.value, HttpError):
+            return self.parse_results(failure.value.response)
+        if self._is_about_the_request(failure):
+            return self._follow(self._searcher.unanswered(failure.request, failure.value))
+        return None
+
+    def parse(self, response: Response) -> Fetch | None:
+        self._advance(1)
+        return fetch_of(response) if is_page(response) else self._drop_reply(response)
+
+    def page_failed(self, failure: Any) -> Fetch | None:
+        self._advance(1)
+        if isinstance(failure.value, HttpError):
+            return self._drop_reply(failure.value.response)
+        if not self._is_about_the_request(failure):
+            return None
+        url = asked_url(failure.request)
+        self._drop(url, reason_for(failure.value))
+        return Fetch(url, url, time.time(), 0) if isinstance(failure.value, NoAnswer) else None
 
     def closed(self, reason: str) -> None:
-        summary = self.summary
+        self._bar.close()
+        summary, work = session_of(self.crawler).summary, self._work
         if reason == "shutdown":
             summary.fail("the crawl was interrupted; the same command carries on from here")
         elif self.crawler.stats.get_value("log_count/ERROR"):
             summary.fail("the crawl met an unexpected error, which is logged above")
-        elif summary.outdated and self.older_copies_will_do:
-            summary.note(
-                f"The last good version is used of {counted(summary.outdated, 'page')} that could not be fetched."
-            )
-        elif summary.dropped and not (summary.held or summary.retired or summary.dry_run):
+        elif summary.dry_run or summary.error:
+            return
+        elif summary.outdated and self.launched:
+            pages = counted(summary.outdated, "page")
+            summary.note(f"The last good version is used of {pages} that could not be fetched.")
+        elif summary.dropped.total() > len(work.recheck) and not (summary.held or summary.retired):
             summary.fail(f"no page could be fetched: {summary.reasons()}. {summary.cure()}".strip())
-        if self.session and self.session.store:
-            self.session.store.close()
+        elif not summary.wanted and work.asks:
+            summary.note("The search found nothing. Try fewer or other names, another `lang` or another `provider`.")
+        elif not summary.wanted:
+            summary.note(f"There was nothing to fetch{' in this shard' if self.session.options.shard else ''}.")
 
-    async def _crawl(self) -> None:
+    async def _follow(self, steps: Iterable[Pages | Request | Search]) -> Output:
+        """The steps, with a request for each page that has not been asked for yet."""
         try:
-            await self._get(*self._read_arguments())
-        except* EXPECTED_FAILURES as failures:
-            self.summary.fail(explain(failures.exceptions[0]))
-        except* Exception:
-            self.logger.exception("The crawl failed")
-        await self._items.put(None)
+            for step in steps:
+                if isinstance(step, Pages):
+                    async for request in as_needed(self.crawler.engine, self._requests(step)):
+                        yield request
+                else:
+                    yield step
+        except EXPECTED_FAILURES as error:
+            raise self._fatal(error) from None
 
-    def _read_arguments(self) -> tuple[Work, CrawlOptions, str | None]:
-        given = self._arguments
+    def _requests(self, pages: Pages) -> Iterator[Request]:
+        new = [url for url in dict.fromkeys(pages.urls) if url not in self._seen]
+        self._seen.update(new)
+        self.session.summary.wanted += len(new)
+        self._advance(0, pages.expected - len(new))
+        headers = {"Accept": _ACCEPT, "Accept-Language": pages.lang or "*"}
+        meta = {"page": True, "verbatim_url": True, "referrer_policy": "no-referrer"}
+        for url in new:
+            if names_a_file(url):
+                self._advance(1)
+                self._drop(url, NOT_A_PAGE)
+            else:
+                # Scrapy's filter would drop the second of two addresses that redirect to one page.
+                yield Request(url, self.parse, headers=headers, meta=meta, errback=self.page_failed, dont_filter=True)
 
-        def those(names: set[str] | tuple[str, ...]) -> dict[str, Any]:
-            return {name: value for name, value in given.items() if name in names}
+    def _is_about_the_request(self, failure: Any) -> bool:
+        """Whether a failure says something about its page or search. One that is a fault of the crawl is raised."""
+        if isinstance(failure.value, IgnoreRequest):
+            return not isinstance(failure.value, NotSent)
+        if not self.crawler.engine.running:
+            return False
+        raise self._fatal(failure.value) if failure.check(*EXPECTED_FAILURES) else failure.value
 
-        known = {*self.inputs, "corpus", *option_names(CrawlOptions), *option_names(ReadOptions)}
-        if unknown := given.keys() - known:
-            raise YukariError(f"unknown argument '{min(unknown)}'; {self.name} takes {', '.join(sorted(known))}")
-        options = options_from(CrawlOptions, those(option_names(CrawlOptions)))
-        work = self.read_work(those(self.inputs), options_from(ReadOptions, those(option_names(ReadOptions))))
-        return work, options, given.get("corpus")
+    def _fatal(self, error: Exception) -> CloseSpider:
+        self.session.summary.fail(explain(error))
+        return CloseSpider("failed", error=True)
 
-    async def _get(self, whole: Work, options: CrawlOptions, corpus: str | None) -> None:
-        summary, work = self.summary, whole.share(options)
-        summary.dry_run = options.dry_run
-        provider = provider_for(options) if whole.asks else None
-        named = [*whole.urls, *([provider.named_url] if provider and provider.named_url else [])]
-        session = self.session = open_session(options, corpus, named, summary, self.settings["USER_AGENT"])
-        downloader, emit = Downloader(self.crawler), self._items.put
-        visitor = Visitor(session, downloader, emit)
-        if work.unusable:
-            summary.dropped["not a web address"] = summary.wanted = len(work.unusable)
-            summary.note(f"The first line that is not a web address: {work.unusable[0][:100]}")
-        lanes = self.settings.getint("CONCURRENT_REQUESTS"), self.settings.getint("CONCURRENT_REQUESTS_PER_DOMAIN")
-        with progress("Crawling", len(work.urls) + len(work.asks) * options.pages) as advance:
+    def _drop_reply(self, response: Response) -> Fetch | None:
+        assert response.request
+        fetch = fetch_of(response)
+        reason = "empty" if response.status in (*PAGE_STATUSES, 204) else f"HTTP {response.status}"
+        self._drop(asked_url(response.request), reason, gone=fetch is not None and retires(fetch))
+        return fetch
 
-            async def visit(url: str, lang: str) -> None:
-                await visitor.visit(url, lang)
-                advance(1)
-
-            async with asyncio.TaskGroup() as tasks:
-                frontier = Frontier(visit, tasks, options.delay, *lanes)
-                for url in work.urls:
-                    frontier.add(url, "" if options.lang in (None, "auto") else options.lang or "")
-                if provider:
-                    searcher = Searcher(session, provider, downloader, emit)
-                    await _search(work, options, searcher, frontier, advance)
-                    if not (summary.searches or summary.reused):
-                        summary.fail(searcher.refusal)
-                for url in session.first_asked_for(work.recheck):
-                    advance(0, -1)
-                    frontier.add(url, work.asks[0].language(options.lang) if work.asks else options.lang or "")
-                summary.wanted += len(frontier)
-        if not summary.wanted and not summary.dry_run:
-            empty = "The search found nothing. Try fewer or other names, another `lang` or another `provider`."
-            summary.note(
-                empty if work.asks else "There was nothing to fetch" + " in this shard" * bool(options.shard) + "."
-            )
-
-
-async def _search(work: Work, options: CrawlOptions, searcher: Searcher, frontier: Frontier, advance: Advance) -> None:
-    """One search at a time, while the pages of earlier ones download."""
-    for ask in work.asks:
-        known = len(frontier)
-        for url in await searcher.search(ask):
-            frontier.add(url, ask.language(options.lang))
-        advance(0, options.pages - (len(frontier) - known))
+    def _drop(self, url: str, reason: str, gone: bool = False) -> None:
+        self.logger.info("Dropped %s: %s", url, reason)
+        self.session.summary.dropped[reason] += 1
+        held = self.session.held(url)
+        if held and held.body and not gone:
+            self.session.summary.outdated += 1

@@ -2,19 +2,22 @@
 
 import asyncio
 import random
+import re
 import subprocess
 import sys
+import threading
 import time
 
 import pytest
 
 from analysis.records.errors import YukariError
-from crawler.frontier import Frontier
+from analysis.terminal import Cancelled, Progress, listening
 from crawler.launch import crawl
+from crawler.network import urls as spelling
 from crawler.network.urls import page_url, site_of
 from crawler.options import CrawlOptions
 from crawler.work import work_of
-from tests.crawl.sites import numbered_pages
+from tests.crawl.sites import Reply, numbered_pages
 from tests.support import ROOT, free_port
 
 
@@ -41,6 +44,40 @@ def test_a_failed_crawl_raises_and_prints_nothing(crawls, capfd):
     with pytest.raises(YukariError, match="no network"):
         crawl(CrawlOptions("searxng", f"http://127.0.0.1:{free_port()}"), crawls.corpus, queries=["x"])
     assert capfd.readouterr() == ("", "")
+
+
+def test_a_cancelled_crawl_stops_while_it_waits_and_keeps_its_pages(serve, crawls, capfd):
+    over, cancel, events = threading.Event(), threading.Event(), []
+    quick = serve(numbered_pages(3))
+    busy = serve({"/": Reply(status=429, headers={"Retry-After": "100"})})
+    silent = serve({"/robots.txt": lambda seen: over.wait(60) and "", "/": "x"})
+    stalled = serve({"/": lambda seen: over.wait(60) and ""})
+
+    def listen(event):
+        events.append(event)
+        if isinstance(event, Progress) and event.done == 3:
+            threading.Timer(0.5, cancel.set).start()  # when nothing is left to report
+
+    with listening(listen, cancel), pytest.raises(Cancelled):
+        crawl(CrawlOptions(), crawls.corpus, urls=[url for s in (busy, silent, stalled, quick) for url in s.urls()])
+    over.set()
+    assert (len(crawls.pages()), len(busy.asked()), silent.asked(), len(stalled.asked())) == (3, 1, [], 1)
+    assert (events[-1], capfd.readouterr().err) == (Progress("Crawling", 3, 6, "pages", ended=True), "")
+    assert not (crawls.corpus / "pages.sqlite-wal").exists()  # the child closed the store, so it was not killed
+
+
+def test_a_page_is_rechecked_once_a_run_and_nothing_due_starts_no_process(serve, crawls, monkeypatch, capsys):
+    site = serve(numbered_pages(1))
+    crawls.urls(site.urls())
+    site.routes["/page/0"] = Reply(status=403)
+    options, began = CrawlOptions(max_age=0, allow=(site.host,)), time.time()
+    assert crawl(options, crawls.corpus, recheck=site.urls(), checked_since=began).outdated == 1
+
+    capsys.readouterr()
+    monkeypatch.delattr(subprocess, "Popen")
+    assert not crawl(options, crawls.corpus, recheck=site.urls(), checked_since=began).wanted
+    assert not crawl(CrawlOptions(), crawls.corpus, recheck=site.urls()).wanted
+    assert capsys.readouterr().err == ""
 
 
 def test_the_crawl_ends_when_its_parent_is_killed(serve, crawls):
@@ -76,6 +113,20 @@ def test_any_text_gives_a_stable_address_or_none():
     assert any(urls) and all(url.isascii() and page_url(url) == url for url in urls if url)
 
 
+def test_the_short_cut_for_plain_addresses_changes_no_spelling(monkeypatch):
+    chance = random.Random(3)
+    pieces = [*"/?.-_%=&~#a", "B", "..", "%2f", "%41", "%2e", "0"]
+    sites = ["a.example", "a-b", "a" * 70, "1.2", "a.0x1", "xn--a.b", "127.0.0.1"]
+    sites += [f"a:{port}" for port in (0, 80, "080", 443, 8080, 59999, 65536)]
+    texts = [
+        f"http{chance.choice(['', 's'])}://{chance.choice(sites)}/{''.join(chance.choices(pieces, k=4))}"
+        for _ in range(5000)
+    ]
+    quick = list(map(page_url, texts))
+    monkeypatch.setattr(spelling, "_PLAIN", re.compile("(?!)"))
+    assert quick == list(map(page_url, texts))
+
+
 @pytest.mark.parametrize("first", [0, 1])
 def test_shards_cover_a_job_once_and_keep_a_public_host_together(first):
     urls = [f"http://{host}/{n}" for host in ("127.0.0.1:1", *(f"{n}.example" for n in range(20))) for n in range(20)]
@@ -94,26 +145,20 @@ def test_malformed_options_are_refused(options):
         CrawlOptions(**options)
 
 
-@pytest.mark.parametrize("seed", range(10))
-def test_the_frontier_visits_each_page_once_within_its_lanes(seed):
-    chance, active, visited = random.Random(seed), [], []
-    urls = [f"http://{chance.choice(['localhost', *'abcde'])}/{chance.randrange(30)}" for _ in range(200)]
+@pytest.mark.parametrize("seed, delay, per_site", [(0, 0, 3), (1, 0.001, 1)])
+def test_the_frontier_visits_each_page_once_within_its_lanes(serve, crawls, seed, delay, per_site):
+    chance, active, crowds = random.Random(seed), [], []
 
-    async def visit(url, lang):
-        active.append(site_of(url))
-        assert len(active) <= 4 and active.count(site_of(url)) <= (3 if "localhost" in url else 1)
-        for _ in range(chance.randrange(4)):
-            await asyncio.sleep(0)
-        active.remove(site_of(url))
-        visited.append(url)
+    def page(seen):
+        active.append(seen.headers["Host"])
+        crowds.append(list(active))
+        time.sleep(chance.random() / 50)
+        active.remove(seen.headers["Host"])
+        return "<p>page</p>"
 
-    async def run():
-        async with asyncio.TaskGroup() as tasks:
-            frontier = Frontier(visit, tasks, None, lanes=4, lanes_per_site=3)
-            for url in urls:
-                frontier.add(url, "")
-                if chance.random() < 0.5:
-                    await asyncio.sleep(0)
-
-    asyncio.run(run())
-    assert sorted(visited) == sorted(set(urls))
+    sites = [serve({f"/{number}": page for number in range(30)}) for _ in range(6)]
+    urls = [chance.choice(chance.choice(sites).urls()) for _ in range(200)]
+    crawls.urls(urls, "-s", "CONCURRENT_REQUESTS=4", "-s", "CONCURRENT_REQUESTS_PER_DOMAIN=3", delay=delay)
+    assert sorted(site.url + seen.path for site in sites for seen in site.asked()) == sorted(set(urls))
+    assert 1 < max(map(len, crowds)) <= 4
+    assert max(crowd.count(host) for crowd in crowds for host in crowd) <= per_site

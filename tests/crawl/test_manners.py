@@ -43,6 +43,15 @@ def test_each_host_gets_its_delay_and_many_hosts_go_at_once(serve, crawls):
     assert min(gap for site in sites for gap in gaps(site.asked())) >= 0.3
 
 
+def test_a_slow_host_with_a_long_list_holds_up_no_other(serve, crawls):
+    others_done = threading.Event()
+    slow = serve({f"/{number}": lambda seen: others_done.wait(20) and "<p>slow</p>" for number in range(30)})
+    quick = serve({**numbered_pages(30), "/last": lambda seen: others_done.set() or "<p>last</p>"})
+    quick.search_finds(slow.urls() + quick.urls())
+    done = crawls.serp(quick.url, "-s", "CONCURRENT_REQUESTS=10", allow=slow.host)
+    assert "Pages: 61 stored." in done.stderr
+
+
 def test_a_busy_host_is_left_alone_for_as_long_as_it_asks(serve, crawls):
     asks = serve({"/": in_turn(Reply(status=429, headers={"Retry-After": "2"}), "<p>at last</p>")})
     silent = serve({"/": in_turn(Reply(status=503), Reply(status=503), "<p>at last</p>")})

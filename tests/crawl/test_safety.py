@@ -72,6 +72,11 @@ def test_a_proxy_is_used_but_is_no_way_around_the_guard(serve, crawls):
     assert proxy.seen[0].headers["Proxy-Authorization"] and not direct.seen[0].headers["Proxy-Authorization"]
 
 
+def test_an_https_proxy_with_no_scheme_is_spoken_to_in_plain_http(serve, crawls):
+    proxy = serve()
+    assert "HTTP 501 from the proxy" in crawls.urls(["https://site.invalid/"], env={"https_proxy": proxy.host}).stderr
+
+
 def test_what_is_past_a_limit_or_not_a_page_is_dropped_without_being_downloaded(serve, crawls):
     over, finished = threading.Event(), []
 

@@ -178,12 +178,13 @@ def test_pages_that_left_the_search_are_rechecked_without_widening_the_guard(ser
     inner.seen.clear()
 
     options, recheck = CrawlOptions("searxng", site.url, max_age=0), [*crawls.pages(), f"{site.url}/unknown"]
-    summary = crawl(options, crawls.corpus, queries=["x"], recheck=recheck)
+    summary = crawl(options, crawls.corpus, recheck=recheck)
     assert (summary.unchanged, summary.retired, summary.dropped["private address"], inner.seen) == (1, 1, 1, [])
-    assert {seen.path for seen in site.asked()} == {"/search", "/moved", "/tagged", "/dies"}
+    assert {seen.path for seen in site.asked()} == {"/moved", "/tagged", "/dies"}
+    assert {seen.headers["Accept-Language"] for seen in site.asked()} == {"ja"}
     assert site.asked("/tagged")[0].headers["If-None-Match"] == '"1"'
 
     for status in (403, 410):
         site.routes["/tagged"] = Reply(status=status)
         summary = crawl(options, crawls.corpus, queries=["x"], recheck=site.urls("/tagged"))
-        assert summary.dropped == {f"HTTP {status}": 1}
+        assert (summary.dropped, summary.retired) == ({f"HTTP {status}": 1}, 0)  # it came by a redirect

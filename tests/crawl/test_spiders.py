@@ -94,6 +94,15 @@ def test_listed_pages_are_stored_as_sent_and_the_rest_counted_by_reason(serve, c
     assert not any(seen.headers["Cookie"] or seen.headers["Referer"] for seen in site.seen)
 
 
+def test_redirects_keep_their_bytes_and_one_that_leads_nowhere_costs_only_its_page(serve, crawls):
+    site = serve({"/legacy": redirect("/日本#top".encode("cp932").decode("latin-1")), "/%93%FA%96%7B": "<p>日本</p>"})
+    site.routes |= {"/broken": redirect("http://["), "/stub": "<meta http-equiv=refresh content='0;url=http://['>"}
+    site.routes["/essay"] = f"<meta http-equiv=refresh content='5;url=/legacy'><p>{'word ' * 100}</p>"
+    done = crawls.urls(site.urls("/legacy", "/broken", "/stub", "/essay"))
+    assert done.stderr == "Pages: 3 stored.\nDropped 1 page: redirected off the web (1).\n"
+    assert set(crawls.pages()) == set(site.urls("/%93%FA%96%7B", "/stub", "/essay"))
+
+
 def test_finding_nothing_is_no_failure_but_fetching_nothing_is(site, crawls):
     site.search_finds([])
     done = crawls.serp(site.url)
