@@ -30,7 +30,8 @@ class Verdicts:
         """Where the cluster is now. A pair that the user moved into it says nothing of that."""
         votes: Counter[int] = Counter()
         for pair in sorted(self.members - self.wrong or self.members):
-            votes[int(groups[pair])] += 0 if pair in moved else _VOTES_OF_A_MARK if pair in self.right else 1
+            weight = _VOTES_OF_A_MARK if pair in self.right else 1
+            votes[int(groups[pair])] += 0 if pair in moved else weight
         return votes
 
 

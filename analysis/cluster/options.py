@@ -6,7 +6,7 @@ from analysis.options import option
 from analysis.records.errors import YukariError
 from analysis.text.options import TextOptions
 
-WIDEST_WINDOW = 1_000
+WIDEST_WINDOW = 1_000  # words; wider than this is a whole page
 
 
 @dataclass(frozen=True)

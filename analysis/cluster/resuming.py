@@ -16,7 +16,7 @@ from analysis.cluster.tree import affinities
 from analysis.records.results import Pair
 from analysis.text.names import pair_key
 
-NEW = -1
+NEW = -1  # the group of a pair that the last run did not place
 # Another cluster must be this many times as similar as a pair's own, so that near ties do not flip from week to week.
 _CLEARLY = 1.4
 # A modest mean cosine for pairs of one relation. No pair moves for less, and a pair alone is credited with it.
@@ -35,7 +35,7 @@ class LastRun:
 
 
 def last_run(saved: Mapping[str, Any], numbers: Mapping[Pair, int], study: Study) -> LastRun:
-    """`saved` is a result as JSON. An early release wrote no fingerprints, so there the snippets are compared."""
+    """What a result's JSON says of these pairs. Where it has no fingerprints, the snippets are compared."""
     ids, unchanged = np.full(len(numbers), NEW), np.zeros(len(numbers), bool)
     clusters = saved.get("clusters", ())
     for cluster in clusters:
@@ -59,25 +59,14 @@ def changed_options(saved: Mapping[str, Any], options: ClusterOptions) -> list[s
 def resumed(vectors: sparse.csr_array, last: LastRun, cut: np.ndarray, most_groups: int | None) -> np.ndarray:
     """Each pair's group: the last run's, but for new pairs and for those whose evidence now points elsewhere.
 
-    `cut` is how a fresh start would group the pairs. One of its groups is a new relation where at least half of its
-    pairs are new or changed, and clearly more like each other than like any old cluster.
+    `cut` is how a fresh start would group the pairs.
     """
     known = last.ids != NEW
     groups = np.full(len(cut), NEW)
     groups[known] = np.unique(last.ids[known], return_inverse=True)[1]
-    old_groups = groups.max() + 1
-
-    to_own, to_other, _ = affinities(vectors, groups)
-    sizes = np.bincount(cut)
-    to_fresh = np.where(sizes[cut] > 1, affinities(vectors, cut)[0], _ALIKE)
-    founders = ~last.unchanged & (to_fresh > _CLEARLY * np.maximum(to_own, to_other))
-    founder_counts = np.bincount(cut, founders)
-    relations = [
-        group for group in np.argsort(-founder_counts, kind="stable") if 2 * founder_counts[group] >= sizes[group]
-    ]
-    room = None if most_groups is None else max(0, most_groups - old_groups)
-    for number, group in enumerate(relations[:room], old_groups):
-        groups[founders & (cut == group)] = number
+    room = None if most_groups is None else max(0, most_groups - groups.max() - 1)
+    for founders in _new_relations(vectors, groups, cut, ~last.unchanged)[:room]:
+        groups[founders] = groups.max() + 1
 
     to_own, to_other, nearest = affinities(vectors, groups)
     strayed = ~last.unchanged & (to_other > _CLEARLY * to_own) & (to_other > _ALIKE)
@@ -85,6 +74,19 @@ def resumed(vectors: sparse.csr_array, last: LastRun, cut: np.ndarray, most_grou
     # A changed pair gets one round, in which it still counts towards its old group and so leaves only for a better.
     groups = settle(vectors, groups, _held(groups, last.unchanged), rounds=1)
     return settle(vectors, groups, _held(groups, known))
+
+
+def _new_relations(vectors: sparse.csr_array, old: np.ndarray, cut: np.ndarray, free: np.ndarray) -> list[np.ndarray]:
+    """The pairs that found each new relation, largest first.
+
+    They are free to move, clearly more like their group of the cut than like any old group, and at least half of it.
+    """
+    to_own, to_other, _ = affinities(vectors, old)
+    sizes = np.bincount(cut)
+    to_fresh = np.where(sizes[cut] > 1, affinities(vectors, cut)[0], _ALIKE)
+    founds = free & (to_fresh > _CLEARLY * np.maximum(to_own, to_other))
+    relations = np.flatnonzero(2 * np.bincount(cut, founds) >= sizes)
+    return sorted((np.flatnonzero(founds & (cut == group)) for group in relations), key=len, reverse=True)
 
 
 def _held(groups: np.ndarray, pairs: np.ndarray) -> Constraints:
