@@ -14,13 +14,14 @@ from itertools import chain, islice
 from typing import Any, TypeVar
 
 from analysis.records.errors import YukariError
+from analysis.terminal import stop_if_cancelled
 
 T = TypeVar("T")
 R = TypeVar("R")
 
 # About what a pool takes to start, so shorter work is better done without one.
 _SECONDS_BEFORE_POOL = 0.4
-_CONNECT_SECONDS = 10
+_CONNECT_SECONDS = 10  # for any one answer from a scheduler
 _SECONDS_WITHOUT_WORKERS = 20  # enough for Dask to restart one on a busy machine
 
 
@@ -147,6 +148,7 @@ def _result(future: Any, client: Any, address: str) -> Any:
 
     fetched, last_seen = asyncio.run_coroutine_threadsafe(fetch(), client.loop.asyncio_loop), time.monotonic()
     while not wait([fetched], timeout=1).done and not fetched.cancelled():
+        stop_if_cancelled()
         if _threads(client):
             last_seen = time.monotonic()
         elif time.monotonic() - last_seen > _SECONDS_WITHOUT_WORKERS:

@@ -17,7 +17,7 @@ from analysis.records.results import Pair
 from analysis.text.fold import fold
 
 
-class Line(NamedTuple):
+class ClusterLine(NamedTuple):
     row: Row
     pair: Pair
     mark: bool | None
@@ -32,7 +32,7 @@ class Line(NamedTuple):
         return self.cluster == self.found_in
 
 
-def cluster_lines(table: InputTable, sides: list[int], marks: int | None) -> list[Line]:
+def cluster_lines(table: InputTable, sides: list[int], marks: int | None) -> list[ClusterLine]:
     titles = (["cluster"], ["label"], ["labels"], ["foundin"], ["notin"], vocabulary.RENAME)
     cluster, label, labels, found_in, not_in, rename = (titled(table, words) for words in titles)
     rows = [row for row in table.rows if row.get(sides[0]) or row.get(sides[1]) or row.get(marks)]
@@ -55,7 +55,9 @@ def cluster_lines(table: InputTable, sides: list[int], marks: int | None) -> lis
         names = (typed, exported) if row.get(rename) == exported else (row.get(rename) or typed, "")
         names = one_line(names[0]), names[1]
         barred = tuple(map(_id, cells.split(row.get(not_in)))) if row.get(not_in) else ()
-        lines.append(Line(row, pair_at(table, row, sides), verdict(table, row, marks), home, origin, barred, *names))
+        lines.append(
+            ClusterLine(row, pair_at(table, row, sides), verdict(table, row, marks), home, origin, barred, *names)
+        )
     return lines
 
 
@@ -64,7 +66,7 @@ def _id(cell: str) -> str:
     return fold(cell).removesuffix(".0")
 
 
-def reviewed_clusters(table: InputTable, lines: list[Line]) -> list[ReviewedCluster]:
+def reviewed_clusters(table: InputTable, lines: list[ClusterLine]) -> list[ReviewedCluster]:
     pairs, right, wrong = (defaultdict[str, set[Pair]](set) for _ in range(3))
     for line in lines:
         pairs[line.cluster].add(line.pair)
@@ -88,7 +90,7 @@ def _ordered(pairs: set[Pair]) -> tuple[Pair, ...]:
     return tuple(sorted(pairs))
 
 
-def _names(table: InputTable, lines: list[Line]) -> dict[str, str]:
+def _names(table: InputTable, lines: list[ClusterLine]) -> dict[str, str]:
     """A name on any one row names the whole cluster."""
     new: dict[str, str] = {}
     for line in lines:

@@ -22,6 +22,7 @@ def titled(table: InputTable, words: Iterable[str]) -> int | None:
 
 
 def titled_sides(table: InputTable) -> list[int] | None:
+    """The two columns under titles such as `e1` and `e2`, if the header has them."""
     keys = [title_key(title) for title in table.header]
     return next(([keys.index(a), keys.index(b)] for a, b in vocabulary.SIDES if a in keys and b in keys), None)
 

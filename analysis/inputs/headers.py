@@ -11,9 +11,9 @@ from analysis.inputs.table import InputTable, Row, quoted
 from analysis.inputs.vocabulary import SIDES, is_certain, is_column_name, is_footer, is_title, title_key
 from analysis.text.fold import is_unspaced
 
-HEADER_WITHIN = 30
-SAMPLE = 200
-_TITLE_ROWS = 3
+HEADER_WITHIN = 30  # rows, which leaves room for a long preamble
+SAMPLE = 200  # the rows, or cells of a row, that a guess looks at, so that its cost is bounded
+TITLE_ROWS = 3  # a title, a subtitle and a date
 _FIGURE = re.compile(r"[-+#]?\d[\d\s,.:/%年月日T+Z-]*|https?://\S+")
 _MISSING = frozenset(["", "na", "nan", "null", "none", "unknown", "tbd", "不明", "なし", "未定"])
 
@@ -47,7 +47,7 @@ def with_header(table: InputTable, options: ReadOptions) -> InputTable:
     if position is None:
         return table
     header, rows = table.rows[position], table.rows[position + 1 :]
-    for row in table.rows[: min(position, _TITLE_ROWS)]:
+    for row in table.rows[: min(position, TITLE_ROWS)]:
         table.note(f"{table.unit} {row.line} ({quoted(*row.cells)}) stands above the header, so it is left out")
     keys = set(map(title_key, header.cells))
     plain = any(map(is_certain, header.cells)) or any(keys.issuperset(sides) for sides in SIDES)
@@ -59,7 +59,7 @@ def with_header(table: InputTable, options: ReadOptions) -> InputTable:
 def without_title(table: InputTable) -> InputTable:
     """A list's first lines are its title only if they read like one and a blank line sets them apart."""
     rows = table.rows
-    end = next((n for n in range(1, min(len(rows), _TITLE_ROWS + 1)) if rows[n].line > rows[n - 1].line + 1), 0)
+    end = next((n for n in range(1, min(len(rows), TITLE_ROWS + 1)) if rows[n].line > rows[n - 1].line + 1), 0)
     if not end or not is_title(rows[0].cells[0]):
         return table
     for row in rows[:end]:
@@ -95,12 +95,12 @@ def _header_position(rows: list[Row], options: ReadOptions) -> int | None:
     if options.header == "yes":
         return first_full
     row, below = rows[first_full], rows[first_full + 1 : first_full + SAMPLE]
-    return first_full if first_full <= _TITLE_ROWS and _stands_out(row, below) else None
+    return first_full if first_full <= TITLE_ROWS and _stands_out(row, below) else None
 
 
 def _heads_aliases(row: Row, below: list[Row], options: ReadOptions) -> bool:
     """A lone `name` may head rows of several cells. Any other lone cell there is a title."""
-    return is_certain(row.cells[0]) and not any(names_columns(other.cells, options) for other in below[:_TITLE_ROWS])
+    return is_certain(row.cells[0]) and not any(names_columns(other.cells, options) for other in below[:TITLE_ROWS])
 
 
 def _recurs(row: Row, below: list[Row]) -> bool:
@@ -123,8 +123,8 @@ def _under_titles(rows: list[Row], number: int, usual: int) -> bool:
         return True
     set_apart = row.line - above[-1].line > 1 and above[-1].line - above[0].line == number - 1
     if any(map(is_certain, row.cells)):
-        return set_apart or number <= _TITLE_ROWS
-    return set_apart and number <= _TITLE_ROWS and rows[-1].line - row.line < 2 * (len(rows) - number - 1)
+        return set_apart or number <= TITLE_ROWS
+    return set_apart and number <= TITLE_ROWS and rows[-1].line - row.line < 2 * (len(rows) - number - 1)
 
 
 def _stands_out(row: Row, below: list[Row]) -> bool:

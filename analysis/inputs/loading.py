@@ -7,7 +7,7 @@ from itertools import islice
 from pathlib import Path
 
 from analysis import limits
-from analysis.inputs.delimited import Layout, rows_of_text
+from analysis.inputs.delimited import LineHolds, rows_of_text
 from analysis.inputs.documents import is_json, json_table
 from analysis.inputs.headers import HEADER_WITHIN, with_header, without_total
 from analysis.inputs.options import ReadOptions
@@ -23,12 +23,14 @@ _FENCE = re.compile(r"^```\w*(?=\r?$)", re.MULTILINE)  # round text that was cop
 _NOT_A_TABLE = re.compile(r"\s*(?:<!doctype|<html|<\?xml|<table|%PDF-|\{\\rtf|@prefix )", re.IGNORECASE)
 
 
-def load_table(path: Source, layout: Layout, options: ReadOptions) -> InputTable:
+def load_table(path: Source, holds: LineHolds, options: ReadOptions) -> InputTable:
     """`-` is standard input."""
-    return finished(tables_in(*content_of(path), layout, options)[0], options)
+    return finished(tables_in(*content_of(path), holds, options)[0], options)
 
 
-def tables_in(body: bytes, source: str, layout: Layout, options: ReadOptions, every: bool = False) -> list[InputTable]:
+def tables_in(
+    body: bytes, source: str, holds: LineHolds, options: ReadOptions, every: bool = False
+) -> list[InputTable]:
     """The one table to read, or `every` tab of a workbook. The content decides the format; extensions mislead."""
     if body.startswith(_WORKBOOKS):
         from analysis.inputs.workbooks import workbook_tables
@@ -36,7 +38,7 @@ def tables_in(body: bytes, source: str, layout: Layout, options: ReadOptions, ev
         return workbook_tables(body, source, options, every)
     if is_json(text := _text(body, source, options.encoding), source):
         return [json_table(text, source)]
-    rows = islice(rows_of_text(text, source, layout, options), limits.ROWS + HEADER_WITHIN + 1)
+    rows = islice(rows_of_text(text, source, holds, options), limits.ROWS + HEADER_WITHIN + 1)
     return [InputTable(source, [], list(rows))]
 
 

@@ -22,7 +22,7 @@ def name_at(table: InputTable, row: Row, column: int) -> str:
 def pair_at(table: InputTable, row: Row, sides: list[int]) -> Pair:
     first, second = row.get(sides[0]), row.get(sides[1])
     if not first or not second:
-        problem = f"{quoted(*row.cells)} has no name under '{table.title(sides[bool(first)])}'"
+        problem = f"{quoted(*row.cells)} has no name under '{table.title(sides[1] if first else sides[0])}'"
         raise table.error(row, f"{problem}; put a comma or a tab between the two names, or remove the row")
     return _checked(table, row, first), _checked(table, row, second)
 

@@ -16,8 +16,8 @@ from analysis.inputs.columns import (
     titled,
     titled_sides,
 )
-from analysis.inputs.delimited import Layout
-from analysis.inputs.headers import without_title
+from analysis.inputs.delimited import LineHolds
+from analysis.inputs.headers import TITLE_ROWS, without_title
 from analysis.inputs.loading import Source, load_table
 from analysis.inputs.marks import is_ranking, members, own_columns
 from analysis.inputs.names import aliases_at, name_at, one_line, pair_at
@@ -42,7 +42,6 @@ __all__ = [
 
 T = TypeVar("T")
 _BULLET = re.compile(r"(?:[-*+]\s|[•・●■]|\(?\d{1,6}(?:[.)]\s|[．）]))\s*(?=\S)")
-_TITLE_ROWS = 3
 
 
 def read_names(path: Source, options: ReadOptions = AS_FOUND) -> list[Name]:
@@ -56,13 +55,12 @@ def read_gold_set(path: Source, options: ReadOptions = AS_FOUND) -> list[Name]:
 
 
 def _names(path: Source, options: ReadOptions, gold: bool) -> list[Name]:
-    table = _list_table(path, Layout.NAMES, options)
+    table = _list_table(path, LineHolds.ONE_NAME, options)
     if len(table.rows) == 1 and not table.header and not options.columns:
         table = replace(table, rows=[Row(table.rows[0].line, [cell]) for cell in table.rows[0].cells if cell])
-    columns = _list_columns(table, options, vocabulary.NAME + vocabulary.SEED * (not is_ranking(table)))
-    loose = (
-        loose_aliases(table, columns[0], gold or table.source.lower().endswith(".txt")) if not options.columns else []
-    )
+    columns = _list_columns(table, options, vocabulary.NAME if is_ranking(table) else vocabulary.NAME + vocabulary.SEED)
+    expects_aliases = gold or table.source.lower().endswith(".txt")
+    loose = [] if options.columns else loose_aliases(table, columns[0], expects_aliases)
     if not loose and not options.columns:
         columns = first_of(table, columns, 1)
     spellings: dict[str, str] = {}
@@ -79,7 +77,7 @@ def _names(path: Source, options: ReadOptions, gold: bool) -> list[Name]:
 
 def read_lines(path: Source, options: ReadOptions = AS_FOUND) -> list[str]:
     """Queries or addresses: one a row, in the file's order, each once."""
-    table = _list_table(path, Layout.LINES, options)
+    table = _list_table(path, LineHolds.ANYTHING, options)
     addresses = [c for c in range(table.width) if all(_is_address(row.get(c)) for row in table.rows[:20])]
     if options.columns or titled(table, vocabulary.LINE) is not None or not addresses:
         columns = _list_columns(table, options, vocabulary.LINE)
@@ -92,7 +90,7 @@ def read_lines(path: Source, options: ReadOptions = AS_FOUND) -> list[str]:
 
 def read_seed_draws(path: Source, options: ReadOptions = AS_FOUND) -> list[tuple[str, ...]]:
     """One draw of seeds a row."""
-    table = load_table(path, Layout.COLUMNS, options)
+    table = load_table(path, LineHolds.COLUMNS, options)
     keys = map(vocabulary.title_key, table.header)
     seeds = [column for column, key in enumerate(keys) if key.startswith(tuple(vocabulary.SEED))]
     columns = asked_for(table, options) or seeds or holding_text(table, 1)
@@ -102,10 +100,11 @@ def read_seed_draws(path: Source, options: ReadOptions = AS_FOUND) -> list[tuple
 
 def read_pairs(path: Source, options: ReadOptions = AS_FOUND) -> list[PairRow]:
     """Two names a row, in the file's order, each pair once. Of found pairs: those above the cut."""
-    return pairs_in(load_table(path, Layout.COLUMNS, options), options)
+    return pairs_in(load_table(path, LineHolds.COLUMNS, options), options)
 
 
 def pairs_in(table: InputTable, options: ReadOptions) -> list[PairRow]:
+    """As `read_pairs`, for a table that is already loaded."""
     sides = _pair_columns(table, options, 2)
     aliases = [alias_columns(table, column, side) for side, column in enumerate(sides)]
     carried = _carried_columns(table, sides)
@@ -120,7 +119,7 @@ def pairs_in(table: InputTable, options: ReadOptions) -> list[PairRow]:
 
 def read_gold_pairs(path: Source, options: ReadOptions = AS_FOUND) -> dict[Pair, str]:
     """Each pair's relation. Spellings of one relation, such as `Mayor` and `mayor`, come back as one."""
-    table = load_table(path, Layout.COLUMNS, options)
+    table = load_table(path, LineHolds.COLUMNS, options)
     *sides, column = _pair_columns(table, options, 3)
     rows: dict[Pair, Row] = {}
     kept: dict[Pair, tuple[Pair, str]] = {}
@@ -150,10 +149,10 @@ def _is_address(cell: str) -> bool:
     return cell.lower().startswith(("http://", "https://"))
 
 
-def _list_table(path: Source, layout: Layout, options: ReadOptions) -> InputTable:
+def _list_table(path: Source, holds: LineHolds, options: ReadOptions) -> InputTable:
     """A list that was pasted from a document may have a title, and a bullet or a number before every name."""
-    table = load_table(path, layout, options)
-    if not table.header and options.header == "auto" and layout is Layout.NAMES:
+    table = load_table(path, holds, options)
+    if not table.header and options.header == "auto" and holds is LineHolds.ONE_NAME:
         table = without_title(table)
     if len(table.rows) > 1 and all(_BULLET.match(row.cells[0]) for row in table.rows):
         return replace(table, rows=[Row(n, [_BULLET.sub("", row[0], 1), *row[1:]]) for n, row in table.rows])
@@ -225,14 +224,14 @@ def _pair_rows(table: InputTable, sides: list[int]) -> list[Row]:
     if not full:
         return rows
     above, below = rows[: full[0]], rows[full[-1] + 1 :]
-    if table.header or len(above) > _TITLE_ROWS or any(row.filled > 1 for row in above):
+    if table.header or len(above) > TITLE_ROWS or any(row.filled > 1 for row in above):
         above = []
     # A last row with one name is a mistake. Only a blank line, or a word such as "Total", makes it a footer.
     if below and below[0].line == rows[full[-1]].line + 1 and not vocabulary.is_footer(below[0].cells[0]):
         below = []
-    for row in above + below[:_TITLE_ROWS]:
+    for row in above + below[:TITLE_ROWS]:
         table.note(f"{table.unit} {row.line} ({quoted(*row.cells)}) is not a pair, so it is left out")
-    return rows[len(above) : len(rows) - len(below[:_TITLE_ROWS])]
+    return rows[len(above) : len(rows) - len(below[:TITLE_ROWS])]
 
 
 def _carried_columns(table: InputTable, sides: list[int]) -> dict[str, int]:

@@ -89,7 +89,8 @@ def render(result: Result, format: str, changes: Changes | None = None, dictiona
     elif format in SHEETS:
         from analysis.output.sheets import as_rows
 
-        return render_rows("results", *as_rows(result), format, settings_of(result) if format == "xlsx" else None)
+        about = settings_of(result.run, result.view().seeds) if format == "xlsx" else None
+        return render_rows("results", *as_rows(result), format, about)
     elif format in ("gexf", "turtle"):
         from analysis.output.graphs import gexf, turtle
 

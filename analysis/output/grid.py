@@ -11,7 +11,7 @@ from analysis.terminal import printable
 Rows = Sequence[Sequence[object]]
 
 _GAP = "  "
-_NARROWEST = 12
+_NARROWEST = 12  # a column cut shorter says too little, and is dropped
 # These would turn the rest of the line round.
 _NO_REORDERING = dict.fromkeys([*range(0x202A, 0x202F), *range(0x2066, 0x206A)])
 

@@ -43,7 +43,7 @@ def report(result: Result, changes: Changes | None = None) -> str:
     """The scripts draw the result's own JSON, in the layout of its kind."""
     view, data, pages = result.view(), result.to_dict(), dict[tuple[str, str], int]()
     _shorten_evidence(data, pages)
-    settings = settings_of(result) | {"libraries": [f"{name} {version(name)}" for name in _LIBRARIES]}
+    settings = settings_of(result.run, view.seeds) | {"libraries": [f"{name} {version(name)}" for name in _LIBRARIES]}
     data |= {
         "kind": view.kind,
         "title": view.title,
@@ -59,7 +59,7 @@ def report(result: Result, changes: Changes | None = None) -> str:
         # Browsers choose between Chinese and Japanese letter forms by this.
         language="ja" if is_unspaced(view.title + "".join(names)) else "en",
         title=escape(view.title),
-        summary=escape(summary(result)),
+        summary=escape(summary(result, view)),
         style=style,
         style_hash=_hash(style),
         script=script,
@@ -80,7 +80,7 @@ def _shorten_evidence(holder: Json, pages: dict[tuple[str, str], int]) -> None:
         if "spans" in item:
             item["text"] = _pieces(item.pop("snippet"), item.pop("spans"))
     for key, items in holder.items():
-        if key != "evidence" and isinstance(items, list) and items and isinstance(items[0], dict):
+        if type(items) is list and key != "evidence" and items and isinstance(items[0], dict):
             for item in items:
                 _shorten_evidence(item, pages)
 

@@ -13,7 +13,7 @@ from analysis.records.errors import YukariError
 _EXCEL_ROWS, _EXCEL_COLUMNS, _EXCEL_CHARACTERS = 1_048_576, 16_384, 32_767
 _LINKS = 10_000  # Excel allows 65,530 a sheet, but opens such a sheet slowly
 _LINK = re.compile(r"https?://[!-~]{1,600}")
-_WIDEST = 50
+_WIDEST = 50  # characters, so that a snippet leaves other columns on the screen
 
 
 def delimited(columns: Sequence[str], rows: Rows, delimiter: str) -> str:

@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable
 
 from analysis import __version__
-from analysis.records.results import Result
+from analysis.records.results import Run
 from analysis.records.view import Json
 
 
@@ -18,9 +18,8 @@ def json_lines(records: Iterable[object]) -> str:
     return text.replace("\u2028", "\\u2028").replace("\u2029", "\\u2029").replace("\x85", "\\u0085")
 
 
-def settings_of(result: Result) -> Json:
+def settings_of(run: Run, seeds: tuple[str, ...]) -> Json:
     """How a result was made, as one flat list for people to read."""
-    run = result.run
-    settings = {"version": f"Yukari {__version__}", "seeds": result.view().seeds, "pages": run.pages, **run.parameters}
+    settings = {"version": f"Yukari {__version__}", "seeds": seeds, "pages": run.pages, **run.parameters}
     settings["dictionary"] = run.dictionary or settings.get("dictionary")
     return {key: value for key, value in settings.items() if value not in (None, "", (), [])}

@@ -9,18 +9,16 @@ from analysis.records.results import Listing, Result, Snippet
 from analysis.records.view import Json, View
 from analysis.terminal import counted
 
+# How much of each a glance takes in; files have the rest.
 _LABELS = 4
 _WORDS = 3
 _NEAR_MISSES = 5
 _NOTEBOOK_ROWS = 200
 
 
-def summary(result: Result) -> str:
-    """The result in one sentence."""
-    return _summary(result, result.view())
-
-
-def _summary(result: Result, view: View) -> str:
+def summary(result: Result, view: View | None = None) -> str:
+    """The result in one sentence. A caller that has its view can spare making it again."""
+    view = view or result.view()
     members = view.found()
     found = counted(len(members), view.noun)
     if view.seeds:
@@ -42,7 +40,7 @@ def as_table(result: Result, width: int | None = None) -> str:
     heading = shown(f"{view.category}: {shown(view.seeds)}" if view.category else view.seeds).rstrip(":")
     lines = [clipped(heading, width), ""] if heading else []
     lines += _body(view, width) or [""]
-    sentence = _summary(result, view)
+    sentence = summary(result, view)
     lines.append(sentence.replace("; ", ";\n") if width and len(sentence) > width else sentence)
     below = (" - ".join(view.names_in(row)) for row in view.rows if not row["member"] and "skipped" not in row)
     if near := list(islice(below, _NEAR_MISSES)):
@@ -100,13 +98,13 @@ def as_html_table(result: Result) -> str:
             text = f'<a href="{text}" rel="noreferrer" target="_blank">{text}</a>'
         return f"<td>{text}</td>" if type(value) in (int, float) else f'<td style="text-align:left">{text}</td>'
 
-    columns, rows = as_rows(result)
+    view, (columns, rows) = result.view(), as_rows(result)
     first = [dict(zip(columns, row, strict=True)) for row in rows[:_NOTEBOOK_ROWS]]
-    used = [name for name in result.view().notebook if any(row.get(name) not in (None, "") for row in first)]
+    used = [name for name in view.notebook if any(row.get(name) not in (None, "") for row in first)]
     head = "".join(f'<th style="text-align:left">{name}</th>' for name in used)
     body = "".join(f"<tr>{''.join(cell(name, row[name]) for name in used)}</tr>" for row in first)
     more = f" The first {len(first)} of {len(rows):,} rows are shown." if len(rows) > len(first) else ""
-    notes = "".join(f"<p>{escape(note)}</p>" for note in (summary(result) + more, *result.run.notes))
+    notes = "".join(f"<p>{escape(note)}</p>" for note in (summary(result, view) + more, *result.run.notes))
     # The classes keep Jupyter from typesetting the text between two dollar signs.
     table = f"<table><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>"
     return f'<div class="tex2jax_ignore mathjax_ignore">{notes}{table}</div>'

@@ -8,21 +8,12 @@ from analysis.records.given import Pair, Review
 from analysis.records.view import CLUSTER_COLUMNS, PAIR_COLUMNS, SET_COLUMNS, Json, View
 
 
-def _plain(values: Mapping[str, object]) -> Json:
-    """With lists for tuples, as JSON reads back."""
-    return {key: list(value) if isinstance(value, tuple) else value for key, value in values.items()}
-
-
 def _fields(record: object, names: str) -> Json:
     return {name: getattr(record, name) for name in names.split()}
 
 
 def _titled(columns: str, **titles: str) -> dict[str, str]:
     return {column: titles.get(column, column) for column in columns.split()}
-
-
-def _with_evidence(record: "Candidate | ClusteredPair | ScoredPair", names: str) -> Json:
-    return _plain(_fields(record, names)) | {"evidence": [item.to_dict() for item in record.evidence]}
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,7 +28,8 @@ class Run:
     sources: frozenset[str] = field(default=frozenset(), compare=False, repr=False)  # the address of every page used
 
     def to_dict(self) -> Json:
-        made = {"version": __version__, "dictionary": self.dictionary, "parameters": _plain(self.parameters)}
+        parameters = {key: list(value) if isinstance(value, tuple) else value for key, value in self.parameters.items()}
+        made = {"version": __version__, "dictionary": self.dictionary, "parameters": parameters}
         return made | {"pages": self.pages, "notes": list(self.notes)}
 
 
@@ -92,7 +84,11 @@ class Expansion:
 
     def to_dict(self) -> Json:
         """What `--format json` prints."""
-        results = [_with_evidence(found, "name score member sites aliases reading") for found in self.results]
+        results = [
+            _fields(c, "name score member sites")
+            | {"aliases": list(c.aliases), "reading": c.reading, "evidence": [e.to_dict() for e in c.evidence]}
+            for c in self.results
+        ]
         findings = {"seeds": list(self.seeds), "category": self.category, "results": results, "below": self.below}
         return findings | self.run.to_dict()
 
@@ -136,8 +132,9 @@ class ClusteredPair:
     fingerprint: str = ""  # of all its passages, by which the next run tells whether they changed
 
     def to_dict(self) -> Json:
-        pair = _with_evidence(self, "e1 e2 words confidence runner_up position fingerprint extra")
-        return pair | {"extra": dict(self.extra)}
+        pair = {"e1": self.e1, "e2": self.e2, "words": list(self.words), "confidence": self.confidence}
+        pair |= {"runner_up": self.runner_up, "position": list(self.position), "fingerprint": self.fingerprint}
+        return pair | {"extra": dict(self.extra), "evidence": [snippet.to_dict() for snippet in self.evidence]}
 
 
 @dataclass(frozen=True, slots=True)
@@ -226,7 +223,7 @@ class Pairing:
         return {"pairs": self.to_lines()} | self.run.to_dict()
 
     def to_lines(self) -> list[Json]:
-        return [_with_evidence(pair, "e1 e2 score member") for pair in self.pairs]
+        return [_fields(p, "e1 e2 score member") | {"evidence": [e.to_dict() for e in p.evidence]} for p in self.pairs]
 
     def view(self) -> View:
         return View(
