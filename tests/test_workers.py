@@ -13,11 +13,14 @@ from tests.support import ROOT
 # Prints the process that did each task.
 ENDLESS_WORK = """
 import os, time
-from analysis import command, workers
+from types import SimpleNamespace
+from analysis import workers
+from analysis.start import start
 def work(_):
     time.sleep(0.1)
     return os.getpid()
-command.run(lambda: any(print(pid, flush=True) for pid in workers.map_tasks(work, range(9999))))
+WORK = SimpleNamespace(run=lambda *_: any(print(pid, flush=True) for pid in workers.map_tasks(work, range(9999))))
+start("work", "__main__", "WORK")
 """
 
 

@@ -55,9 +55,8 @@ def cluster_lines(table: InputTable, sides: list[int], marks: int | None) -> lis
         names = (typed, exported) if row.get(rename) == exported else (row.get(rename) or typed, "")
         names = one_line(names[0]), names[1]
         barred = tuple(map(_id, cells.split(row.get(not_in)))) if row.get(not_in) else ()
-        lines.append(
-            ClusterLine(row, pair_at(table, row, sides), verdict(table, row, marks), home, origin, barred, *names)
-        )
+        pair, mark = pair_at(table, row, sides), verdict(table, row, marks)
+        lines.append(ClusterLine(row, pair, mark, home, origin, barred, *names))
     return lines
 
 

@@ -29,7 +29,7 @@ _PHRASE = re.compile(r'^"[^",\t\n ]++ [^",\t\n]*+"$', re.MULTILINE)  # its quote
 _MIXED_COMMAS = re.compile(r"^(?=.*?, [^ ,\n])(?=.*?,[^ ,\n]).*", re.MULTILINE)
 
 
-class LineHolds(Enum):
+class Expected(Enum):
     """What the caller expects of a line, which decides how much evidence a separator needs."""
 
     COLUMNS = "several names"
@@ -37,7 +37,7 @@ class LineHolds(Enum):
     ANYTHING = "one query or address, which may hold anything"
 
 
-def rows_of_text(text: str, source: str, holds: LineHolds, options: ReadOptions) -> Iterator[Row]:
+def rows_of_text(text: str, source: str, expected: Expected, options: ReadOptions) -> Iterator[Row]:
     text = re.sub("\r\r?\n|\r", "\n", text)
     # Unicode's other line breaks are text in a cell, as CSV has it, unless the file ends its lines with nothing else.
     text = (text if "\n" in text.strip() else _OTHER_BREAK.sub("\n", text)) + "\n"
@@ -48,14 +48,14 @@ def rows_of_text(text: str, source: str, holds: LineHolds, options: ReadOptions)
     head = text[: text.find("\n", 200_000) + 1 or None]
     samples = {s: list(islice(_rows(head, s, None), SAMPLE)) for s in _SEPARATORS if s in head or s == "\t"}
     named_csv = source.lower().endswith(".csv")
-    separator = _by_header(samples, options) or _by_shape(samples, holds, named_csv)
+    separator = _by_header(samples, options) or _by_shape(samples, expected, named_csv)
     if separator == ",":
         _refuse_unquoted_commas(text, samples[","], source)
     if separator is None:
         text = _OTHER_BREAK.sub("\n", text)
-    if separator is None and holds is LineHolds.ANYTHING and not named_csv:
+    if separator is None and expected is Expected.ANYTHING and not named_csv:
         text = _PHRASE.sub(r'""\g<0>""', text)
-    if separator is None and holds is LineHolds.COLUMNS:
+    if separator is None and expected is Expected.COLUMNS:
         text = re.sub(" +", "\t", text) if re.match(r"\s*e1 e2\s", text) else _WIDE_GAP.sub("\t", text)
     return _rows(text, separator or "\t", source)
 
@@ -74,9 +74,9 @@ def _by_header(samples: dict[str, list[Row]], options: ReadOptions) -> str | Non
     return max(fits, key=fits.__getitem__, default=None)
 
 
-def _by_shape(samples: dict[str, list[Row]], holds: LineHolds, named_csv: bool) -> str | None:
+def _by_shape(samples: dict[str, list[Row]], expected: Expected, named_csv: bool) -> str | None:
     lines = samples["\t"]
-    if holds is not LineHolds.COLUMNS and any(row.filled > 1 for row in lines):
+    if expected is not Expected.COLUMNS and any(row.filled > 1 for row in lines):
         return "\t"
     texts = [row.cells[-1] for row in lines]
 
@@ -89,13 +89,13 @@ def _by_shape(samples: dict[str, list[Row]], holds: LineHolds, named_csv: bool) 
         return share > 0, share >= 0.5 and separator == "\t", share, even, _tight(texts, separator) > 0, -first
 
     best = max(samples, key=fitness)
-    if holds is LineHolds.COLUMNS:
+    if expected is Expected.COLUMNS:
         return best if fitness(best)[0] else None
     for separator in ",;":
         # A spreadsheet pads every line to the width of the widest.
         if texts and sum(text.endswith(separator) for text in texts) > len(texts) / 2:
             return separator
-    return best if _parts_a_list(samples[best], texts, best, holds, named_csv) else None
+    return best if _parts_a_list(samples[best], texts, best, expected, named_csv) else None
 
 
 def _tight(texts: list[str], separator: str) -> int:
@@ -104,19 +104,19 @@ def _tight(texts: list[str], separator: str) -> int:
     return sum(pattern.search(text) is not None for text in texts)
 
 
-def _parts_a_list(rows: list[Row], texts: list[str], separator: str, holds: LineHolds, named_csv: bool) -> bool:
+def _parts_a_list(rows: list[Row], texts: list[str], separator: str, expected: Expected, named_csv: bool) -> bool:
     """Whether a file that needs only one column has more. `Washington, D.C.` is not two."""
     if not any(row.filled > 1 for row in rows):
         return False
     if len(rows) == 1:
-        return holds is LineHolds.ONE_NAME and (rows[0].filled > 2 or _tight(texts, separator) > 0)
+        return expected is Expected.ONE_NAME and (rows[0].filled > 2 or _tight(texts, separator) > 0)
     if separator not in ",;":
         return separator == "|" and all(text.startswith("|") for text in texts)
     body = rows[1:] if len(rows) > 2 else rows
     even = len({len(row.cells) for row in body}) == 1 and len(body[0].cells) > 1
     if even and (named_csv or all(row.cells[0].isdecimal() for row in body) and not all(map(is_figure, texts))):
         return True
-    if holds is LineHolds.ANYTHING:
+    if expected is Expected.ANYTHING:
         return False
     return _tight(texts, separator) >= (1 if named_csv else len(texts) / 2)
 

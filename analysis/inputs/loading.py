@@ -7,7 +7,7 @@ from itertools import islice
 from pathlib import Path
 
 from analysis import limits
-from analysis.inputs.delimited import LineHolds, rows_of_text
+from analysis.inputs.delimited import Expected, rows_of_text
 from analysis.inputs.documents import is_json, json_table
 from analysis.inputs.headers import HEADER_WITHIN, with_header, without_total
 from analysis.inputs.options import ReadOptions
@@ -23,13 +23,13 @@ _FENCE = re.compile(r"^```\w*(?=\r?$)", re.MULTILINE)  # round text that was cop
 _NOT_A_TABLE = re.compile(r"\s*(?:<!doctype|<html|<\?xml|<table|%PDF-|\{\\rtf|@prefix )", re.IGNORECASE)
 
 
-def load_table(path: Source, holds: LineHolds, options: ReadOptions) -> InputTable:
+def load_table(path: Source, expected: Expected, options: ReadOptions) -> InputTable:
     """`-` is standard input."""
-    return finished(tables_in(*content_of(path), holds, options)[0], options)
+    return finished(tables_in(*content_of(path), expected, options)[0], options)
 
 
 def tables_in(
-    body: bytes, source: str, holds: LineHolds, options: ReadOptions, every: bool = False
+    body: bytes, source: str, expected: Expected, options: ReadOptions, every: bool = False
 ) -> list[InputTable]:
     """The one table to read, or `every` tab of a workbook. The content decides the format; extensions mislead."""
     if body.startswith(_WORKBOOKS):
@@ -38,7 +38,7 @@ def tables_in(
         return workbook_tables(body, source, options, every)
     if is_json(text := _text(body, source, options.encoding), source):
         return [json_table(text, source)]
-    rows = islice(rows_of_text(text, source, holds, options), limits.ROWS + HEADER_WITHIN + 1)
+    rows = islice(rows_of_text(text, source, expected, options), limits.ROWS + HEADER_WITHIN + 1)
     return [InputTable(source, [], list(rows))]
 
 

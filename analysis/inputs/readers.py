@@ -16,7 +16,7 @@ from analysis.inputs.columns import (
     titled,
     titled_sides,
 )
-from analysis.inputs.delimited import LineHolds
+from analysis.inputs.delimited import Expected
 from analysis.inputs.headers import TITLE_ROWS, without_title
 from analysis.inputs.loading import Source, load_table
 from analysis.inputs.marks import is_ranking, members, own_columns
@@ -55,7 +55,7 @@ def read_gold_set(path: Source, options: ReadOptions = AS_FOUND) -> list[Name]:
 
 
 def _names(path: Source, options: ReadOptions, gold: bool) -> list[Name]:
-    table = _list_table(path, LineHolds.ONE_NAME, options)
+    table = _list_table(path, Expected.ONE_NAME, options)
     if len(table.rows) == 1 and not table.header and not options.columns:
         table = replace(table, rows=[Row(table.rows[0].line, [cell]) for cell in table.rows[0].cells if cell])
     columns = _list_columns(table, options, vocabulary.NAME if is_ranking(table) else vocabulary.NAME + vocabulary.SEED)
@@ -77,7 +77,7 @@ def _names(path: Source, options: ReadOptions, gold: bool) -> list[Name]:
 
 def read_lines(path: Source, options: ReadOptions = AS_FOUND) -> list[str]:
     """Queries or addresses: one a row, in the file's order, each once."""
-    table = _list_table(path, LineHolds.ANYTHING, options)
+    table = _list_table(path, Expected.ANYTHING, options)
     addresses = [c for c in range(table.width) if all(_is_address(row.get(c)) for row in table.rows[:20])]
     if options.columns or titled(table, vocabulary.LINE) is not None or not addresses:
         columns = _list_columns(table, options, vocabulary.LINE)
@@ -90,7 +90,7 @@ def read_lines(path: Source, options: ReadOptions = AS_FOUND) -> list[str]:
 
 def read_seed_draws(path: Source, options: ReadOptions = AS_FOUND) -> list[tuple[str, ...]]:
     """One draw of seeds a row."""
-    table = load_table(path, LineHolds.COLUMNS, options)
+    table = load_table(path, Expected.COLUMNS, options)
     keys = map(vocabulary.title_key, table.header)
     seeds = [column for column, key in enumerate(keys) if key.startswith(tuple(vocabulary.SEED))]
     columns = asked_for(table, options) or seeds or holding_text(table, 1)
@@ -100,7 +100,7 @@ def read_seed_draws(path: Source, options: ReadOptions = AS_FOUND) -> list[tuple
 
 def read_pairs(path: Source, options: ReadOptions = AS_FOUND) -> list[PairRow]:
     """Two names a row, in the file's order, each pair once. Of found pairs: those above the cut."""
-    return pairs_in(load_table(path, LineHolds.COLUMNS, options), options)
+    return pairs_in(load_table(path, Expected.COLUMNS, options), options)
 
 
 def pairs_in(table: InputTable, options: ReadOptions) -> list[PairRow]:
@@ -119,7 +119,7 @@ def pairs_in(table: InputTable, options: ReadOptions) -> list[PairRow]:
 
 def read_gold_pairs(path: Source, options: ReadOptions = AS_FOUND) -> dict[Pair, str]:
     """Each pair's relation. Spellings of one relation, such as `Mayor` and `mayor`, come back as one."""
-    table = load_table(path, LineHolds.COLUMNS, options)
+    table = load_table(path, Expected.COLUMNS, options)
     *sides, column = _pair_columns(table, options, 3)
     rows: dict[Pair, Row] = {}
     kept: dict[Pair, tuple[Pair, str]] = {}
@@ -149,10 +149,10 @@ def _is_address(cell: str) -> bool:
     return cell.lower().startswith(("http://", "https://"))
 
 
-def _list_table(path: Source, holds: LineHolds, options: ReadOptions) -> InputTable:
+def _list_table(path: Source, expected: Expected, options: ReadOptions) -> InputTable:
     """A list that was pasted from a document may have a title, and a bullet or a number before every name."""
-    table = load_table(path, holds, options)
-    if not table.header and options.header == "auto" and holds is LineHolds.ONE_NAME:
+    table = load_table(path, expected, options)
+    if not table.header and options.header == "auto" and expected is Expected.ONE_NAME:
         table = without_title(table)
     if len(table.rows) > 1 and all(_BULLET.match(row.cells[0]) for row in table.rows):
         return replace(table, rows=[Row(n, [_BULLET.sub("", row[0], 1), *row[1:]]) for n, row in table.rows])

@@ -9,7 +9,7 @@ from typing import TypeVar
 from analysis.inputs import vocabulary
 from analysis.inputs.cluster_review import cluster_lines, reviewed_clusters
 from analysis.inputs.columns import titled, titled_sides
-from analysis.inputs.delimited import LineHolds
+from analysis.inputs.delimited import Expected
 from analysis.inputs.loading import Source, content_of, finished, tables_in
 from analysis.inputs.marks import verdict
 from analysis.inputs.names import name_at, pair_at
@@ -43,7 +43,7 @@ def read_review(paths: Source | Sequence[Source] | None, options: ReadOptions = 
 def review_tabs(body: bytes, source: str, options: ReadOptions = AS_FOUND, quiet: bool = False) -> list[InputTable]:
     """Every tab that has the columns of a review, or only the one that `--sheet` names."""
     # --columns and --header describe the user's own table, not this one. So may --sheet, if this has no such tab.
-    tabs = tables_in(body, source, LineHolds.COLUMNS, ReadOptions(encoding=options.encoding), every=True)
+    tabs = tables_in(body, source, Expected.COLUMNS, ReadOptions(encoding=options.encoding), every=True)
     if named := [tab for tab in tabs if options.sheet and fold(tab.tab) == fold(options.sheet)]:
         tabs = named
     elif options.sheet and any(tab.tab for tab in tabs):

@@ -113,9 +113,13 @@ def test_a_task_that_dies_with_its_worker_is_run_again(cluster, tmp_path):
 
 ENDLESS_WORK = """
 import sys, time
-from analysis import command, workers
+from types import SimpleNamespace
+from analysis import workers
+from analysis.start import start
 workers._CONNECT_SECONDS, workers._SECONDS_WITHOUT_WORKERS = 3, 2
-command.run(lambda: any(print(flush=True) for _ in workers.map_tasks(time.sleep, [0.1] * 9999, sys.argv[1])))
+results = workers.map_tasks(time.sleep, [0.1] * 9999, sys.argv[1])
+WORK = SimpleNamespace(run=lambda *_: any(print(flush=True) for _ in results))
+start("work", "__main__", "WORK")
 """
 
 
