@@ -7,13 +7,14 @@ Besides filling in `review` and `rename`, people type over a row's `cluster` or 
 from collections import defaultdict
 from typing import NamedTuple
 
-from analysis.inputs import cells, vocabulary
+from analysis.inputs import cells
 from analysis.inputs.columns import titled
 from analysis.inputs.marks import verdict
 from analysis.inputs.names import one_line, pair_at
 from analysis.inputs.table import InputTable, Row, quoted
 from analysis.records.given import ReviewedCluster
 from analysis.records.results import Pair
+from analysis.text import column_titles
 from analysis.text.fold import fold
 
 
@@ -33,7 +34,7 @@ class ClusterLine(NamedTuple):
 
 
 def cluster_lines(table: InputTable, sides: list[int], marks: int | None) -> list[ClusterLine]:
-    titles = (["cluster"], ["label"], ["labels"], ["foundin"], ["notin"], vocabulary.RENAME)
+    titles = (["cluster"], ["label"], ["labels"], ["foundin"], ["notin"], column_titles.RENAME)
     cluster, label, labels, found_in, not_in, rename = (titled(table, words) for words in titles)
     rows = [row for row in table.rows if row.get(sides[0]) or row.get(sides[1]) or row.get(marks)]
     labels = labels if any(row.get(labels) for row in rows) else None

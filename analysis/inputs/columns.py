@@ -4,12 +4,12 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 
-from analysis.inputs import vocabulary
 from analysis.inputs.headers import SAMPLE, chosen_columns, is_figure
 from analysis.inputs.options import ReadOptions
 from analysis.inputs.table import InputTable, quoted
-from analysis.inputs.vocabulary import title_key
 from analysis.records.errors import YukariError
+from analysis.text import column_titles
+from analysis.text.column_titles import title_key
 from analysis.text.names import key_of
 
 _SERIAL = re.compile(r"[A-Za-z]{1,4}[-_]?(\d+)")
@@ -24,7 +24,7 @@ def titled(table: InputTable, words: Iterable[str]) -> int | None:
 def titled_sides(table: InputTable) -> list[int] | None:
     """The two columns under titles such as `e1` and `e2`, if the header has them."""
     keys = [title_key(title) for title in table.header]
-    return next(([keys.index(a), keys.index(b)] for a, b in vocabulary.SIDES if a in keys and b in keys), None)
+    return next(([keys.index(a), keys.index(b)] for a, b in column_titles.SIDES if a in keys and b in keys), None)
 
 
 def asked_for(table: InputTable, options: ReadOptions, *, every: bool = True) -> list[int]:
@@ -50,7 +50,7 @@ def holding_text(table: InputTable, count: int, without: Sequence[int | None] = 
     width = max(len(table.header), *(len(row.cells) for row in sample), 0)
     values = {c: [row.get(c) for row in sample if row.get(c)] for c in range(width) if c not in without}
     used = [column for column in values if values[column] or (not sample and column < len(table.header))]
-    untitled = [column for column in used if not vocabulary.is_aside(table.title(column))]
+    untitled = [column for column in used if not column_titles.is_aside(table.title(column))]
     worded = [column for column in untitled if not _are_figures(values[column])]
     return next((columns for columns in (worded, untitled) if len(columns) >= count), used)
 
@@ -76,10 +76,10 @@ def alias_columns(table: InputTable, column: int, side: int | None = None) -> li
     """Those titled like `e1_aliases` or `別名1`, or plain `aliases` for a list or right after a side's column."""
     own = {title_key(table.title(column))}
     if side is not None:
-        own |= {str(side + 1), *(sides[side] for sides in vocabulary.SIDES)}
+        own |= {str(side + 1), *(sides[side] for sides in column_titles.SIDES)}
     found = []
     for number, key in enumerate(map(title_key, table.header)):
-        word = next((word for word in vocabulary.ALIASES if word in key), None)
+        word = next((word for word in column_titles.ALIASES if word in key), None)
         if word is None or number == column:
             continue
         rest = key.replace(word, "").strip("の")

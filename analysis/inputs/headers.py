@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from analysis.inputs.options import ReadOptions
 from analysis.inputs.table import InputTable, Row, quoted
-from analysis.inputs.vocabulary import SIDES, is_certain, is_column_name, is_footer, is_title, title_key
+from analysis.text.column_titles import SIDES, is_certain, is_column_name, is_footer, is_title, title_key
 from analysis.text.fold import is_unspaced
 
 HEADER_WITHIN = 30  # rows, which leaves room for a long preamble

@@ -1,9 +1,9 @@
 """What a row of an exported sheet says about itself: above the cut or not, and marked right or wrong."""
 
-from analysis.inputs import vocabulary
 from analysis.inputs.columns import titled
 from analysis.inputs.table import InputTable, Row, quoted
 from analysis.records.view import CLUSTER_COLUMNS, PAIR_COLUMNS
+from analysis.text import column_titles
 from analysis.text.fold import fold
 
 # Excel rewrites true and false in its own language.
@@ -48,7 +48,7 @@ def members(table: InputTable) -> list[Row]:
     """Of an exported ranking, the rows above the cut or marked right, less those marked wrong. Else every row."""
     if not is_ranking(table):
         return table.rows
-    member, review = titled(table, ["member"]), titled(table, vocabulary.REVIEW)
+    member, review = titled(table, ["member"]), titled(table, column_titles.REVIEW)
 
     def belongs(row: Row) -> bool:
         marked = verdict(table, row, review)

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import TypeVar
 
-from analysis.inputs import cells, vocabulary
+from analysis.inputs import cells
 from analysis.inputs.columns import (
     alias_columns,
     asked_for,
@@ -27,6 +27,7 @@ from analysis.inputs.table import InputTable, Row, quoted
 from analysis.records.errors import YukariError
 from analysis.records.given import Name, PairRow
 from analysis.records.results import Pair
+from analysis.text import column_titles
 from analysis.text.fold import fold
 from analysis.text.names import key_of, pair_key
 
@@ -58,7 +59,9 @@ def _names(path: Source, options: ReadOptions, gold: bool) -> list[Name]:
     table = _list_table(path, Expected.ONE_NAME, options)
     if len(table.rows) == 1 and not table.header and not options.columns:
         table = replace(table, rows=[Row(table.rows[0].line, [cell]) for cell in table.rows[0].cells if cell])
-    columns = _list_columns(table, options, vocabulary.NAME if is_ranking(table) else vocabulary.NAME + vocabulary.SEED)
+    columns = _list_columns(
+        table, options, column_titles.NAME if is_ranking(table) else column_titles.NAME + column_titles.SEED
+    )
     expects_aliases = gold or table.source.lower().endswith(".txt")
     loose = [] if options.columns else loose_aliases(table, columns[0], expects_aliases)
     if not loose and not options.columns:
@@ -79,8 +82,8 @@ def read_lines(path: Source, options: ReadOptions = AS_FOUND) -> list[str]:
     """Queries or addresses: one a row, in the file's order, each once."""
     table = _list_table(path, Expected.ANYTHING, options)
     addresses = [c for c in range(table.width) if all(_is_address(row.get(c)) for row in table.rows[:20])]
-    if options.columns or titled(table, vocabulary.LINE) is not None or not addresses:
-        columns = _list_columns(table, options, vocabulary.LINE)
+    if options.columns or titled(table, column_titles.LINE) is not None or not addresses:
+        columns = _list_columns(table, options, column_titles.LINE)
     else:
         columns = addresses
     columns = columns if options.columns else first_of(table, columns, 1)
@@ -91,8 +94,8 @@ def read_lines(path: Source, options: ReadOptions = AS_FOUND) -> list[str]:
 def read_seed_draws(path: Source, options: ReadOptions = AS_FOUND) -> list[tuple[str, ...]]:
     """One draw of seeds a row."""
     table = load_table(path, Expected.COLUMNS, options)
-    keys = map(vocabulary.title_key, table.header)
-    seeds = [column for column, key in enumerate(keys) if key.startswith(tuple(vocabulary.SEED))]
+    keys = map(column_titles.title_key, table.header)
+    seeds = [column for column, key in enumerate(keys) if key.startswith(tuple(column_titles.SEED))]
     columns = asked_for(table, options) or seeds or holding_text(table, 1)
     draws = [tuple(name_at(table, row, column) for column in columns if row.get(column)) for row in table.rows]
     return _something([draw for draw in draws if draw], table, "seeds")
@@ -196,12 +199,12 @@ def _pair_columns(table: InputTable, options: ReadOptions, count: int) -> list[i
         raise YukariError(f"--columns must name {count} different columns of {table.source}, as in --columns {example}")
     if len(asked) == count:
         return asked
-    relation = titled(table, vocabulary.RELATION) if count == 3 else None
+    relation = titled(table, column_titles.RELATION) if count == 3 else None
     sides = asked or titled_sides(table)
     if sides is None and is_ranking(table):
         raise YukariError(f"{table.source} is a list of names, not of pairs; `python -m analysis.pairs` finds pairs")
     if sides is None:
-        candidates = [c for c in holding_text(table, 2, [relation]) if not vocabulary.is_aside(table.title(c))]
+        candidates = [c for c in holding_text(table, 2, [relation]) if not column_titles.is_aside(table.title(c))]
         sides = candidates[:2] if count == 3 and relation is None else first_of(table, candidates, 2)
     if len(sides) < 2 and len(table.header) > 1:
         columns = f"its columns are {quoted(*table.header)}"
@@ -227,7 +230,7 @@ def _pair_rows(table: InputTable, sides: list[int]) -> list[Row]:
     if table.header or len(above) > TITLE_ROWS or any(row.filled > 1 for row in above):
         above = []
     # A last row with one name is a mistake. Only a blank line, or a word such as "Total", makes it a footer.
-    if below and below[0].line == rows[full[-1]].line + 1 and not vocabulary.is_footer(below[0].cells[0]):
+    if below and below[0].line == rows[full[-1]].line + 1 and not column_titles.is_footer(below[0].cells[0]):
         below = []
     for row in above + below[:TITLE_ROWS]:
         table.note(f"{table.unit} {row.line} ({quoted(*row.cells)}) is not a pair, so it is left out")

@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import TypeVar
 
-from analysis.inputs import vocabulary
 from analysis.inputs.cluster_review import cluster_lines, reviewed_clusters
 from analysis.inputs.columns import titled, titled_sides
 from analysis.inputs.delimited import Expected
@@ -19,6 +18,7 @@ from analysis.records.errors import YukariError
 from analysis.records.given import NO_REVIEW, Review, ReviewedCluster
 from analysis.records.results import Pair
 from analysis.terminal import counted, say
+from analysis.text import column_titles
 from analysis.text.fold import fold
 from analysis.text.names import key_of, pair_key
 
@@ -58,8 +58,8 @@ def review_tabs(body: bytes, source: str, options: ReadOptions = AS_FOUND, quiet
 
 def _is_review(table: InputTable) -> bool:
     if titled_sides(table):
-        return titled(table, [*vocabulary.REVIEW, "cluster"]) is not None
-    return titled(table, vocabulary.REVIEW) is not None and titled(table, vocabulary.NAME) is not None
+        return titled(table, [*column_titles.REVIEW, "cluster"]) is not None
+    return titled(table, column_titles.REVIEW) is not None and titled(table, column_titles.NAME) is not None
 
 
 def decisions_in(tabs: list[InputTable]) -> Review:
@@ -100,7 +100,7 @@ def _joined_clusters(
 
 
 def _decisions_on(table: InputTable) -> Review:
-    marks, sides, names = titled(table, vocabulary.REVIEW), titled_sides(table), titled(table, vocabulary.NAME)
+    marks, sides, names = titled(table, column_titles.REVIEW), titled_sides(table), titled(table, column_titles.NAME)
     if sides and titled(table, ["cluster"]) is not None:
         lines = cluster_lines(table, sides, marks)
         _sorted_out(table, marks, [(line.row, line.pair) for line in lines if line.mark is not None and line.stayed])
