@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from analysis.inputs.cells import cleaned
+from analysis.inputs.loading import without_dittos
 from analysis.inputs.options import ReadOptions
 from analysis.inputs.readers import pairs_in, read_names, read_pairs, read_review
 from analysis.inputs.table import InputTable, Row
@@ -47,7 +48,7 @@ def pairs_given(pairs: Pairs, reading: ReadOptions) -> list[PairRow]:
     if not isinstance(pairs, Iterable):
         raise YukariError(f"give pairs of names, not {type(pairs).__name__}; `pairs` finds them")
     if hasattr(pairs, "columns"):
-        return pairs_in(_table_of(pairs), reading)
+        return pairs_in(without_dittos(_table_of(pairs)), reading)
     return [_row(pair) for pair in pairs]
 
 

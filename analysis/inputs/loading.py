@@ -3,6 +3,8 @@
 import os
 import re
 import sys
+from collections import Counter
+from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
@@ -10,14 +12,17 @@ from analysis import limits
 from analysis.inputs.delimited import Expected, rows_of_text
 from analysis.inputs.documents import is_json, json_table
 from analysis.inputs.headers import HEADER_WITHIN, with_header, without_total
+from analysis.inputs.marks import own_columns
 from analysis.inputs.options import ReadOptions
-from analysis.inputs.table import InputTable, quoted
+from analysis.inputs.table import InputTable, Row, quoted
+from analysis.page.cells import DITTO_MARKS
 from analysis.records.errors import YukariError
 from analysis.text.decode import decode, labelled
 
 Source = str | os.PathLike[str]
 
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+_ALSO_NAMES = ("同", "々", "Ditto")  # these are ditto marks only where a column repeats them
 _BINARY = re.compile("[\x01-\x08\x0e-\x19]|\0(?!\0)")
 _FENCE = re.compile(r"^```\w*(?=\r?$)", re.MULTILINE)  # round text that was copied from Markdown
 _NOT_A_TABLE = re.compile(r"\s*(?:<!doctype|<html|<\?xml|<table|%PDF-|\{\\rtf|@prefix )", re.IGNORECASE)
@@ -25,7 +30,7 @@ _NOT_A_TABLE = re.compile(r"\s*(?:<!doctype|<html|<\?xml|<table|%PDF-|\{\\rtf|@p
 
 def load_table(path: Source, expected: Expected, options: ReadOptions) -> InputTable:
     """`-` is standard input."""
-    return finished(tables_in(*content_of(path), expected, options)[0], options)
+    return without_dittos(finished(tables_in(*content_of(path), expected, options)[0], options))
 
 
 def tables_in(
@@ -54,6 +59,23 @@ def finished(table: InputTable, options: ReadOptions) -> InputTable:
     limits.require_within(width := table.width, limits.TABLE_COLUMNS, f"columns in {source}")
     limits.require_within(len(table.rows) * width, limits.TABLE_CELLS, f"cells in {source}")
     return without_total(table)
+
+
+def without_dittos(table: InputTable) -> InputTable:
+    """A ditto mark stands for the cell above, except in our own sheets, where it is what a page said."""
+    marked = [n for n, row in enumerate(table.rows) if n and not DITTO_MARKS.isdisjoint(row.cells) and row.filled > 1]
+    if not marked or own_columns(table):
+        return table
+    uses = Counter(place for number in marked for place in enumerate(table.rows[number].cells))
+    dittos = {place for place in uses if place[1] in DITTO_MARKS and (place[1] not in _ALSO_NAMES or uses[place] > 1)}
+    rows = list(table.rows)
+    for number in marked:
+        (line, cells), above = rows[number], rows[number - 1]
+        cells = [above.get(column) if (column, cell) in dittos else cell for column, cell in enumerate(cells)]
+        rows[number] = Row(line, cells)
+    if dittos:
+        table.note(f"{quoted(*sorted({mark for _, mark in dittos}))} is read as the cell above it")
+    return replace(table, rows=rows)
 
 
 def content_of(path: Source) -> tuple[bytes, str]:

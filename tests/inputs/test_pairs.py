@@ -225,3 +225,20 @@ def test_seed_draws(saved):
 def test_a_gold_file_may_tell_two_spellings_apart(saved, order):
     rows = ["Ironbridge,Severn,beside", "Iron Bridge,Severn,crosses"][::order]
     assert read_gold_pairs(saved("\n".join(["e1,e2,relation", *rows]))) == {("Iron Bridge", "Severn"): "crosses"}
+
+
+@pytest.mark.parametrize("mark", ["〃", "同上", "同", "ditto", '""""'])
+def test_a_ditto_mark_stands_for_the_cell_above(saved, mark, capsys):
+    pairs = read_pairs(saved(f"e1,e2,note\nAnn,Rome,a\nBob,{mark},b\nCy,{mark},〃\nDi,Oslo,c\n〃,Bern,d\n"))
+    assert [(p.e1, p.e2, p.extra["note"]) for p in pairs[1:]] == [
+        ("Bob", "Rome", "b"),
+        ("Cy", "Rome", "b"),
+        ("Di", "Oslo", "c"),
+        ("Di", "Bern", "d"),
+    ]
+    assert "is read as the cell above" in capsys.readouterr().err
+
+
+def test_a_name_that_looks_like_a_ditto_mark_stays(saved):
+    assert [p.e1 for p in read_pairs(saved("e1,e2\nMew,Psychic\nDitto,Normal\n同,どう\n"))] == ["Mew", "Ditto", "同"]
+    assert read_pairs(saved("e1,e2,review,member\nAnn,Rome,,true\nBob,同上,,true\n"))[1].e2 == "同上"
