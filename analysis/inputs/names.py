@@ -4,6 +4,7 @@ import re
 from functools import lru_cache
 
 from analysis.inputs import cells
+from analysis.inputs.marks import own_columns
 from analysis.inputs.table import InputTable, Row, quoted
 from analysis.records.errors import YukariError
 from analysis.records.results import Pair
@@ -12,6 +13,16 @@ from analysis.text.names import checked_name
 _FORMULA_FAULT = re.compile(r"#(?:NAME\?|N/A|REF!|VALUE!|DIV/0!|NULL!|NUM!)")
 _CONTROL = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x1f\x7f]")  # with the colour codes of a terminal's output
 _ODD_SPACE = re.compile(r" ?[^\S \u3000]\s*")
+# As pasted from Markdown or HTML. It comes in pairs, so `**kwargs` and `<div>` are names; and so is `__init__`.
+_MARKUP = re.compile(
+    r"""(?<![*a-zA-Z\d])\*\*(?P<bold>[^\s*](?:[^*]*[^\s*])?)\*\*
+    | ^(\*{1,3}|`)(?P<whole>[^\s*`][^*`]*)\2$
+    | ^(__?)(?![!-~]*$)(?P<underlined>[^_]+)\4$
+    | \[(?P<link>[^][]+)\]\((?:https?:|[./\#])\S*(?:[ ]"[^"]*")?\)
+    | <(a|b|i|u|em|strong|code|span|li|td|p)(?:\s[^<>]*)?>(?P<element>.+?)</\7>""",
+    re.VERBOSE | re.IGNORECASE,
+)
+_LONGEST_MARKUP = 1000  # characters: a name with a long address. A longer cell is refused as it is.
 
 
 def name_at(table: InputTable, row: Row, column: int) -> str:
@@ -36,6 +47,9 @@ def one_line(cell: str) -> str:
 
 
 def _checked(table: InputTable, row: Row, cell: str) -> str:
+    # In our own sheets, markup is text that a page showed.
+    while len(cell) <= _LONGEST_MARKUP and _MARKUP.search(cell) and not own_columns(table):
+        cell = _MARKUP.sub(lambda match: match[match.lastgroup or 0], cell)
     try:
         return _name_in(cell)
     except YukariError as error:

@@ -114,3 +114,19 @@ def test_the_column_of_addresses_is_found(saved, text):
 
 def test_a_query_has_plain_spaces(saved):
     assert read_lines(saved('query\n東京都\xa0大阪府\n"Togo\nSudan"\n')) == ["東京都 大阪府", "Togo Sudan"]
+
+
+@pytest.mark.parametrize(
+    "form",
+    ["- **{}**", "1. ***{}***", "*{}*", "__{}__", "`{}`", "* [{}](https://a.example/x_(y))", "**[{}](/wiki/x)**"]
+    + ["<b>{}</b>", '<li><a href="/x">{}</a></li>', "| **{}** | 12 |"],
+)
+def test_markup_pasted_with_names_is_not_part_of_them(saved, form):
+    names = ["New Mexico", "青森県", "St. Louis"]
+    assert [found.name for found in read_names(saved("\n".join(map(form.format, names))))] == names
+
+
+def test_names_that_only_look_like_markup_stay(saved):
+    names = ["__init__", "**kwargs", "*args", "<div>", "M*A*S*H", "A*", "a[i](x)", "f**k s**t", "_id"]
+    assert [found.name for found in read_names(saved("\n".join(names)))] == names
+    assert read_names(saved("name,review,member\n**New**,,true\n"))[0].name == "**New**"
