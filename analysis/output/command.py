@@ -15,7 +15,7 @@ from analysis.output.tables import summary
 from analysis.records.errors import YukariError
 from analysis.records.given import Review
 from analysis.records.results import Result
-from analysis.terminal import say
+from analysis.terminal import counted, say
 
 
 def add_output_arguments(parser: argparse.ArgumentParser, plain_rows: bool = False) -> None:
@@ -55,6 +55,11 @@ def emit(result: Result, arguments: argparse.Namespace) -> None:
         say(note)
     if arguments.output and not arguments.format:
         say(summary(result))
+    elif arguments.format in formats.MEMBERS_ONLY:
+        view = result.view()
+        if skipped := [row for row in view.rows if "skipped" in row]:
+            example = f"{' - '.join(view.names_in(skipped[0]))} ({skipped[0]['skipped']})"
+            say(f"{counted(len(skipped), view.noun)} skipped, such as {example}; --format table lists all.")
     render = partial(formats.render, result, dictionary=getattr(arguments, "dictionary", None))
     _deliver(arguments, render, result.run.review)
 

@@ -33,6 +33,7 @@ EXTENSIONS = {
 }
 FORMATS = ("table", *sorted(EXTENSIONS.values()))
 FOR_PLAIN_ROWS = ("table", "csv", "json", "jsonl", "tsv", "xlsx")
+MEMBERS_ONLY = ("text", "gexf", "turtle", "mecab", "spacy")
 SHEETS = ("csv", "tsv", "xlsx")
 
 

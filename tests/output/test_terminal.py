@@ -141,3 +141,10 @@ def test_printing_imports_nothing_heavy(format):
 def test_a_result_cut_short_by_top_does_not_pass_for_the_whole_set():
     result = Expansion(("a",), (Candidate("b", 1.0, True, ()),), Run({"top": 1}), below=3)
     assert "The top 1 member" in as_table(result) and "below the line" not in as_table(result)
+
+
+@pytest.mark.parametrize("format", ["text", "gexf", "turtle", "mecab", "spacy"])
+def test_a_format_with_no_place_for_skipped_pairs_mentions_them(format, capsys):
+    emit(clustering(skipped=()), parsed("--format", format))
+    emit(clustering(), parsed("--format", format))
+    assert capsys.readouterr().err.startswith("1 pair skipped, such as 森 - 米国 (no page names both)")
