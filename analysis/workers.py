@@ -2,6 +2,7 @@
 
 import gc
 import os
+import signal
 import sys
 import threading
 import time
@@ -79,10 +80,24 @@ def _on_pool(function: Callable[[T], R], tasks: Iterator[T]) -> Iterator[R]:
     width = loky.cpu_count()
     pool = loky.get_reusable_executor(width, initializer=_prepare_worker, initargs=(_lifeline()[0],))
     try:
+        _start_workers(pool)
         for future in _in_order(partial(pool.submit, function), width, tasks):
             yield future.result()
     except loky.process_executor.TerminatedWorkerError:
         raise YukariError("a worker process was killed, perhaps for lack of memory; run the command again") from None
+
+
+def _start_workers(pool: Any) -> None:
+    """They inherit a blocked Ctrl-C, or it would end in a traceback from each that is still starting."""
+    from multiprocessing import resource_tracker
+
+    if hasattr(signal, "pthread_sigmask"):
+        resource_tracker.ensure_running()  # first, since starting it lifts the block
+        before = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+        try:
+            pool.submit(int)
+        finally:
+            signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
 @cache
@@ -96,8 +111,6 @@ def _lifeline() -> tuple[Any, Any]:
 
 
 def _prepare_worker(lifeline: Any) -> None:
-    import signal
-
     def end_with_parent() -> None:
         with suppress(EOFError, OSError):
             lifeline.recv()

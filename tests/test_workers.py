@@ -22,6 +22,12 @@ def work(_):
 WORK = SimpleNamespace(run=lambda *_: any(print(pid, flush=True) for pid in workers.map_tasks(work, range(9999))))
 start("work", "__main__", "WORK")
 """
+# Python runs this as it starts, before a worker can have prepared for it.
+CTRL_C_FROM_THE_FIRST_WORKER = """
+import os, sys
+if "LokyProcess-1" in sys.orig_argv:
+    os.killpg(0, 2)
+"""
 
 
 def slow_identity(number):
@@ -71,3 +77,11 @@ def test_a_killed_worker_is_one_message(busy_pool):
     os.kill(worker, signal.SIGKILL)
     (message,) = parent.communicate(timeout=60)[1].splitlines()
     assert message.startswith("error: a worker process was killed") and parent.returncode == 1
+
+
+def test_ctrl_c_while_the_workers_start_is_quiet(tmp_path):
+    (tmp_path / "sitecustomize.py").write_text(CTRL_C_FROM_THE_FIRST_WORKER)
+    program = "import signal; signal.signal(signal.SIGINT, signal.default_int_handler)" + ENDLESS_WORK
+    options = {"env": os.environ | {"PYTHONPATH": str(tmp_path)}, "start_new_session": True, "timeout": 60}
+    done = subprocess.run([sys.executable, "-c", program], cwd=ROOT, capture_output=True, text=True, **options)
+    assert (done.returncode, done.stderr) == (130, "")

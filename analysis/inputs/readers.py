@@ -59,9 +59,8 @@ def _names(path: Source, options: ReadOptions, gold: bool) -> list[Name]:
     table = _list_table(path, Expected.ONE_NAME, options)
     if len(table.rows) == 1 and not table.header and not options.columns:
         table = replace(table, rows=[Row(table.rows[0].line, [cell]) for cell in table.rows[0].cells if cell])
-    columns = _list_columns(
-        table, options, column_titles.NAME if is_ranking(table) else column_titles.NAME + column_titles.SEED
-    )
+    titles = column_titles.NAME if is_ranking(table) else column_titles.NAME + column_titles.SEED
+    columns = _list_columns(table, options, titles)
     expects_aliases = gold or table.source.lower().endswith(".txt")
     loose = [] if options.columns else loose_aliases(table, columns[0], expects_aliases)
     if not loose and not options.columns:
