@@ -75,8 +75,8 @@ def _on_pool(function: Callable[[T], R], tasks: Iterator[T]) -> Iterator[R]:
     # loky, unlike multiprocessing, works from a notebook or a script with no `__main__` guard.
     import loky
 
-    # loky replaces a worker that has grown by 300 MB, as one that maps the full UniDic does. No task is lost.
-    warnings.filterwarnings("ignore", "A worker was restarted while some jobs were given to the executor")
+    # loky replaces a worker that was idle, or has grown by 300 MB as with the full UniDic. No task is lost.
+    warnings.filterwarnings("ignore", "A worker (was restarted|stopped) while some jobs were given to the executor")
     width = loky.cpu_count()
     pool = loky.get_reusable_executor(width, initializer=_prepare_worker, initargs=(_lifeline()[0],))
     try:
