@@ -2,6 +2,7 @@
 
 import re
 from functools import lru_cache
+from html import unescape
 
 from analysis.inputs import cells
 from analysis.inputs.marks import own_columns
@@ -48,10 +49,11 @@ def one_line(cell: str) -> str:
 
 def _checked(table: InputTable, row: Row, cell: str) -> str:
     # In our own sheets, markup is text that a page showed.
+    pasted = cell
     while len(cell) <= _LONGEST_MARKUP and _MARKUP.search(cell) and not own_columns(table):
         cell = _MARKUP.sub(lambda match: match[match.lastgroup or 0], cell)
     try:
-        return _name_in(cell)
+        return _name_in(cell if cell == pasted else unescape(cell))
     except YukariError as error:
         raise table.error(row, str(error)) from None
 

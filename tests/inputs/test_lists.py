@@ -119,7 +119,7 @@ def test_a_query_has_plain_spaces(saved):
 @pytest.mark.parametrize(
     "form",
     ["- **{}**", "1. ***{}***", "*{}*", "__{}__", "`{}`", "* [{}](https://a.example/x_(y))", "**[{}](/wiki/x)**"]
-    + ["<b>{}</b>", '<li><a href="/x">{}</a></li>', "| **{}** | 12 |"],
+    + ["<b>{}</b>&nbsp;", '<li><a href="/x">{}</a></li>', "| **{}** | 12 |"],
 )
 def test_markup_pasted_with_names_is_not_part_of_them(saved, form):
     names = ["New Mexico", "青森県", "St. Louis"]
