@@ -54,6 +54,7 @@ class Task:
             say(f"{self._heading}: {'analysing' if self.workspace.may_analyse else 'crawling'}")
         try:
             self.result = self._work()
+            self.workspace.revalidate(self.sources())
         except ReadyToAnalyse:
             pass
         except Exception as error:
