@@ -4,6 +4,7 @@ import os
 import re
 import tomllib
 import traceback
+import unicodedata
 from collections.abc import Callable, Mapping
 from pathlib import Path
 from typing import Any
@@ -67,10 +68,11 @@ def run(
 class _JobFile:
     def __init__(self, path: str | os.PathLike[str]) -> None:
         file = Path(path).expanduser()
+        text = decode(file.read_bytes(), "text/plain")
         try:
-            tables = tomllib.loads(decode(file.read_bytes(), "text/plain"))
+            tables = tomllib.loads(text)
         except (tomllib.TOMLDecodeError, RecursionError) as error:
-            raise YukariError(f"{path} is not valid TOML: {error}") from None
+            raise YukariError(f"{path} is not valid TOML: {error}{_stray_character(text, str(error))}") from None
         if unknown := [key for key in tables if key not in _TOP_LEVEL]:
             raise YukariError(f"{path} has the unknown key '{unknown[0]}'; the keys are {', '.join(_TOP_LEVEL)}")
         self.jobs = _table(tables.get("jobs", {}), "jobs")
@@ -104,6 +106,18 @@ class _JobFile:
 
     def _beside(self, path: str) -> str:
         return str(self._folder / os.path.expanduser(path))
+
+
+def _stray_character(text: str, error: str) -> str:
+    """Advice, if the error lies at a character that pasting brings: it may look just like the right one."""
+    place = re.search(r"line (\d+), column (\d+)", error)
+    character = text.split("\n")[int(place[1]) - 1][int(place[2]) - 1 :][:1] if place else ""
+    if character == "`":
+        return ". Delete the backticks, which are Markdown's code fence."
+    if character.isascii():
+        return ""
+    name = f"U+{ord(character):04X} {unicodedata.name(character, '')}".strip()
+    return f'. The character there is {name}; outside plain "quotes", TOML takes only ASCII.'
 
 
 def _export(name: str) -> str:

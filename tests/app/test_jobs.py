@@ -90,10 +90,20 @@ def test_cluster_and_network_jobs(yukari, example, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("text", "cause"), [("x = [", "not valid TOML"), ("corpos = 'a'", "corpos"), ("", "no jobs"), ("jobs = 3", "table")]
+    ("text", "cause"),
+    [
+        ("x = [", "not valid TOML"),
+        ("corpos = 'a'", "corpos"),
+        ("", "no jobs"),
+        ("jobs = 3", "table"),
+        ("[jobs.a]\r\nexpand\u00a0= []", "NO-BREAK SPACE"),
+        ('[jobs.a]\nexpand = ["青森県",\u3000"鳥取県"]', "IDEOGRAPHIC SPACE"),
+        ("[jobs.a]\nexpand = [“Ohio”]", "LEFT DOUBLE QUOTATION MARK"),
+        ("```toml\n[jobs.a]\n```", "code fence"),
+    ],
 )
 def test_a_bad_job_file_is_one_message(yukari, tmp_path, text, cause):
-    (tmp_path / "jobs.toml").write_text(text)
+    (tmp_path / "jobs.toml").write_text(text, encoding="utf-8")
     done = yukari("run", "jobs.toml")
     assert done.returncode == 1 and done.stderr.count("\n") == 1 and cause in done.stderr
 
