@@ -13,6 +13,7 @@ from scrapy.http import Response
 from analysis.corpus.records import Search
 from analysis.terminal import say
 from crawler.network.failures import Interrupted, NoAnswer, Unavailable, reason_for
+from crawler.network.hosts import Host
 from crawler.network.urls import origin_of, page_url
 from crawler.providers.base import Cursor, Failure, Provider, SearchError
 from crawler.session import Session
@@ -132,18 +133,27 @@ class Searcher:
         request = provider.request(so_far.query, so_far.lang, cursor)
         if (url := page_url(request.url)) is None:
             return None
-        if not self._summary.calls and provider.warning():
-            say(provider.warning())
+        if not self._summary.calls:
+            self._prepare()
         self._summary.calls += 1
         request.headers["Accept-Language"] = so_far.lang
         meta = {
-            **{"search": (so_far, cursor), "lane": "search", "interval": provider.interval, "key": key},
+            **{"search": (so_far, cursor), "lane": "search", "key": key},
             **{"dont_cache": True, "dont_obey_robotstxt": provider.is_api, "referrer_policy": "no-referrer"},
             "dont_retry": True,  # only the provider can tell throttling from a spent quota
             "dont_redirect": key is not None,  # a redirect would take the key along
         }
         callbacks = {"callback": self._spider.parse_results, "errback": self._spider.search_failed}
         return request.replace(url=url, meta=meta, dont_filter=True, **callbacks)
+
+    def _prepare(self) -> None:
+        """Before the first request. The rate limit also counts the searches of the run before this one."""
+        provider, store = self._provider, self._session.store
+        if provider.warning():
+            say(provider.warning())
+        if provider.interval and store:
+            last = max((search.time for search in store.searches() if search.provider == provider.name), default=0)
+            self._session.service = Host(provider.interval, idle=abs(time.time() - last))
 
     def _retry(self, request: Request, error: SearchError, may_pass: bool) -> Steps:
         may_retry = may_pass and self._spider.settings.getbool("RETRY_ENABLED")

@@ -6,7 +6,7 @@ from pathlib import Path
 from analysis.corpus.records import Fetch
 from analysis.corpus.store import FILE_NAME, Store, default_folder
 from crawler.network.guard import Guard
-from crawler.network.hosts import Hosts
+from crawler.network.hosts import Host, Hosts
 from crawler.options import CrawlOptions
 from crawler.summary import CrawlSummary
 
@@ -18,6 +18,7 @@ class Session:
         self.summary = CrawlSummary(dry_run=options.dry_run)
         self.guard = Guard(named_urls, options.allow)
         self.hosts = Hosts(options.delay)
+        self.service = Host(0)  # the search service, whose rate limit holds for all of its hosts together
         self.store: Store | None = None  # stays None in a dry run for a corpus that does not exist yet
         self._folder = Path(corpus or default_folder()).expanduser()
 

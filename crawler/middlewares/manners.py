@@ -1,8 +1,4 @@
-"""robots.txt, the pace at which each host is asked, and stubs that send the reader on.
-
-Two keys of `Request.meta` change the pace: `unpaced` spares a rendered page's scripts the delay, and `interval` is the
-least time between two searches.
-"""
+"""robots.txt, the pace at which each host is asked, and stubs that send the reader on."""
 
 import re
 from contextlib import suppress
@@ -77,12 +73,11 @@ def _site_ruled_by(request: Request) -> str | None:
 
 
 class PacingMiddleware(Component):
-    """Keeps each host's delay, from a reply to the next request, and its Retry-After."""
+    """Keeps each host's delay, counted from its reply, and its Retry-After. `meta["unpaced"]` skips the delay."""
 
     async def process_request(self, request: Request) -> None:
-        if interval := request.meta.get("interval"):
-            # One limit holds for all of a service's hosts.
-            await self.session.hosts.setdefault("search", Host(interval)).turn(True, self._is_running)
+        if "search" in request.meta:
+            await self.session.service.turn(True, self._is_running)
         await self._host(request).turn(_is_paced(request), self._is_running, request.meta.get("retry_times", 0))
 
     def process_response(self, request: Request, response: Response) -> Response:

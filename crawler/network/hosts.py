@@ -1,6 +1,7 @@
 """When each host may be asked again."""
 
 import asyncio
+import math
 import time
 from collections.abc import Callable
 from email.utils import mktime_tz, parsedate_tz
@@ -32,11 +33,12 @@ def seconds_to_wait(retry_after: str) -> float | None:
 
 
 class Host:
-    def __init__(self, delay: float) -> None:
+    def __init__(self, delay: float, idle: float = math.inf) -> None:
+        """`idle` is the seconds since an earlier run last asked it."""
         self._delay = delay
         self.crawl_delay = 0.0
         self._slowdown = 0.0  # doubles when the host says that it is overloaded, and wears off as it answers
-        self._last = self._held_until = -float("inf")
+        self._last, self._held_until = time.monotonic() - idle, -math.inf
         self._holds = self._failures = 0  # since its last good answer
         self._failing_since = 0.0
         self._queue = asyncio.Lock()

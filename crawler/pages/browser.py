@@ -58,8 +58,8 @@ class BrowserHandler(ScrapyPlaywrightDownloadHandler):
         self.browser_provider = OfflineChromium(self.config)  # the signal that would have made one is long past
 
     async def download_request(self, request: Request) -> Response:
-        try:
-            # On Windows it runs on another thread, which a cancellation would not reach.
-            return await asyncio.shield(super().download_request(request))
-        except Error:
-            raise Dropped("not rendered") from None
+        # On Windows it runs on another thread, which a cancellation would not reach. It ends when its tab closes.
+        (outcome,) = await asyncio.shield(asyncio.gather(super().download_request(request), return_exceptions=True))
+        if isinstance(outcome, BaseException):
+            raise Dropped("not rendered") if isinstance(outcome, Error) else outcome
+        return outcome

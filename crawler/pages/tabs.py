@@ -41,8 +41,7 @@ class Tab:
         self._source = decode(raw.body, header(raw, "Content-Type"), raw.url).encode(errors="replace")
         self._seconds = crawler.settings.getfloat("DOWNLOAD_TIMEOUT")
         self._crawl_loop = asyncio.get_running_loop()
-        self._over: Future[None] = Future()
-        self._opened = False
+        self._opened = self._over = False
         self._requests = 0
         self._in_flight: dict[Future[Response], str] = {}  # with the site of each
         self.failing_sites: set[str] = set()
@@ -62,7 +61,7 @@ class Tab:
         try:
             shown = await self._get(Request(self._raw.url, NO_CALLBACK, meta=meta))
         finally:
-            self._over.set_result(None)
+            self._over = True
             for download in list(self._in_flight):
                 download.cancel()
         # The text is now UTF-8, whatever the page's own <meta> says, and a header outranks that.
@@ -83,7 +82,9 @@ class Tab:
         await page.route("**", self._answer)  # the route that is added last comes first
 
     async def _close_when_over(self, page: Page) -> None:
-        await asyncio.wait([asyncio.wrap_future(self._over)], timeout=self._seconds)
+        deadline = time.monotonic() + self._seconds
+        while not self._over and self._crawler.engine.running and time.monotonic() < deadline:
+            await asyncio.sleep(_POLL_SECONDS)
         with suppress(Error):
             await page.context.close()
 
@@ -91,7 +92,7 @@ class Tab:
         """Wait until nothing is loading and the page has stopped changing; longer while it is still a shell."""
         last, loaded = "", time.monotonic()
         now = changed = busy = loaded
-        while now - loaded < self._seconds / 2 and self._crawler.engine.running:
+        while now - loaded < self._seconds / 2 and not page.is_closed():
             await asyncio.sleep(_POLL_SECONDS)
             now = time.monotonic()
             with suppress(Error):  # the page may be in the middle of a navigation

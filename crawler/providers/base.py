@@ -24,7 +24,6 @@ from crawler.options import CrawlOptions
 
 Cursor = Mapping[str, Any]  # where in the results to go on; empty for the first page
 _DETAIL_CHARACTERS = 600  # enough for the text of an error page
-_REGION_OF_SCRIPT = {"hans": "CN", "hant": "TW"}
 
 
 class Failure(Enum):
@@ -32,7 +31,7 @@ class Failure(Enum):
 
     THROTTLED = "throttled", "Try again later, or raise `delay`."
     QUOTA = "quota spent", "Add credit or wait for the next period; finished searches are kept."
-    BAD_KEY = "bad key", "Check the key in the environment."
+    BAD_KEY = "bad key", ""
     BAD_QUERY = "query refused", ""
     DOWN = "the service is failing", "Try again later."
     BLOCKED = "no results, and engines did not answer", "Try again later, or switch those engines off."
@@ -93,6 +92,14 @@ class Provider:
         """The endpoint as the corpus records it. A stored search is reused only where this is the same."""
         return without_secrets(self.endpoint(lang))
 
+    def get(self, lang: str, parameters: Mapping[str, object]) -> Request:
+        url = self.endpoint(lang)
+        url += ("&" if "?" in url else "?") + urlencode(parameters)
+        return Request(url, headers={"Accept": "application/json"})
+
+    def bad_key(self, detail: object) -> SearchError:
+        return SearchError(Failure.BAD_KEY, detail, f"Check {self.key_variable}.")
+
     def query_for(self, names: Sequence[str]) -> str:
         """Each name as a phrase, so that nothing in it is read as an operator."""
         return " ".join(f'"{" ".join(self.literal(name).split())}"' for name in names)
@@ -115,10 +122,6 @@ class Provider:
             return self.hits(response, cursor)
         except (AttributeError, KeyError, TypeError, ValueError):
             raise SearchError(Failure.UNUSABLE, f"not a reply of {self.name}") from None
-
-
-def with_parameters(url: str, parameters: Mapping[str, object]) -> str:
-    return f"{url}{'&' if '?' in url else '?'}{urlencode(parameters)}"
 
 
 def without_secrets(url: str) -> str:
@@ -155,18 +158,3 @@ def require_ok(response: Response, message: object = "", cures: Mapping[int, str
 
 def count_of(value: object) -> int | None:
     return value if isinstance(value, int) and 0 <= value < 2**63 else None
-
-
-def language_and_region(lang: str) -> tuple[str, str]:
-    """ja-jp gives ja and JP. The region is empty where the code neither names nor implies one."""
-    language, *subtags = lang.lower().split("-")
-    named = [subtag.upper() for subtag in subtags if len(subtag) == 2]
-    implied = [_REGION_OF_SCRIPT[subtag] for subtag in subtags if subtag in _REGION_OF_SCRIPT]
-    return language, next(iter(named + implied), "JP" if language == "ja" else "")
-
-
-def google_locale(lang: str) -> dict[str, str]:
-    """Google's `hl` has a region only for Chinese and Portuguese; `gl` is the country."""
-    language, region = language_and_region(lang)
-    hl = f"{language}-{region}".lower() if region and language in ("zh", "pt") else language
-    return {"hl": hl, "gl": region.lower()} if region else {"hl": hl}

@@ -4,17 +4,8 @@ from scrapy import Request
 from scrapy.http import Response
 
 from crawler.items import header
-from crawler.providers.base import (
-    Cursor,
-    Failure,
-    Hits,
-    Provider,
-    SearchError,
-    json_of,
-    language_and_region,
-    require_ok,
-    with_parameters,
-)
+from crawler.providers.base import Cursor, Failure, Hits, Provider, SearchError, json_of, require_ok
+from crawler.providers.locales import language_and_region
 
 # Brave refuses any code that is not on its lists. A language that is not here goes by its plain code.
 _LANGUAGES = {"ja": "jp", "no": "nb", "en-GB": "en-gb", "pt": "pt-br", "pt-PT": "pt-pt", "zh": "zh-hans"}
@@ -41,14 +32,14 @@ class Brave(Provider):
             **_locale(lang),
             **cursor,
         }
-        return Request(with_parameters(self.endpoint(lang), parameters), headers={"Accept": "application/json"})
+        return self.get(lang, parameters)
 
     def hits(self, response: Response, cursor: Cursor) -> Hits:
         reply = json_of(response)
         error = reply.get("error", {})
         code, detail = error.get("code", ""), error.get("detail", "")
         if code == "SUBSCRIPTION_TOKEN_INVALID" or response.status in (401, 403):
-            raise SearchError(Failure.BAD_KEY, detail or response.status, f"Check {self.key_variable}.")
+            raise self.bad_key(detail or response.status)
         if response.status == 402 or code == "QUOTA_LIMITED" or (response.status == 429 and _month_is_spent(response)):
             raise SearchError(Failure.QUOTA, detail or response.status)
         require_ok(response, detail)

@@ -5,17 +5,8 @@ import re
 from scrapy import Request
 from scrapy.http import Response
 
-from crawler.providers.base import (
-    Cursor,
-    Failure,
-    Hits,
-    Provider,
-    SearchError,
-    json_of,
-    language_and_region,
-    require_ok,
-    with_parameters,
-)
+from crawler.providers.base import Cursor, Failure, Hits, Provider, SearchError, json_of, require_ok
+from crawler.providers.locales import language_and_region
 
 _CURES = {
     403: "Add json to search.formats in the server's settings.yml.",
@@ -38,7 +29,7 @@ class Searxng(Provider):
     def request(self, query: str, lang: str, cursor: Cursor) -> Request:
         language = "-".join(language_and_region(lang)).strip("-") if "-" in lang else lang  # it refuses zh-Hant
         parameters = {"q": query, "format": "json", "language": language, "pageno": 1, **cursor}
-        return Request(with_parameters(self.endpoint(lang), parameters))
+        return self.get(lang, parameters)
 
     def hits(self, response: Response, cursor: Cursor) -> Hits:
         reply = json_of(response)

@@ -3,18 +3,8 @@
 from scrapy import Request
 from scrapy.http import Response
 
-from crawler.providers.base import (
-    Cursor,
-    Failure,
-    Hits,
-    Provider,
-    SearchError,
-    count_of,
-    google_locale,
-    json_of,
-    require_ok,
-    with_parameters,
-)
+from crawler.providers.base import Cursor, Failure, Hits, Provider, SearchError, count_of, json_of, require_ok
+from crawler.providers.locales import google_locale
 
 
 class SerpApi(Provider):
@@ -24,13 +14,13 @@ class SerpApi(Provider):
 
     def request(self, query: str, lang: str, cursor: Cursor) -> Request:
         parameters = {"engine": "google", "q": query, **google_locale(lang), "nfpr": 1, "start": 0, **cursor}
-        return Request(with_parameters(self.endpoint(lang), parameters))
+        return self.get(lang, parameters)
 
     def hits(self, response: Response, cursor: Cursor) -> Hits:
         reply = json_of(response)
         message = str(reply.get("error", ""))
         if response.status in (401, 403):
-            raise SearchError(Failure.BAD_KEY, message or response.status, f"Check {self.key_variable}.")
+            raise self.bad_key(message or response.status)
         # 429 is both the hourly limit and a spent plan; only the text differs.
         if response.status == 429 and "out of searches" in message.lower():
             raise SearchError(Failure.QUOTA, message)

@@ -5,7 +5,8 @@ import json
 from scrapy import Request
 from scrapy.http import Response
 
-from crawler.providers.base import Cursor, Failure, Hits, Provider, SearchError, google_locale, json_of, require_ok
+from crawler.providers.base import Cursor, Failure, Hits, Provider, SearchError, json_of, require_ok
+from crawler.providers.locales import google_locale
 
 
 class Serper(Provider):
@@ -22,7 +23,7 @@ class Serper(Provider):
         reply = json_of(response)
         message = str(reply.get("message", ""))
         if response.status in (401, 403):
-            raise SearchError(Failure.BAD_KEY, message or response.status, f"Check {self.key_variable}.")
+            raise self.bad_key(message or response.status)
         if response.status != 200 and "credits" in message.lower():
             raise SearchError(Failure.QUOTA, message)
         require_ok(response, message)

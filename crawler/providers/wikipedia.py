@@ -8,17 +8,7 @@ from scrapy.http import Response
 from crawler.contact import contact_of
 from crawler.network.urls import site_of
 from crawler.options import CrawlOptions
-from crawler.providers.base import (
-    Cursor,
-    Failure,
-    Hits,
-    Provider,
-    SearchError,
-    count_of,
-    json_of,
-    require_ok,
-    with_parameters,
-)
+from crawler.providers.base import Cursor, Failure, Hits, Provider, SearchError, count_of, json_of, require_ok
 
 _WIKIMEDIA = re.compile(
     r"(^|\.)(wik(ipedia|imedia|tionary|ibooks|idata|inews|iquote|isource|iversity|ivoyage)|mediawiki)\.org$"
@@ -71,7 +61,7 @@ class Wikipedia(Provider):
             "gsrlimit": min(self.options.pages, self.page_size),
             **cursor,
         }
-        return Request(with_parameters(self.endpoint(lang), parameters))
+        return self.get(lang, parameters)
 
     def hits(self, response: Response, cursor: Cursor) -> Hits:
         cure = "Try again later, or ask the wiki's operators." if self._has_contact else _SET_CONTACT

@@ -7,6 +7,9 @@ import threading
 import pytest
 
 from analysis.corpus.entries import source_of
+from analysis.terminal import Cancelled, listening
+from crawler.launch import crawl
+from crawler.options import CrawlOptions
 from crawler.pages.shells import is_shell
 from tests.crawl.sites import Reply, in_turn, redirect
 from tests.support import require_program
@@ -145,8 +148,17 @@ def test_other_sites_are_read_as_cors_allows_and_an_unanswered_request_is_not_wa
     assert PROSE.encode() in page and b"secret" not in page
 
 
-def test_a_script_that_never_ends_costs_only_its_own_rendering(chromium, serve, crawls):
+@pytest.mark.parametrize("as_on_windows", [0, 1])
+def test_a_script_that_never_ends_costs_only_its_own_rendering(chromium, serve, crawls, as_on_windows):
     site = serve({"/": "<script>for (;;);</script>"})
-    done = crawls.urls(site.urls(), "-s", "DOWNLOAD_TIMEOUT=2")
+    done = crawls.urls(site.urls(), "-s", "DOWNLOAD_TIMEOUT=2", "-s", f"_PLAYWRIGHT_THREADED_LOOP={as_on_windows}")
     assert (done.returncode, len(done.stderr.splitlines()), "raw HTML was kept" in done.stderr) == (0, 2, True)
     assert crawls.pages() == {f"{site.url}/": b"<script>for (;;);</script>"}
+
+
+def test_a_crawl_that_is_cancelled_while_rendering_ends_quietly(chromium, serve, crawls, capfd):
+    cancel = threading.Event()
+    site = serve({"/": "<script src=/app.js></script>", "/app.js": lambda seen: cancel.set() or script("for (;;);")})
+    with listening(cancel=cancel), pytest.raises(Cancelled):
+        crawl(CrawlOptions(), crawls.corpus, urls=site.urls("/"))
+    assert (capfd.readouterr().err, crawls.pages()) == ("", {})

@@ -17,7 +17,8 @@ from analysis.records.errors import YukariError
 from crawler.contact import contact_of
 from crawler.launch import crawl
 from crawler.options import CrawlOptions
-from crawler.providers.base import SearchError, google_locale
+from crawler.providers.base import SearchError
+from crawler.providers.locales import google_locale
 from tests.crawl.sites import HTML, Reply, in_turn, numbered_pages, redirect
 from tests.crawl.test_nothing_lost import validated
 from tests.crawl.test_providers import KEY, everything_written, provider, read
@@ -56,15 +57,16 @@ def test_wikimedias_rate_is_kept_and_its_refusal_is_passed_on(serve, crawls):
     wiki = serve({"/": in_turn({"batchcomplete": True}, {"batchcomplete": True}, refusal)})
     as_wikimedia = (
         "import re, scrapy.cmdline, crawler.providers.wikipedia as w;"
-        "w._WIKIMEDIA, w._RATE_WITHOUT = re.compile('127.0.0.1'), 120; scrapy.cmdline.execute()"
+        "w._WIKIMEDIA, w._RATE_WITHOUT = re.compile('127.0.0.1'), 20; scrapy.cmdline.execute()"
     )
-    words = crawls.words("serp", endpoint=wiki.url, queries=crawls.file("queries.txt", ["a", "日本", "c"]))
-    done = subprocess.run([sys.executable, "-c", as_wikimedia, *words], cwd=ROOT, capture_output=True, text=True)
+    for queries in (["a"], ["日本", "c"]):
+        words = crawls.words("serp", endpoint=wiki.url, queries=crawls.file("queries.txt", queries))
+        done = subprocess.run([sys.executable, "-c", as_wikimedia, *words], cwd=ROOT, capture_output=True, text=True)
 
     warning, error = done.stderr.splitlines()
     assert "a minute without a contact" in warning and "YUKARI_CONTACT" in warning
     assert "(HTTP 403: Please respect our robot policy.). Set YUKARI_CONTACT" in error
-    assert [later.time - earlier.time > 0.4 for earlier, later in pairwise(wiki.seen)] == [True, True]
+    assert [later.time - earlier.time > 2.5 for earlier, later in pairwise(wiki.seen)] == [True, True]
 
 
 def test_searxngs_limiter_is_named():
