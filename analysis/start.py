@@ -30,6 +30,8 @@ def start(program: str, module: str, name: str) -> None:
         if not (interrupted or isinstance(error, KeyboardInterrupt)):
             raise
         code = 130
+        if interrupted:
+            signal.signal(signal.SIGINT, signal.SIG_DFL)  # a second Ctrl-C ends the wait for workers, in silence
     for stream in filter(None, (sys.stdout, sys.stderr)):
         try:
             stream.flush()
