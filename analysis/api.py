@@ -8,8 +8,9 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from analysis import workflows
+from analysis.corpus.options import PruneOptions
 from analysis.corpus.reader import Folder, corpus_folders
-from analysis.options import option, options_from
+from analysis.options import options_from
 from analysis.output.interactive import InteractiveClustering, InteractiveExpansion, InteractivePairing
 from analysis.records.errors import YukariError
 from analysis.records.results import Clustering, Expansion, Pairing
@@ -21,11 +22,6 @@ if TYPE_CHECKING:
     from analysis.inputs.given import Names, Pairs, Paths
 
 __all__ = ["Clustering", "Collection", "Expansion", "Pairing", "YukariError", "open_corpus"]
-
-
-@dataclass(frozen=True)
-class PruneOptions:
-    keep_days: float = option(0, "keep the history of this many days", minimum=0)
 
 
 @dataclass(frozen=True)

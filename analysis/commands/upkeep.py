@@ -1,24 +1,19 @@
 """The verbs that fill, inspect and maintain a corpus: `yukari VERB`, or `python -m analysis.corpus VERB`."""
 
 from argparse import Namespace
-from dataclasses import dataclass
 from functools import partial
 
-from analysis.api import Collection, PruneOptions
+from analysis.api import Collection
 from analysis.command import CORPUS_ARGUMENTS, Menu, Verb, argument, options
+from analysis.corpus.options import PruneOptions, SearchOptions
 from analysis.corpus.reader import corpus_folders
-from analysis.options import option, options_from
+from analysis.options import options_from
 from analysis.output.command import add_output_arguments, emit_record, emit_rows
 from analysis.records.errors import YukariError
 from analysis.terminal import counted, say
 
 _NAMED_AT_MOST = 50
 _OUTPUT = partial(add_output_arguments, plain_rows=True)
-
-
-@dataclass(frozen=True)
-class SearchOptions:
-    top: int = option(20, "how many pages to show", minimum=1)
 
 
 def _corpus(arguments: Namespace) -> Collection:

@@ -66,6 +66,7 @@ def test_upkeep(tmp_path):
         assert yukari.add(page, corpus=corpus).new == 1
     assert "big" in yukari.search("Ohio", corpus=yukari.open_corpus(corpus))[0].snippet
     assert yukari.export(tmp_path / "all.warc", corpus=corpus).records == 2
+    assert yukari.prune(corpus=corpus, keep_days=90) == (0, 0)
     assert yukari.prune(corpus=corpus) == (1, 0) and yukari.check(corpus=corpus) == []
     assert yukari.remove(page, corpus=corpus) == (1, 0) and yukari.info(corpus=corpus)["pages"] == 0
 

@@ -130,6 +130,22 @@ def test_help_has_an_example_and_imports_nothing_heavy(command):
     assert "argparse" in imported and not imported & {"scrapy", "numpy", "scipy", "sklearn", "lxml", "MeCab"}
 
 
+def test_the_corpus_verbs_in_turn(yukari, tmp_path):
+    (tmp_path / "page.html").write_text("<p>Ohio is a state.")
+    told = {
+        "add page.html": "Added 1 page",
+        "search Ohio --top 1": "Ohio is a state",
+        "info --format json": '"pages": 1',
+        "check": "sound",
+        "export all.warc.gz": "1 record",
+        "prune --keep-days 90": "Pruned 0 fetches",
+        "remove page.html": "Removed 1 page",
+    }
+    for words, expected in told.items():
+        done = yukari(*words.split())
+        assert done.returncode == 0 and expected in done.stdout + done.stderr, done.stderr
+
+
 def test_a_result_never_replaces_its_input(yukari, tmp_path):
     store_pages(tmp_path / "corpus", ["<ul><li>Ohio<li>Utah<li>Iowa<li>Maine</ul>"])
     (tmp_path / "seeds.txt").write_text("Ohio\nUtah\n")
