@@ -9,6 +9,7 @@ from analysis.cluster.passages import Passage, Reached, Reading, read_pages
 from analysis.cluster.rows import Wanted
 from analysis.corpus.passes import map_documents
 from analysis.corpus.reader import Corpus
+from analysis.mentions.senses import Doubt, excused
 
 # More passages than these no longer change what `auto` makes of a pair or a name.
 _PASSAGES_A_PAIR = 20
@@ -30,7 +31,12 @@ class Collected:
 def collect(corpus: Corpus, wanted: Wanted, reading: Reading) -> Collected:
     """The passages of each pair and name, and how near each pair came to having any."""
     found = Collected([[] for _ in wanted.pairs], [[] for _ in wanted.names], [Reached.NOTHING] * len(wanted.pairs))
-    packed = marshal.dumps((wanted.names, wanted.pairs))
+    columns = [
+        [name for number in column for name in wanted.names[number]] for column in zip(*wanted.pairs, strict=True)
+    ]
+    # Beside the partner that the user gave it, a name is mostly meant even in a longer one, such as "Oder River".
+    habits = excused(corpus, columns, reading.dictionary, [Doubt.LONGER_NAME]) if reading.selective else {}
+    packed = marshal.dumps((wanted.names, wanted.pairs, habits))
 
     def has_enough(pair: int) -> bool:
         passages = found.of_pairs[pair]

@@ -80,7 +80,7 @@ class _Reader:
     """Reads any number of pairs in one pass over a page."""
 
     def __init__(self, wanted: bytes, reading: Reading) -> None:
-        names, self._pairs = marshal.loads(wanted)
+        names, self._pairs, excused = marshal.loads(wanted)
         self._reading = reading
         self._keys = [sorted(set(map(key_of, spellings))) for spellings in names]
         # By the keys of an earlier and a later name: the pairs that they make, and whether e2 is the earlier.
@@ -89,8 +89,12 @@ class _Reader:
             for one, other in ((a, b) for a in self._keys[left] for b in self._keys[right] if a != b):
                 self._partners[one][other].append((pair, False))
                 self._partners[other][one].append((pair, True))
-        finder = SurnameFinder if reading.selective else NameFinder
-        self._finder = finder([spelling for name in names for spelling in name], reading.dictionary)
+        spellings = [spelling for name in names for spelling in name]
+        self._finder = (
+            SurnameFinder(spellings, reading.dictionary, excused)
+            if reading.selective
+            else NameFinder(spellings, reading.dictionary)
+        )
 
     def read(self, page: Page, known: frozenset[int], harvest: Harvest) -> None:
         reading, partners = self._reading, self._partners

@@ -27,7 +27,7 @@ def distinct_rows(rows: Sequence[PairRow]) -> dict[Pair, PairRow]:
 
 
 def wanted_by(rows: Iterable[PairRow]) -> Wanted:
-    """An alias that one row gives holds for every row with that name."""
+    """An alias or a spelling that one row gives holds for every row with that name."""
     numbers: dict[str, int] = {}
     spellings: list[tuple[str, set[str]]] = []
 
@@ -35,7 +35,7 @@ def wanted_by(rows: Iterable[PairRow]) -> Wanted:
         number = numbers.setdefault(key_of(name), len(numbers))
         if number == len(spellings):
             spellings.append((name, set()))
-        spellings[number][1].update(map(checked_name, aliases))
+        spellings[number][1].update([name, *map(checked_name, aliases)])
         return number
 
     pairs = [(number_of(row.e1, row.e1_aliases), number_of(row.e2, row.e2_aliases)) for row in rows]

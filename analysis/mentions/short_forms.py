@@ -4,10 +4,11 @@ On a page, a short form stands for its last bearer before it.
 """
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from functools import lru_cache
 
 from analysis.mentions.entities.records import PERSON, PLACE
+from analysis.mentions.senses import PLACE_OPENER, TITLE, doubt_about
 from analysis.text.finder import Mention, NameFinder
 from analysis.text.fold import Folded, is_unspaced
 from analysis.text.names import key_of
@@ -16,9 +17,6 @@ from analysis.text.words import japanese_words
 
 _DIVISION = re.compile("(.{2,})[都府県市州]")
 _LAST_PART = re.compile("[・=＝゠]([^・=＝゠]+)$")
-_PLACE_OPENERS = frozenset("north south east west central new united saint st. san santa los las el the".split())
-# Titles end like this, and given names seldom do: Governor, President, Secretary.
-_TITLE_ENDING = re.compile(r"\w{3}or$|\w{4}(?:ent|er|ary|man|al|ain)$")
 _WORD_BEFORE = re.compile(r"([\w'’-]+)\.? $")
 _CAPITAL_AFTER = re.compile(r" [A-Z][a-z]")
 _CONTEXT = 8  # characters on each side, enough for MeCab to tell a surname from a place
@@ -33,8 +31,10 @@ def short_form(name: str, kind: str | None, dictionary: str | None) -> str:
         return ""
     parts = name.split()
     if not is_unspaced(name):
-        is_personal = len(parts) <= 3 and name[:1].isupper() and parts[0].lower() not in _PLACE_OPENERS
-        if len(parts) < 2 or not (kind or is_personal) or {"of", "the", "and"} & set(parts):
+        is_personal = (
+            len(parts) <= 3 and name[:1].isupper() and not PLACE_OPENER.fullmatch(parts[0].rstrip(".").title())
+        )
+        if len(parts) < 2 or not (kind or is_personal) or {"of", "the", "The", "and"} & set(parts):
             return ""
         return parts[-1] if parts[-1].istitle() and len(parts[-1]) > 2 else ""
     if last := _LAST_PART.search(name):
@@ -49,16 +49,23 @@ def short_form(name: str, kind: str | None, dictionary: str | None) -> str:
 
 
 class SurnameFinder:
-    """A `NameFinder` that also reports surnames, under the key of the full name."""
+    """A `NameFinder` for prose. It leaves out other senses, and reports surnames under the key of the full name."""
 
-    def __init__(self, names: Collection[str], dictionary: str | None = None) -> None:
+    def __init__(
+        self,
+        names: Collection[str],
+        dictionary: str | None = None,
+        excused: Mapping[str, Collection[str]] | None = None,
+    ) -> None:
+        """`excused` comes from `senses.excused`."""
+        self._excused = excused or {}
         self._dictionary = dictionary
         # The longest spelling of each name, as its spaces and dots show where the surname is.
         self._spellings = {key_of(name): name for name in sorted(names, key=lambda name: (len(name), name))}
         self._finder = NameFinder(names, dictionary)
 
     def mentions(self, text: str, folded: Folded) -> list[Mention]:
-        full = self._finder.mentions(text, folded)
+        full = self._meant(text, self._finder.mentions(text, folded), self._spellings)
         # Only for the names that turn up, so that a long list costs no more than a short one.
         surnames = {key: short_form(self._spellings[key], None, self._dictionary) for key in {m.key for m in full}}
         unlisted = [surname for surname in surnames.values() if surname and key_of(surname) not in self._spellings]
@@ -67,7 +74,8 @@ class SurnameFinder:
         found: list[Mention] = []
         bearers: dict[str, str] = {}  # by the keys of surnames
         taken = 0
-        both = [*full, *NameFinder(unlisted, self._dictionary).mentions(text, folded)]
+        short = NameFinder(unlisted, self._dictionary).mentions(text, folded)
+        both = [*full, *self._meant(text, short, {key_of(surname): surname for surname in unlisted})]
         for key, start, end in sorted(both, key=lambda mention: (mention.start, -mention.end)):
             if key in surnames:
                 if start < taken:
@@ -80,6 +88,14 @@ class SurnameFinder:
             found.append(Mention(key, start, end))
             taken = end
         return found
+
+    def _meant(self, text: str, mentions: list[Mention], spellings: Mapping[str, str]) -> list[Mention]:
+        return [
+            mention
+            for number, mention in enumerate(mentions)
+            if not (doubt := doubt_about(spellings[mention.key], text, mentions, number, self._dictionary))
+            or doubt in self._excused.get(mention.key, ())
+        ]
 
 
 def _stands_alone(text: str, start: int, end: int, dictionary: str | None) -> bool:
@@ -100,4 +116,4 @@ def _stands_alone(text: str, start: int, end: int, dictionary: str | None) -> bo
     if word.lower() == "the":
         return False
     ends_sentence = len(word) > 1 and text[start - 2] == "."
-    return not word.istitle() or ends_sentence or word.lower() in STOP_WORDS or bool(_TITLE_ENDING.search(word))
+    return not word.istitle() or ends_sentence or word.lower() in STOP_WORDS or bool(TITLE.search(word))

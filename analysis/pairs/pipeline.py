@@ -76,7 +76,7 @@ def pairs_between(
         confirmed.update(ways[:1])
     hint = "Check their spelling with `yukari search NAME`, or crawl pages about them."
     hint += " For pairs that stand in tables, give examples with --like."
-    spotter = list_spotter(on_left, on_right, (*left, *(right or ())), options.dictionary)
+    spotter = list_spotter(corpus, left, right or left, options.dictionary)
     with _tallied(corpus, spotter, options) as tally:
         source = _Source(
             lefts.__getitem__, rights.__getitem__, on_left == on_right, doubt=1, most=50_000, hint=hint, measure=measure

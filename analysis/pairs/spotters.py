@@ -2,10 +2,12 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import lru_cache, partial
 
+from analysis.corpus.reader import Corpus
 from analysis.mentions.entities.recogniser import names_in
+from analysis.mentions.senses import excused
 from analysis.mentions.short_forms import SurnameFinder
 from analysis.page.model import Page
 from analysis.pairs.reading import Sighting, Spotter
@@ -15,16 +17,18 @@ from analysis.text.names import key_of
 Owners = dict[str, str]  # from the key of a spelling to the key of the name that it stands for
 
 
-def list_spotter(left: Owners, right: Owners, names: Iterable[Name], dictionary: str | None) -> Spotter:
-    spellings = [spelling for name in names for spelling in (name.name, *name.aliases)]
+def list_spotter(corpus: Corpus, left: Sequence[Name], right: Sequence[Name], dictionary: str | None) -> Spotter:
+    lists = [[spelling for name in names for spelling in (name.name, *name.aliases)] for names in (left, right)]
+    finding = (lists[0] + lists[1], dictionary, excused(corpus, lists, dictionary))
     # Every batch carries the lists to its worker. As one string they cost next to nothing to send and to recognise.
-    return partial(_spot_listed, json.dumps((left, right, spellings, dictionary), ensure_ascii=False))
+    packed = json.dumps((owners_of_spellings(left), owners_of_spellings(right), finding), ensure_ascii=False)
+    return partial(_spot_listed, packed)
 
 
 @lru_cache(maxsize=1)
 def _unpacked(lists: str) -> tuple[Owners, Owners, SurnameFinder]:
-    left, right, spellings, dictionary = json.loads(lists)
-    return left, right, SurnameFinder(spellings, dictionary)
+    left, right, finding = json.loads(lists)
+    return left, right, SurnameFinder(*finding)
 
 
 def _spot_listed(lists: str, page: Page) -> list[Sighting]:

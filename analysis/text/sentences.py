@@ -3,9 +3,9 @@
 import re
 
 # Words whose full stop is seldom a sentence's, though a capital follows. The first stands for any initial.
-_ABBREVIATIONS = "[A-Z] Mr Mrs Ms Dr St Ste Mt Ft Jr Bros Gen Gov Sen Rep Rev Prof Lt Col Capt No vs".split()
+ABBREVIATIONS = "[A-Z] Mr Mrs Ms Dr St Ste Mt Ft Jr Bros Gen Gov Sen Rep Rev Prof Lt Col Capt No vs".split()
 # Put after a full stop, this pattern holds where the stop ends no abbreviation.
-NOT_ABBREVIATED = "".join(rf"(?<!\b{word}\.)" for word in _ABBREVIATIONS)
+NOT_ABBREVIATED = "".join(rf"(?<!\b{word}\.)" for word in ABBREVIATIONS)
 # The first class lets a search skip ahead, which three separate branches would not.
 SENTENCE_END = re.compile(
     r"[\n。！？.!?](?:"
