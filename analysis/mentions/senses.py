@@ -1,7 +1,7 @@
 """Whether text that is spelled like a name is that name, and not a common word, a month or part of a longer name.
 
 Some signs are certain. Others are only doubts, as they are the habit of some lists: prose writes the Aspirin of a list
-of drugs in lower case, and puts a given name before each of a list of surnames. So a doubt counts unless most of the
+of drugs in lower case, and puts a given name before each of a list of surnames. So a doubt counts unless many of the
 list's names raise it.
 """
 
@@ -42,8 +42,9 @@ _CAPITALS_AFTER = re.compile(r"(?:[ -][A-ZÀ-Þ]\w*){1,4}")
 _SMALL_WORD = re.compile(r"\b[a-z]{4}|\b(?:is|was)\b")
 _DOTTED_BEFORE, _DOTTED_AFTER = re.compile("[ァ-ヺー]+・$"), re.compile("・[ァ-ヺー]+")
 _CONTEXT = 40  # characters on each side, a few words
-# Enough for a majority, at the cost of a few dozen pages however long the list.
+# Enough to show a habit, at the cost of a few dozen pages however long the list.
 _NAMES_TRIED, _NAMES_SAMPLED, _PAGES_A_NAME = 60, 12, 3
+_EXCEPTIONS = 3  # more of the sampled names than this are a habit, as in a list that mixes surnames and full names
 
 
 class Doubt(StrEnum):
@@ -126,13 +127,13 @@ def _japanese_doubt(before: str, written: str, after: str, dictionary: str | Non
 
 
 def habits_of(corpus: Corpus, names: Iterable[str], dictionary: str | None) -> list[Doubt]:
-    """The doubts that most of a sample of a list's names raise, and which therefore do not count for that list."""
+    """The doubts that many of a sample of a list's names raise, and which therefore do not count for that list."""
     tried = sorted(set(names), key=lambda name: (crc32(name.encode()), name))[:_NAMES_TRIED]
     sample = list(
         islice(filter(None, (list(_first_doubts(corpus, name, dictionary)) for name in tried)), _NAMES_SAMPLED)
     )
     usual = Counter(doubt for doubts in sample for doubt in set(doubts) if 2 * doubts.count(doubt) > len(doubts))
-    return [doubt for doubt in (Doubt.LOWER_CASE, Doubt.LONGER_NAME) if 2 * usual[doubt] > len(sample)]
+    return [doubt for doubt in (Doubt.LOWER_CASE, Doubt.LONGER_NAME) if usual[doubt] > min(len(sample) / 2, _EXCEPTIONS)]
 
 
 def _first_doubts(corpus: Corpus, name: str, dictionary: str | None) -> Iterator[Doubt | None]:
