@@ -29,6 +29,7 @@ PLACE_OPENER = re.compile(
 TITLE = re.compile(r"\w{3}or$|\w{4}(?:ent|er|ary|ative|man|al|ain)$|^(?:King|Queen|Prince|Pope|Lord|Sir|Judge|Chief)$")
 _SEAS = ("洋", "海", "湾", "海峡")
 _MONTH = "(?:January|February|March|April|May|June|July|August|September|October|November|December)"
+# Searched for in the text around a month, with a NUL in its place.
 _IN_A_DATE = re.compile(
     rf"(?:\d|\b(?:in|of|since|until|during|last|next|this|early|late|mid|{_MONTH}(?:,| and| or| to)))[ -]\0"
     rf"|\0(?: \d|(?:,| and| or| to) {_MONTH})",
@@ -50,7 +51,8 @@ _EXCEPTIONS = 3  # more of the sampled names than this are a habit, as in a list
 class Doubt(StrEnum):
     LOWER_CASE = "lower case"  # the turkey
     LONGER_NAME = "longer name"  # Michael Jordan, Mexico City, インド洋
-    CERTAIN = "certain"  # us, in May, New Mexico, Guinea-Bissau
+    DATE = "date"  # in May
+    CERTAIN = "certain"  # us, New Mexico, Guinea-Bissau
 
 
 def doubt_about(name: str, text: str, mentions: Sequence[Mention], number: int, dictionary: str | None) -> Doubt | None:
@@ -65,7 +67,9 @@ def doubt_about(name: str, text: str, mentions: Sequence[Mention], number: int, 
     after = text[end : end + _CONTEXT].partition("\n")[0]
     if name.islower() or is_unspaced(before[-1:] + after[:1]):
         return None
-    if _is_other_word(name, before, written, after):
+    if re.fullmatch(_MONTH, written) and _IN_A_DATE.search(f"{before}\0{after}"):
+        return Doubt.DATE
+    if _is_function_word(name, before, written, after):
         return Doubt.CERTAIN
     if written.islower():
         # Where nothing has a capital, as in a chat or an address, its lack says nothing.
@@ -79,10 +83,8 @@ def doubt_about(name: str, text: str, mentions: Sequence[Mention], number: int, 
     return _longer_name_doubt(opening[0] if opening else "", written, closing[0] if closing else "", in_prose)
 
 
-def _is_other_word(name: str, before: str, written: str, after: str) -> bool:
-    """Whether it is a month in a date, or a function word: "us", "Who knows", "May I"."""
-    if re.fullmatch(_MONTH, written) and _IN_A_DATE.search(f"{before}\0{after}"):
-        return True
+def _is_function_word(name: str, before: str, written: str, after: str) -> bool:
+    """As in "us", "Who knows" and "May I"."""
     if written.isupper() or written.lower() not in STOP_WORDS:
         return False
     opens_clause = not before.rstrip()[-1:].isalnum() and _SUBJECT_AFTER.match(after) is not None
@@ -133,7 +135,8 @@ def habits_of(corpus: Corpus, names: Iterable[str], dictionary: str | None) -> l
         islice(filter(None, (list(_first_doubts(corpus, name, dictionary)) for name in tried)), _NAMES_SAMPLED)
     )
     usual = Counter(doubt for doubts in sample for doubt in set(doubts) if 2 * doubts.count(doubt) > len(doubts))
-    return [doubt for doubt in (Doubt.LOWER_CASE, Doubt.LONGER_NAME) if usual[doubt] > min(len(sample) / 2, _EXCEPTIONS)]
+    exceptions = min(len(sample) / 2, _EXCEPTIONS)
+    return [doubt for doubt in Doubt if doubt is not Doubt.CERTAIN and usual[doubt] > exceptions]
 
 
 def _first_doubts(corpus: Corpus, name: str, dictionary: str | None) -> Iterator[Doubt | None]:
@@ -155,7 +158,7 @@ def excused(
     corpus: Corpus, lists: Iterable[Sequence[str]], dictionary: str | None, always: Sequence[Doubt] = ()
 ) -> dict[str, list[str]]:
     """By each name's key, the doubts that do not count for it. Plain values, which are quick to send to a worker."""
-    doubts = {}
+    doubts: dict[str, list[str]] = {}
     for names in lists:
         if habits := [doubt.value for doubt in (*always, *habits_of(corpus, names, dictionary))]:
             doubts |= dict.fromkeys(map(key_of, names), habits)

@@ -91,6 +91,8 @@ def paired(corpus, right):
         (["aspirin", "insulin", "Tylenol"], ["Aspirin", "Insulin", "Tylenol"], ["Aspirin", "Insulin", "Tylenol"]),
         (["turkey", "Peru", "Chile"], ["Turkey", "Peru", "Chile"], ["Chile", "Peru"]),
         (["Ann Jordan", "Bob Smith", "Lee"], ["Jordan", "Smith", "Lee"], ["Jordan", "Lee", "Smith"]),
+        (["it in May", "it in June", "it in July"], ["May", "June", "July"], ["July", "June", "May"]),
+        (["it in May", "Peru", "Chile"], ["May", "Peru", "Chile"], ["Chile", "Peru"]),
         (["Ann Jordan", "Peru", "Chile"], ["Jordan", "Peru", "Chile"], ["Chile", "Peru"]),
     ],
 )
