@@ -19,6 +19,11 @@ logger = logging.getLogger(__name__)
 class WithoutBodies(LogFormatter):
     """Scrapy's debug log would hold every page's body."""
 
+    def crawled(self, *args: Any, **kwargs: Any) -> Any:
+        # Scrapy builds the record even where nothing will show it.
+        wanted = any(handler.level <= logging.DEBUG for handler in logging.root.handlers)
+        return super().crawled(*args, **kwargs) if wanted else None
+
     def scraped(self, item: Any, *args: Any, **kwargs: Any) -> Any:
         return None if isinstance(item, Fetch) else super().scraped(item, *args, **kwargs)
 

@@ -93,6 +93,7 @@ class Provider:
         return without_secrets(self.endpoint(lang))
 
     def get(self, lang: str, parameters: Mapping[str, object]) -> Request:
+        """A request for JSON, with these parameters after the endpoint's own."""
         url = self.endpoint(lang)
         url += ("&" if "?" in url else "?") + urlencode(parameters)
         return Request(url, headers={"Accept": "application/json"})
@@ -109,6 +110,7 @@ class Provider:
         return re.sub(r'["“”„＂\\]', " ", name)
 
     def key(self) -> Key | None:
+        """The secret for each request: the service's key, or else a password in the endpoint."""
         if self.key_variable:
             return Key(secret_from(self.key_variable, self.name), self.key_header, self.key_parameter)
         login = urlsplit(self.options.endpoint or "")

@@ -31,6 +31,18 @@ from crawler.session import Session
 from crawler.work import Work, taking_turns
 
 _ACCEPT = "text/html,application/xhtml+xml,text/plain;q=0.8,*/*;q=0.1"
+# Those that are switched off have nothing to do where no link is followed, and cost time on every page.
+_COMPONENTS: dict[str, dict[str, int | None]] = {
+    "ADDONS": {"crawler.addon.Yukari": 0},
+    "DOWNLOADER_MIDDLEWARES": {
+        "scrapy.downloadermiddlewares.offsite.OffsiteMiddleware": None,
+        "scrapy.downloadermiddlewares.uriuserinfo.UriUserInfoMiddleware": None,
+    },
+    "SPIDER_MIDDLEWARES": {
+        "scrapy.spidermiddlewares.depth.DepthMiddleware": None,
+        "scrapy.spidermiddlewares.metacopy.MetaCopyDetectionMiddleware": None,
+    },
+}
 
 Output = AsyncIterator[Request | Fetch | Search]
 
@@ -58,10 +70,12 @@ class CorpusSpider(Spider):
     @classmethod
     def update_settings(cls, settings: BaseSettings) -> None:
         super().update_settings(settings)
-        settings.set("ADDONS", {"crawler.addon.Yukari": 0, **settings.getdict("ADDONS")}, "cmdline")
+        for name, components in _COMPONENTS.items():  # merged, where `custom_settings` would replace the user's
+            settings.set(name, {**components, **settings.getdict(name)}, "cmdline")
         settings.set("JOBDIR", None, "cmdline")  # the corpus records what is done, and a queue on disk would hold keys
 
     def read_work(self, inputs: dict[str, Any], reading: ReadOptions) -> Work:
+        """What the `inputs` arguments ask for. Raises YukariError."""
         raise NotImplementedError
 
     def open_session(self) -> Session:
@@ -96,6 +110,7 @@ class CorpusSpider(Spider):
                 yield output
 
     def parse_results(self, response: Response) -> Output:
+        """The next page of results; or the finished search, a request for each of its pages, and the next search."""
         return self._follow(self._searcher.read(response))
 
     def search_failed(self, failure: Any) -> Output | None:
@@ -110,6 +125,7 @@ class CorpusSpider(Spider):
         return fetch_of(response) if is_page(response) else self._drop_reply(response)
 
     def page_failed(self, failure: Any) -> Fetch | None:
+        """Count the page as dropped. Returns the record of the attempt, if the host was really tried."""
         self._advance(1)
         if isinstance(failure.value, HttpError):
             return self._drop_reply(failure.value.response)
@@ -120,6 +136,7 @@ class CorpusSpider(Spider):
         return Fetch(url, url, time.time(), 0) if isinstance(failure.value, NoAnswer) else None
 
     def closed(self, reason: str) -> None:
+        """Give the verdict on the whole crawl, which `crawler.extensions.Report` then tells."""
         self._bar.close()
         summary, work = session_of(self.crawler).summary, self._work
         if reason == "shutdown":
