@@ -20,6 +20,9 @@ _KINDS_OF_LIST = (
 )
 # What an item of a list lacks: a particle or a verb's ending, a word in lower case, or the end of a sentence.
 _PROSE = re.compile(r"[がをはにでともたる。、]|(?<![\w'’-])(?!(?:of|the|de|la|van|von)\b)[a-z]{2}")
+# Where a word ties the later name to what stands before it, that name is no item: "Brandt, 40, of Ashford".
+_TIED = re.compile(r"(?:\bof (?:the )?|の).$")
+_NUMBER = re.compile(r" ?[\d.]+[歳才]?")
 _LONGEST_ITEM = _LIST_CONTEXT // 2
 _STARTS_WITH_NAME = re.compile(r"^ ?[A-Zァ-ヺ一-鿿]")
 _ENDS_IN_NAME = re.compile(r"(?:\b[A-Z]\S*|[ァ-ー一-鿿])$")
@@ -34,12 +37,14 @@ def in_name_list(text: str, first: tuple[int, int], second: tuple[int, int]) -> 
     between = text[first[1] - 1] + BRACKETED.sub("", text[first[1] : second[0]]) + text[second[0]]
     for separator, fewest in _KINDS_OF_LIST:
         items = separator.split(between)
-        if len(items) == 1 or not all(map(_is_item, items)):
+        if len(items) == 1 or not all(map(_is_item, items)) or _TIED.search(between):
             continue
         before = separator.split(BRACKETED.sub("", text[max(0, first[0] - _LIST_CONTEXT) : first[0]]))
         after = separator.split(BRACKETED.sub("", text[second[1] : second[1] + _LIST_CONTEXT]))
         beyond = _further_items(before[::-1], _ENDS_IN_NAME) + _further_items(after, _STARTS_WITH_NAME)
-        if len(items) + beyond >= fewest:
+        # An age between two names is no name: Alma Brandt, 40, Ashford, Conn.
+        numbers = sum(1 for item in items[1:-1] if _NUMBER.fullmatch(item))
+        if len(items) - numbers + beyond >= fewest:
             return True
     return False
 

@@ -22,6 +22,11 @@ def span_of(name, text):
         ("竹原・阿久根市長、橋下・大阪市長、門川・京都市長、林・横浜市長", "橋下", "大阪", False),
         ("Japan Prime Minister Ito Visits Peru And Chile", "Japan", "Ito", False),
         ("Members: Chile, Peru, el Salvador, Japan, Laos, Fiji", "Japan", "Laos", True),
+        ("Alma Brandt, 40, of Ashford, Conn., was elected.", "Alma Brandt", "Ashford", False),
+        ("Alma Brandt, 40, Ashford, Conn., was elected.", "Alma Brandt", "Ashford", False),
+        ("Brandt, Mayor of Ashford, Keel, Mayor of Brimley", "Brandt", "Ashford", False),
+        ("Brandt, Mayor of Ashford, Keel, Mayor of Brimley", "Ashford", "Keel", True),
+        ("当選は山田太郎、40歳、横浜市、会社員。", "山田太郎", "横浜市", False),
         ("Home | Japan | Peru | Chile | About", "Japan", "Chile", True),
     ],
 )
