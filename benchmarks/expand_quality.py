@@ -4,37 +4,38 @@ import re
 import statistics
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from contextlib import ExitStack
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
-from unittest.mock import patch
 
 from analysis.corpus.reader import Corpus
 from analysis.evaluate.sets import average_precision
+from analysis.expand.affixes import affix_list
 from analysis.expand.options import ExpandOptions
+from analysis.expand.pipeline import lists_for, query_of, ranked_results
 from analysis.expand.rounds import expand_in_rounds
+from analysis.ranking.parameters import FITTED, Parameters
+from analysis.ranking.records import Form, PageLists
+from analysis.ranking.table import ListTable
+from analysis.records.given import NO_REVIEW
 from benchmarks.harness import cached_corpus, data_parser, print_table
 
 TOP = 300
-# Each part of `auto`, and what stands in its place to switch it off.
-ABLATIONS: dict[str, dict[str, Any]] = {
-    "common wrappers": {"lists.CUTTERS": ()},
-    "learnt wrappers": {"lists._MOST_WRAPPERS": 0},
-    "running text and separators": {"lists.enumeration": lambda *_: [], "lists.splitters_beside": lambda *_: []},
-    "lists that span boxes": {"lists._Reader._groups_of": lambda *_: []},
-    "tidying": {"tidy._DECORATIONS": ()},
-    "trust in a list's form": {
-        f"lists.{name}": 0 for name in ("_WHOLE_LINES", "_TABLE_COLUMN", "_LEARNT", "_UNLIKE_NAMES")
-    },
-    "the doubt of short lists": {"consensus._TOO_SHORT": 0},
-    "the seeds' places": {"consensus._STRETCH": 0},
-    "the doubt of odd shapes and column titles": {"consensus._ODD_SHAPE": 1, "consensus._COLUMN_TITLE": 1},
-    "the best cut of a part": {"table.ListTable.against_best_of_part": lambda _, by_row: 1 + 0 * by_row},
-    "company": {"consensus._with_company": lambda scores, _: scores},
-    "shared affixes": {"pipeline.affix_list": lambda *_: []},
-    "merging by link": {"entities._usual_targets": lambda *_: {}},
+KINDS_OF_LIST: dict[str, Callable[[Form], object]] = {
+    "learnt wrappers": lambda form: form.learnt,
+    "lists within a line": lambda form: form.within_a_line,
+    "lists under several titles": lambda form: form.log_titles,
+    "marked parts of lists": lambda form: form.part,
+    "shared affixes": lambda form: form.shared_affix,
+}
+WITHOUT_A_PARAMETER = {
+    "the prior from a list's form": replace(FITTED, form=Form()),
+    "the doubt of short lists": replace(FITTED, inverse_size=0),
+    "the seeds' places": replace(FITTED, stretch=0),
+    "the doubt of odd shapes and first rows": replace(FITTED, odd_shape=1, first_row=1),
+    "co-occurrence": replace(FITTED, cooccurrence=0),
 }
 
 
@@ -57,12 +58,12 @@ def cases(data: Path) -> Iterator[Case]:
         yield Case(category, seeds, rows(f"{category}.txt"))
 
 
+def plain(name: str) -> str:
+    return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", name).casefold())
+
+
 def scored(case: Case, ranked: Sequence[str], members: int = 0) -> Scores:
     """Stricter than the papers: the seeds, and repeats of an entity, count for nothing."""
-
-    def plain(name: str) -> str:
-        return re.sub(r"[\W_]+", "", unicodedata.normalize("NFKC", name).casefold())
-
     entity_of = {plain(name): number for number, names in enumerate(case.gold) for name in names}
     seen = {entity_of[plain(seed)] for seed in case.seeds}
     wanted = len(case.gold) - len(seen)
@@ -72,8 +73,25 @@ def scored(case: Case, ranked: Sequence[str], members: int = 0) -> Scores:
         if entity not in seen:
             seen |= {entity} - {None}
             entities.append(entity)
-            chosen += [entity is not None] * (rank < members)
+            if rank < members:
+                chosen.append(entity is not None)
     return Scores(average_precision(entities, wanted), 2 * sum(chosen) / (len(chosen) + wanted))
+
+
+def mean_of(scores: Sequence[Scores]) -> Scores:
+    return Scores(*map(statistics.mean, zip(*scores, strict=True)))
+
+
+def gathered(corpus: Corpus, case: Case) -> list[PageLists[str]]:
+    pages = lists_for(corpus, query_of(case.seeds, ExpandOptions(), NO_REVIEW), case.seeds, "auto", ())
+    return pages + affix_list(case.seeds, pages)
+
+
+def ranked_with(parameters: Parameters, case: Case, table: ListTable[str]) -> Scores:
+    options = ExpandOptions(top=TOP)
+    query = query_of(case.seeds, options, NO_REVIEW)
+    rows = ranked_results(table, query, options, 0, parameters)[0] if table.marks(query.seeds).any() else []
+    return scored(case, [row.name for row in rows], sum(row.member for row in rows))
 
 
 def measure(folder: Path, data: Path, seeds: int = 3, **options: Any) -> dict[str, Scores]:
@@ -85,16 +103,20 @@ def measure(folder: Path, data: Path, seeds: int = 3, **options: Any) -> dict[st
         scores = scored(case, [row.name for row in rows], sum(row.member for row in rows))
         by_language[case.category.partition("-")[0]].append(scores)
     by_language["all"] = [scores for language in list(by_language.values()) for scores in language]
-    return {
-        language: Scores(*map(statistics.mean, zip(*found, strict=True))) for language, found in by_language.items()
-    }
+    return {language: mean_of(found) for language, found in by_language.items()}
 
 
-def without(part: str, folder: Path, data: Path) -> Scores:
-    with ExitStack() as stack:
-        for name, value in ABLATIONS[part].items():
-            stack.enter_context(patch(f"analysis.expand.{name}", value))
-        return measure(folder, data)["all"]
+def ablations(folder: Path, data: Path) -> Iterator[tuple[object, ...]]:
+    scores = defaultdict(list)
+    with Corpus(folder) as corpus:
+        for case in cases(data):
+            pages = gathered(corpus, case)
+            for kind, is_of_kind in KINDS_OF_LIST.items():
+                rest = [replace(p, lists=tuple(one for one in p.lists if not is_of_kind(one.form))) for p in pages]
+                scores[kind].append(ranked_with(FITTED, case, ListTable(rest)))
+            for part, parameters in WITHOUT_A_PARAMETER.items():
+                scores[part].append(ranked_with(parameters, case, ListTable(pages)))
+    return ((part, *mean_of(found)) for part, found in scores.items())
 
 
 def main(data: Path) -> None:
@@ -102,7 +124,7 @@ def main(data: Path) -> None:
     methods = {method: measure(folder, data, method=method) for method in ("auto", "bayes", "seal", "synonome")}
     rows = [(name, *(f"{s.precision:.3f} / {s.f1:.3f}" for s in found.values())) for name, found in methods.items()]
     print_table("Methods: MAP / F1", ["method", *methods["auto"]], rows)
-    print_table("auto without each part", ["without", "MAP", "F1"], ((p, *without(p, folder, data)) for p in ABLATIONS))
+    print_table("auto without each part", ["without", "MAP", "F1"], ablations(folder, data))
     settings = [(1, 1), (2, 1), (3, 2), (3, 5)]
     steered = ((seeds, rounds, *measure(folder, data, seeds, rounds=rounds)["all"]) for seeds, rounds in settings)
     print_table("Seeds and rounds", ["seeds", "rounds", "MAP", "F1"], steered)
