@@ -32,7 +32,7 @@ KINDS_OF_LIST: dict[str, Callable[[Form], object]] = {
 }
 WITHOUT_A_PARAMETER = {
     "the prior from a list's form": replace(FITTED, form=Form()),
-    "the doubt of short lists": replace(FITTED, inverse_size=0),
+    "the doubt of short lists": replace(FITTED, standing=FITTED.standing._replace(inverse_size=0, only_seeds=0)),
     "the seeds' places": replace(FITTED, stretch=0),
     "the doubt of odd shapes and first rows": replace(FITTED, odd_shape=1, first_row=1),
     "co-occurrence": replace(FITTED, cooccurrence=0),

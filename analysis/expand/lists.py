@@ -32,7 +32,7 @@ from analysis.text.fold import is_unspaced
 _SHORTEST_LIST = 3
 _LINES_A_NAME = 8  # in one group, these show how a name is written there; more only cost time
 _LONGEST_ITEM, _LONGEST_LINK = 300, 40  # a longer line is a paragraph, unless links fill it
-_FEW = 0.3
+_FEW, _UNIQUE = 0.3, 0.95  # shares of a list's items
 _INDEX_LETTER = re.compile(r".?行?|\w ?[-–〜～] ?\w")
 _COMMAS = re.compile("[、，,;；]| and | or |及び|[とや]")
 
@@ -151,7 +151,8 @@ class ListReader:
         yield from self._cut(scope, cutters, fits)
         if cutters and present == self.keys:
             for part in marked_parts(self.page.layout, groups, blocks, {block: self.places[block] for block in known}):
-                yield from self._cut(self._scope(groups, part, form._replace(part=1)), cutters, fits)
+                marked = form._replace(part=1, log_rival_marks=log(part.rivals))
+                yield from self._cut(self._scope(groups, part.blocks, marked), cutters, fits)
         if len(present) >= 2 and not any(present <= fits[cutter] for cutter in cutters):
             examples = simplified(self.page.layout.lines(known))
             for wrapper in learnt_wrappers(examples, occurrences_of(examples, spellings.items()), len(present)):
@@ -200,7 +201,11 @@ class ListReader:
         self._listed[scope.markup] |= names
         odd = frozenset(filter(None, map(self.tidy.unlike.get, names.values())))
         form = form._replace(
-            log_alike=log_share(len(names) - len(odd), len(names)), log_distinct=log_share(len(names), len(texts))
+            unique_column=form.table_column and len(names) >= _UNIQUE * len(texts),
+            menu_options=group.tags.endswith("<option>"),
+            links=wrapper[0].endswith(LINK),
+            log_alike=log_share(len(names) - len(odd), len(names)),
+            log_distinct=log_share(len(names), len(texts)),
         )
         headers = frozenset(self.tidy[other.label][0] for other in scope.groups if group.is_column)
         signature = crc32(f"{group.tags}{group.heading}{unmarked(scope.text)}".encode())

@@ -1,9 +1,10 @@
 """Which blocks of a page may be one list with the blocks that hold known names."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator
 from itertools import chain
+from typing import NamedTuple
 
 from analysis.lists.pages import Places
 from analysis.page.layout import Group, Layout, Role
@@ -11,6 +12,14 @@ from analysis.page.markup import plain
 
 _SIGNS = re.compile(r"[*＊※†‡§♦★☆●○◎■□◆◇▲△✓]+|(?<=[(（])[^\d()（）]{1,20}(?=[)）])")
 _WIDEST_TABLE = 30  # further columns are only more chances for the seeds to agree by accident
+
+Mark = tuple[int, str]  # its kind, which for a value is its column, and its text
+Marks = Callable[[int], Iterable[Mark]]  # by block
+
+
+class Part(NamedTuple):
+    blocks: list[int]
+    rivals: int  # how many marks of its kind the list has, any of which the names might have shared by chance
 
 
 def scopes_around(layout: Layout, hits: Collection[int]) -> list[tuple[int, ...]]:
@@ -34,6 +43,8 @@ def scopes_around(layout: Layout, hits: Collection[int]) -> list[tuple[int, ...]
 
 def _neighbourhoods(group: Group) -> Iterator[Hashable]:
     yield group.path, "column", group.column
+    if group.is_column and group.label:
+        yield group.path, "title", group.label
     if group.box:
         yield group.path, "box", group.box
         yield group.path, "box", group.box, group.column
@@ -41,14 +52,13 @@ def _neighbourhoods(group: Group) -> Iterator[Hashable]:
         yield group.path, "within", group.outer_box
 
 
-def marked_parts(layout: Layout, groups: list[Group], blocks: list[int], places: Places) -> Iterator[list[int]]:
+def marked_parts(layout: Layout, groups: list[Group], blocks: list[int], known: Places) -> Iterator[Part]:
     """The parts of a list that are marked as all of its known names are.
 
     A mark is a sign or a remark beside an item, its row's colour or section, or the value in another column.
     """
     lines = layout.markup
-    known = {block: places[block] for block in blocks if block in places}
-    yield from _alike(blocks, known, lambda block: _SIGNS.findall(plain(lines[block])))
+    yield from _alike(blocks, known, lambda block: [(0, sign) for sign in _SIGNS.findall(plain(lines[block]))])
     if not groups[0].is_column or len({group.column for group in groups}) > 1:
         return
     column, section = groups[0].column, ""
@@ -58,7 +68,7 @@ def marked_parts(layout: Layout, groups: list[Group], blocks: list[int], places:
             section = lines[min(cells.values())[0]]
         rows |= dict.fromkeys(cells.get(column, ()), (section, style, cells))
 
-    def marks(block: int, only: Collection[int] = range(_WIDEST_TABLE)) -> Iterator[tuple[int, str]]:
+    def marks(block: int, only: Collection[int] = range(_WIDEST_TABLE)) -> Iterator[Mark]:
         section, style, cells = rows.get(block, ("", "", {}))
         yield from ((number, text) for number, text in ((-1, section), (-2, style)) if text)
         yield from ((other, plain(lines[cells[other][0]])) for other in only if other != column and other in cells)
@@ -67,17 +77,19 @@ def marked_parts(layout: Layout, groups: list[Group], blocks: list[int], places:
     yield from _alike(blocks, known, lambda block: marks(block, shared))
 
 
-def _shared(known: Places, marks: Callable[[int], Iterable[Hashable]]) -> set:
-    by_key: dict[str, set[Hashable]] = defaultdict(set)
+def _shared(known: Places, marks: Marks) -> set[Mark]:
+    by_key: dict[str, set[Mark]] = defaultdict(set)
     for block, names in known.items():
         for key in names:
             by_key[key].update(marks(block))
     return set.intersection(*by_key.values()) if len(by_key) > 1 else set()
 
 
-def _alike(blocks: list[int], known: Places, marks: Callable[[int], Iterable[Hashable]]) -> Iterator[list[int]]:
-    parts: dict[Hashable, list[int]] = {mark: [] for mark in sorted(_shared(known, marks))}
-    for block in blocks if parts else ():
-        for mark in parts.keys() & marks(block):
+def _alike(blocks: list[int], known: Places, marks: Marks) -> Iterator[Part]:
+    shared = sorted(_shared(known, marks))
+    parts: dict[Mark, list[int]] = defaultdict(list)
+    for block in blocks if shared else ():
+        for mark in set(marks(block)):
             parts[mark].append(block)
-    return (part for part in parts.values() if len(part) < len(blocks))
+    rivals = Counter(kind for kind, _ in parts)
+    return (Part(parts[mark], rivals[mark[0]]) for mark in shared if len(parts[mark]) < len(blocks))

@@ -6,7 +6,7 @@ from collections.abc import Collection
 
 from analysis.lists.tidy import Tidier
 from analysis.page.layout import Group
-from analysis.page.markup import INLINE, LINK
+from analysis.page.markup import LINK
 from analysis.text.names import key_of
 
 _NEARLY_ALL = 0.8
@@ -42,8 +42,7 @@ def _is_filler(counts: list[tuple[str, int]], names: dict[str, str], texts: list
     name, usual = names[key], _NEARLY_ALL * (rows - count)
     return (
         (" " not in name and sum(" " in other for other in names.values()) >= usual)
-        or (f"{LINK}{name}" not in lines and lines.count(LINK) >= usual)
-        or lines.count(f"\n{INLINE}") == lines.count(f"\n{INLINE}{name}") > 0
+        or (f"\n{name}\n" in lines and f"{LINK}{name}" not in lines and lines.count(f"\n{LINK}") >= usual)
         or count > max(2, rows / 10)
     )
 

@@ -20,7 +20,7 @@ def wrapped_lines(items: Sequence[Sequence[str]]) -> Iterator[tuple[int, int]]:
     The items of one line show what a whole name is like. Lines that are whole names themselves stay apart.
     """
     models = [lines[0] for lines in items if len(lines) == 1]
-    ending = _usual([model[-1] for model in models if is_unspaced(model[-1])], len(models))
+    ending = usual_ending(models)
     has_words = _usual([" " if " " in model else "" for model in models], len(models))
     for item, lines in enumerate(items):
         for line in range(1, len(lines)):
@@ -32,6 +32,11 @@ def wrapped_lines(items: Sequence[Sequence[str]]) -> Iterator[tuple[int, int]]:
                 or (has_words and len(lines) == 2 and first.isalpha() and second.isalpha() and second.istitle())
             ):
                 yield item, line
+
+
+def usual_ending(texts: Sequence[str]) -> str:
+    """The Japanese character, such as 市, that ends most of a column's texts; or nothing."""
+    return _usual([text[-1] for text in texts if is_unspaced(text[-1])], len(texts))
 
 
 def _usual(values: list[str], among: int) -> str:

@@ -36,6 +36,11 @@ def is_hidden(attributes: Mapping[str, str]) -> bool:
     return "hidden" in attributes or ("style" in attributes and _HIDING_STYLE.search(attributes["style"]) is not None)
 
 
+def is_link_to_here(attributes: Mapping[str, str]) -> bool:
+    """In a list of links, the page's own name is left unlinked, yet it is one of the list."""
+    return "aria-current" in attributes or "selflink" in attributes.get("class", "")
+
+
 @lru_cache(maxsize=4096)
 def _hides(classes: str) -> bool:
     # With a colon, as in `hidden md:inline`, the classes say from which width on it is shown.

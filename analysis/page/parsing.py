@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from lxml import etree
 
 from analysis import limits
-from analysis.page.elements import BLOCKS, BOXES, INLINES, UNSEEN, is_hidden, role_of, step_of
+from analysis.page.elements import BLOCKS, BOXES, INLINES, UNSEEN, is_hidden, is_link_to_here, role_of, step_of
 from analysis.page.embedded import json_values
 from analysis.page.layout import Role
 from analysis.page.markup import DETAIL, DETAIL_END, INLINE, INLINE_END, LINK, LINK_END, RUBY, plain
@@ -86,8 +86,9 @@ class Parse:
         elif tag in UNSEEN or tag == "rt" or (attributes and is_hidden(attributes)):
             self._unseen, self._unseen_from = 1, len(parts)
             self._unseen_kind = attributes.get("type", "") if tag == "script" else tag
-        elif tag == "a" and 0 < len(address := attributes.get("href", "")) <= _LONGEST_ADDRESS:
-            self._link, self._link_blocks = f"{LINK}{DETAIL}{''.join(address.split())}{DETAIL_END}", 0
+        elif (tag == "a" and "href" in attributes) or (attributes and is_link_to_here(attributes)):
+            address = "".join(attributes.get("href", "")[:_LONGEST_ADDRESS].split())
+            self._link, self._link_blocks = f"{LINK}{DETAIL}{address}{DETAIL_END}", 0
             parts.append(self._link)
             opened.append(LINK_END)
         elif tag in INLINES:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import accumulate, pairwise
 
+from analysis.page.cells import usual_ending
 from analysis.page.layout import Role
 from analysis.page.markup import DETAIL, DETAIL_END, INLINE
 
@@ -108,14 +109,19 @@ def _is_below(row: ParsedRow, first: ParsedRow) -> bool:
 
 
 def _has_titles(rows: Sequence[ParsedRow], lines: Sequence[dict[int, str]], first: int) -> bool:
-    """Whether an unmarked first row has words above a column of numbers, or two tiers."""
+    """Whether an unmarked first row has two tiers, has words above a column of numbers, or ends unlike the rest."""
     if len(rows) < first + 4 or any(map(_NUMBER.fullmatch, lines[first].values())):
         return False
     if rows[first].widths and _is_below(rows[first + 1], rows[first]):
         return True
-    below = lines[first + 1 : first + 4]
+    below = lines[first + 1 : first + 9]
+    if not "".join(lines[first].values()).isascii():
+        endings = [(text, usual_ending([line.get(c, " ") for line in below])) for c, text in lines[first].items()]
+        conforms = [text.endswith(ending) for text, ending in endings if ending]
+        if len(conforms) > 1 and not any(conforms):
+            return True
     worded = (column for column, text in lines[first].items() if text[0].isalpha())
-    return any(all(_NUMBER.fullmatch(line.get(column, "")) for line in below) for column in worded)
+    return any(all(_NUMBER.fullmatch(line.get(column, "")) for line in below[:3]) for column in worded)
 
 
 def _value(text: str) -> float:

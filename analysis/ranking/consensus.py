@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from analysis.ranking.parameters import FITTED, Parameters
-from analysis.ranking.records import Item
+from analysis.ranking.records import Form, Item
 from analysis.ranking.table import ListTable, Numbers
 
 # The cut lies between these scores: no few lists make a member, and what half of the evidence has is one.
@@ -66,16 +66,20 @@ def consensus(
     return Ranking(np.maximum(scores, is_seed + is_right), weights)
 
 
+def list_features(table: ListTable[Item], is_seed: Numbers, form_weights: Form) -> Numbers:
+    """By row: the fields of `Form`, and then those of `Standing`."""
+    seeds, sizes = is_seed.sum(), table.sizes
+    standing = (seeds - table.row_sums(is_seed), 10 / sizes, sizes <= seeds + 1, np.log(table.copies))
+    return np.column_stack([table.best_forms(form_weights), *standing])
+
+
 def log_odds(table: ListTable[Item], is_seed: Numbers, parameters: Parameters) -> Numbers:
-    """By row: the prior that it is the category, plus the log likelihood of the seeds.
+    """By row: a log-linear prior that it is the category, plus the log likelihood of the seeds.
 
     Drawing n seeds from a list of length s has the chance 1 / s ** n, which favours the tightest list.
     """
-    seeds, held = is_seed.sum(), table.row_sums(is_seed)
-    prior = table.trust + table.best_of_forms(parameters.form)
-    prior += parameters.log_copies * np.log(table.copies) + parameters.inverse_size / table.sizes
-    likelihood = parameters.missed_seed * (seeds - held) - seeds * np.log(table.sizes)
-    return np.where(held > 0, prior + likelihood, -np.inf)
+    prior = table.trust + list_features(table, is_seed, parameters.form) @ (parameters.form + parameters.standing)
+    return np.where(table.row_sums(is_seed) > 0, prior - is_seed.sum() * np.log(table.sizes), -np.inf)
 
 
 def _posterior(table: ListTable[Item], log_odds: Numbers) -> Numbers:

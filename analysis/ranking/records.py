@@ -15,6 +15,9 @@ class Form(NamedTuple):
 
     whole_lines: float = 0  # each item is all of its block
     table_column: float = 0  # a column is mostly a sample, such as the venues of some matches
+    unique_column: float = 0  # but not one that never repeats a name
+    menu_options: float = 0  # a form offers more choices than the category has
+    links: float = 0  # the links of some lines, whatever they are links to
     log_titles: float = 0  # how many headings and column titles it stands under
     other_headings: float = 0  # it goes on under other headings than the one that has all the known names
     learnt: float = 0  # a wrapper that was fitted to the seeds holds them whatever it means
@@ -22,7 +25,17 @@ class Form(NamedTuple):
     log_distinct: float = 0  # the share of items that are no repeat
     within_a_line: float = 0
     part: float = 0  # the rows or items of a longer list that are marked as the seeds are
+    log_rival_marks: float = 0  # how many other such parts the list has
     shared_affix: float = 0  # no page's list, but the listed names that start or end as all the seeds do
+
+
+class Standing(NamedTuple):
+    """The features of a list that come from the seeds and the other lists, or else the weight of each."""
+
+    missed_seeds: float = 0
+    inverse_size: float = 0  # ten over its length: a few names are an example, not a category
+    only_seeds: float = 0  # it has at most one name besides them
+    log_copies: float = 0  # how many pages have just this list, mirrors aside
 
 
 def log_share(count: int, among: int) -> float:

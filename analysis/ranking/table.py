@@ -60,10 +60,12 @@ class ListTable(Generic[Item]):
         marks[[self.numbers[key] for key in keys if key in self.numbers]] = 1
         return marks
 
-    def best_of_forms(self, weights: Form) -> Numbers:
-        """By row: the score of the best form that any page gives it."""
-        scores = np.array([sighting.found.form for seen in self.sightings for sighting in seen], float) @ weights
-        return np.maximum.reduceat(scores, np.cumsum([0, *map(len, self.sightings[:-1])]))
+    def best_forms(self, weights: Form) -> Numbers:
+        """By row: the features of the best form that any page gives it."""
+        forms = np.array([sighting.found.form for seen in self.sightings for sighting in seen], float)
+        counts = list(map(len, self.sightings))
+        order = np.lexsort((forms @ weights, np.repeat(np.arange(len(counts)), counts)))
+        return forms[order[np.cumsum(counts) - 1]]
 
     def row_sums(self, by_key: Numbers) -> Numbers:
         return np.bincount(self.entry_rows, by_key[self.entry_keys], len(self.sizes)).astype(float)
