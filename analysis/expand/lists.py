@@ -8,7 +8,7 @@ from math import log
 from typing import NamedTuple
 from zlib import crc32
 
-from analysis.expand.scopes import marked_parts, scopes_around
+from analysis.expand.scopes import blocks_of, marked_parts, scopes_around
 from analysis.lists.cutters import (
     CUTTERS,
     FIRST_LINE,
@@ -146,13 +146,12 @@ class ListReader:
             log_titles=log(len({(group.heading, group.label) for group in groups})),
             other_headings=self._is_wider_than_its_heading(groups),
         )
-        blocks = [block for group in groups for block in group.blocks]
+        blocks = blocks_of(self.page.layout, groups)
         scope = self._scope(groups, blocks, form)
         yield from self._cut(scope, cutters, fits)
         if cutters and present == self.keys:
             for part in marked_parts(self.page.layout, groups, blocks, {block: self.places[block] for block in known}):
-                marked = form._replace(part=1, log_rival_marks=log(part.rivals))
-                yield from self._cut(self._scope(groups, part.blocks, marked), cutters, fits)
+                yield from self._cut(self._scope(groups, part, form._replace(part=1)), cutters, fits)
         if len(present) >= 2 and not any(present <= fits[cutter] for cutter in cutters):
             examples = simplified(self.page.layout.lines(known))
             for wrapper in learnt_wrappers(examples, occurrences_of(examples, spellings.items()), len(present)):

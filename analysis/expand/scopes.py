@@ -1,25 +1,19 @@
 """Which blocks of a page may be one list with the blocks that hold known names."""
 
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator
 from itertools import chain
-from typing import NamedTuple
 
 from analysis.lists.pages import Places
 from analysis.page.layout import Group, Layout, Role
 from analysis.page.markup import plain
 
-_SIGNS = re.compile(r"[*＊※†‡§♦★☆●○◎■□◆◇▲△✓]+|(?<=[(（])[^\d()（）]{1,20}(?=[)）])")
+_SIGNS = re.compile(r"[*＊※†‡§♦★☆●○◎■□◆◇▲△✓]+|(?:(?<= \()|(?<=（))[^\d()（）]{1,20}(?=[)）])")
 _WIDEST_TABLE = 30  # further columns are only more chances for the seeds to agree by accident
 
 Mark = tuple[int, str]  # its kind, which for a value is its column, and its text
 Marks = Callable[[int], Iterable[Mark]]  # by block
-
-
-class Part(NamedTuple):
-    blocks: list[int]
-    rivals: int  # how many marks of its kind the list has, any of which the names might have shared by chance
 
 
 def scopes_around(layout: Layout, hits: Collection[int]) -> list[tuple[int, ...]]:
@@ -52,7 +46,21 @@ def _neighbourhoods(group: Group) -> Iterator[Hashable]:
         yield group.path, "within", group.outer_box
 
 
-def marked_parts(layout: Layout, groups: list[Group], blocks: list[int], known: Places) -> Iterator[Part]:
+def blocks_of(layout: Layout, groups: list[Group]) -> list[int]:
+    """With those of any list that stands in a column in place of a cell's one name."""
+    blocks = [block for group in groups for block in group.blocks]
+    columns = {(group.box, group.column) for group in groups if group.is_column}
+    holding = {(group.outer_box, group.column) for group in layout.groups if columns and group.tags.endswith("<li>")}
+    own = set(blocks)
+    for box, column in sorted(columns & holding):
+        for cell in (row.cells[column] for row in layout.rows(box) if column in row.cells):
+            if own.isdisjoint(cell) and layout.groups[layout.group_numbers[cell[0]]].tags.endswith("<li>"):
+                blocks += cell
+                own.update(cell)
+    return blocks
+
+
+def marked_parts(layout: Layout, groups: list[Group], blocks: list[int], known: Places) -> Iterator[list[int]]:
     """The parts of a list that are marked as all of its known names are.
 
     A mark is a sign or a remark beside an item, its row's colour or section, or the value in another column.
@@ -85,11 +93,10 @@ def _shared(known: Places, marks: Marks) -> set[Mark]:
     return set.intersection(*by_key.values()) if len(by_key) > 1 else set()
 
 
-def _alike(blocks: list[int], known: Places, marks: Marks) -> Iterator[Part]:
+def _alike(blocks: list[int], known: Places, marks: Marks) -> Iterator[list[int]]:
     shared = sorted(_shared(known, marks))
     parts: dict[Mark, list[int]] = defaultdict(list)
     for block in blocks if shared else ():
         for mark in set(marks(block)):
             parts[mark].append(block)
-    rivals = Counter(kind for kind, _ in parts)
-    return (Part(parts[mark], rivals[mark[0]]) for mark in shared if len(parts[mark]) < len(blocks))
+    return (parts[mark] for mark in shared if len(parts[mark]) < len(blocks))

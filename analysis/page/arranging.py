@@ -130,13 +130,18 @@ class Arrangement:
                 path, tags = paths.setdefault(key[:3], len(paths)), f"<{'><'.join(element.path.tags)}>"
                 label = element.kind if role is Role.DATA else self._label(box.number, column, row)
                 self.groups.append(Group(path, column, box.number, box.outer, tags, heading, label, role.value, []))
+            elif place is previous or (row and self._is_in_the_cell_before(block, number)):
+                self.markup[block] = BREAK + self.markup[block]
             self.groups[number].blocks.append(block)
             self._group_numbers.append(number)
-            if place is previous:
-                self.markup[block] = BREAK + self.markup[block]
             previous = place
             if is_heading:
                 heading = self.texts[block][:_LONGEST_TITLE]
+
+    def _is_in_the_cell_before(self, block: int, group: int) -> bool:
+        """A cell's paragraphs are its lines, as if a <br> parted them."""
+        is_next = self._group_numbers[-1] == group and self.places[block - 1][3] is self.places[block][3]
+        return is_next and self.groups[group].is_column
 
     def _label(self, box: int, column: int, row: ParsedRow | None) -> str:
         if box in self._tables:

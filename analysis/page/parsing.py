@@ -202,7 +202,8 @@ class Parse:
         is_nested_section = (
             tag == parent.tag and classes and classes.rstrip("123456") == parent.classes.rstrip("123456")
         )
-        if tag not in _WRAPPERS and not is_nested_section:
+        is_line_of_a_cell = tag == "p" and parent.tag in ("td", "th")
+        if not (tag in _WRAPPERS or is_nested_section or is_line_of_a_cell):
             self._count += 1
             path = path.setdefault(step, Path(self._count, (*path.tags[-2:], step)))
         role = Role.DATA if tag == "data" else role_of(tag, classes) or parent.role

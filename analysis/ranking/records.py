@@ -25,7 +25,6 @@ class Form(NamedTuple):
     log_distinct: float = 0  # the share of items that are no repeat
     within_a_line: float = 0
     part: float = 0  # the rows or items of a longer list that are marked as the seeds are
-    log_rival_marks: float = 0  # how many other such parts the list has
     shared_affix: float = 0  # no page's list, but the listed names that start or end as all the seeds do
 
 

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import islice, product
 from typing import NamedTuple
 
@@ -66,7 +67,7 @@ def _readings(page: ExamplesPage, text: str, group: Group) -> Iterator[Reading]:
         first, second = spellings[::-1] if middle.swapped else spellings
         stops = _stops(first), _stops(second)
         for left, right in _ends(text, middles[middle], stops):
-            texts = list(_wrapped(text, (left, middle.text, right), stops))
+            texts = list(dict.fromkeys(_wrapped(text, (left, middle.text, right), stops)))
             names = [
                 (name_beside(a, first[0], at_start=False), name_beside(b, second[0], at_start=True)) for a, b in texts
             ]
@@ -131,7 +132,12 @@ def _ends(text: str, meetings: list[Occurrence], stops: tuple[str, str]) -> list
 
 
 def _first_piece(text: str, stops: str) -> str:
-    return re.split(f"[{re.escape(stops)}]", text, maxsplit=1)[0]
+    return _splitter(stops).split(text, 1)[0]
+
+
+@lru_cache(maxsize=16)
+def _splitter(stops: str) -> re.Pattern[str]:
+    return re.compile(f"[{re.escape(stops)}]")
 
 
 def _last_piece(text: str, stops: str) -> str:
