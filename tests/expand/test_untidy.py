@@ -138,5 +138,5 @@ def test_pairs_in_embedded_json(corpus_of):
 
 def test_thousands_of_tall_cells_hide_no_pair(corpus_of):
     wanted = list(zip(PEOPLE, TOWNS, strict=True))
-    found = pairs_like(corpus_of([table(PEOPLE, "<tr><td rowspan=1000>1" * 4000)]), wanted[:3])
+    found = pairs_like(corpus_of([table(PEOPLE, "<tr><td rowspan=1000>-" * 4000)]), wanted[:3])
     assert {(pair.e1, pair.e2) for pair in found.pairs if pair.member} == set(wanted)
