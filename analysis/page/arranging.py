@@ -75,7 +75,7 @@ class Arrangement:
         for block, (_, box, column, row, hidden) in enumerate(self.places):
             if row and column in row.cells:
                 row.cells[column].append(block)
-                row.is_hidden = hidden and box is row.box and box in self._hiding
+                row.is_hidden = hidden and row.box == box.number and box in self._hiding
         tables = {}
         for table in self._parse.tables:
             for row in table.rows:
@@ -120,7 +120,7 @@ class Arrangement:
             is_heading = element.tag in HEADINGS
             if is_heading or element.role is Role.DATA:
                 heading = ""
-            role = row.role if row and row.role and row.box is box else element.role
+            role = row.role if row and row.role and row.box == box.number else element.role
             if hidden and box in self._hiding:
                 role = Role.HIDDEN
             key = (element.path.number, element.kind, role, box.number, column, heading)

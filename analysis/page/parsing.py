@@ -40,11 +40,12 @@ class Path(dict[str, "Path"]):
 class Element(dict[tuple[str, str, str], "Element"]):
     """All the block elements with one chain of tags, classes and ids."""
 
-    __slots__ = ("classes", "kind", "number", "path", "role", "tag")
+    __slots__ = ("classes", "is_preformatted", "kind", "number", "path", "role", "tag")
 
     def __init__(self, number: int, tag: str, classes: str, path: Path, role: Role) -> None:
         self.number, self.tag, self.classes, self.path, self.role = number, tag, classes, path, role
         self.kind = classes if tag in _TOLD_BY_CLASS else ""
+        self.is_preformatted = "pre" in path.tags
 
 
 # Where a block stands: its element, box, column, row, and whether its row or item is hidden.
@@ -92,8 +93,10 @@ class Parse:
             parts.append(self._link)
             opened.append(LINK_END)
         elif tag in INLINES:
-            opened.append(len(parts) if tag == "sup" or "aria-hidden" in attributes else INLINE_END)
-            parts.append(f"{INLINE}{DETAIL}{step_of(tag, attributes.get('class', ''))}{DETAIL_END}")
+            opened.append(len(parts) if tag == "sup" or (attributes and "aria-hidden" in attributes) else INLINE_END)
+            parts.append(
+                f"{INLINE}{DETAIL}{step_of(tag, attributes.get('class', '')) if attributes else tag}{DETAIL_END}"
+            )
         elif tag == "ruby":
             parts.append(RUBY)
             opened.append(RUBY)
@@ -129,17 +132,20 @@ class Parse:
             self._read_json(script)
 
     def _end_block(self) -> None:
-        text = "".join(self._parts)
-        self._parts.clear()
+        parts = self._parts
+        if len(parts) == 1 and parts[0].isspace():  # as between most tags
+            parts.clear()
+            return
+        text = "".join(parts)
+        parts.clear()
         if self._link and self._link_blocks < _BLOCKS_A_LINK:
             # A link around a whole card is the link of each block in it.
             self._link_blocks += 1
-            self._parts.append(self._link)
+            parts.append(self._link)
             text += LINK_END
-        if not text.isspace():
-            for line in text.split("\n") if "pre" in self._place[0].path.tags else (text,):
-                self.blocks.append(line)
-                self.places.append(self._place)
+        for line in text.split("\n") if self._place[0].is_preformatted else (text,):
+            self.blocks.append(line)
+            self.places.append(self._place)
 
     def _end_unseen(self) -> None:
         parts, kind = self._parts, self._unseen_kind
@@ -171,8 +177,8 @@ class Parse:
         parent, box, column, row, hidden = self._place
         key = (tag, attributes.get("class", ""), attributes.get("id", "")) if attributes else (tag, "", "")
         if tag == "td" or tag == "th":
-            if row is not None and row.box is box:
-                column = row.add_cell(tag, attributes)
+            if row is not None and row.box == box.number:
+                column = row.add_cell(box, tag, attributes)
         elif tag == "tr":
             self._count += 1
             if not box.rows:

@@ -31,7 +31,7 @@ class Box:
 
     def add_row(self, number: int, part: str, attributes: Mapping[str, str]) -> "ParsedRow":
         style = " ".join([attributes.get(name, "") for name in ("class", "bgcolor", "style")]) if attributes else ""
-        row = ParsedRow(number, self, part, style.strip())
+        row = ParsedRow(number, self.number, part, style.strip())
         if self.spanned:
             self.spanned = {column: span for column, span in self.spanned.items() if span[0] > len(self.rows)}
             row.above = {column: span[2] for column, span in self.spanned.items()}
@@ -45,7 +45,7 @@ class Box:
 class ParsedRow:
     __slots__ = ("above", "box", "cells", "column", "is_hidden", "number", "part", "role", "style", "titles", "widths")
 
-    def __init__(self, number: int, box: Box, part: str, style: str) -> None:
+    def __init__(self, number: int, box: int, part: str, style: str) -> None:
         self.number, self.box, self.part, self.style = number, box, part, style
         self.cells: dict[int, list[int]] = {}  # by column, its blocks
         self.above: dict[int, list[int]] = {}  # the cells of earlier rows that reach down into this one
@@ -53,9 +53,9 @@ class ParsedRow:
         self.widths: dict[int, int] = {}  # of the cells that fill several columns
         self.column, self.role, self.is_hidden = 1, Role.CONTENT, False
 
-    def add_cell(self, tag: str, attributes: Mapping[str, str]) -> int:
+    def add_cell(self, table: Box, tag: str, attributes: Mapping[str, str]) -> int:
         """Returns the column where it starts, past those that cells from above fill."""
-        column, width, spanned = self.column, 1, self.box.spanned
+        column, width, spanned = self.column, 1, table.spanned
         while column in spanned:
             column += spanned[column][1]
         cell = self.cells[column] = []
@@ -66,7 +66,7 @@ class ParsedRow:
                 self.widths[column] = width
             if "rowspan" in attributes and column <= _WIDEST_TABLE:
                 height = _count(attributes["rowspan"]) or _TO_THE_END
-                spanned[column] = (len(self.box.rows) - 1 + height, width, cell)
+                spanned[column] = (len(table.rows) - 1 + height, width, cell)
         self.column = column + width
         return column
 
