@@ -1,5 +1,6 @@
 """Relation clustering: rows -> passages -> vectors -> tree -> groups -> labels."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict, replace
 from typing import Any
@@ -26,6 +27,14 @@ from analysis.text.names import pair_key
 from analysis.text.words import dictionary_name
 
 _DEFAULTS = ClusterOptions()
+# By some words of the reason that a pair was skipped for.
+_CURES = {
+    "no page holds": "Crawl pages about the pairs with `yukari cluster PAIRS`, or give aliases for the names.",
+    "never within": "Raise --between.",
+    "only in menus": "--method mori reads those too.",
+    "in the language": "Leave out --lang.",
+    "search counted": "Lower --min-hits.",
+}
 
 
 def cluster(
@@ -110,10 +119,10 @@ def _tree(rows: Sequence[PairRow], merges: Merges) -> Tree:
 def _why_empty(skipped: Sequence[Skipped]) -> str:
     if not skipped:
         return "There are no pairs to cluster. A file of pairs has two names a row."
-    return (
-        f"No pair has enough evidence ({skipped[0].e1} and {skipped[0].e2}, for example: {skipped[0].reason}). "
-        "Crawl pages about the pairs with `yukari cluster PAIRS`, give aliases for the names, or raise --between."
-    )
+    reason = Counter(pair.reason for pair in skipped).most_common(1)[0][0]
+    example = next(pair for pair in skipped if pair.reason == reason)
+    cure = next((cure for sign, cure in _CURES.items() if sign in reason), "")
+    return f"Every pair was skipped ({example.e1} and {example.e2}, for example: {reason}). {cure}".strip()
 
 
 def _notes(clusters: int, pairs: int, options: ClusterOptions, changed: Sequence[str]) -> Iterator[str]:

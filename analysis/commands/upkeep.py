@@ -54,7 +54,13 @@ def _search(arguments: Namespace) -> None:
     top = options_from(SearchOptions, {"top": arguments.top}).top
     hits = _corpus(arguments).search(*arguments.names)
     if not hits:
-        say(f"No page holds {' and '.join(arguments.names)}. Try fewer names, or another spelling.")
+        from analysis.corpus.reader import Corpus
+        from analysis.lists.absent import notes_on_absent
+
+        with Corpus(arguments.corpus) as corpus:
+            absent = [name for name in arguments.names if not corpus.candidates(name)]
+            notes = notes_on_absent(corpus, absent, ())
+        say("\n".join(notes) or f"No page holds {' and '.join(arguments.names)}, other than apart or in longer words.")
     elif len(hits) > top:
         say(f"Showing {top} of {len(hits):,} pages; --top shows more.")
     emit_rows("results", Hit._fields, hits[:top], arguments)

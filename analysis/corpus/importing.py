@@ -106,7 +106,9 @@ def _from_file(store: Store, fetch: Fetch) -> Fetch | None:
 
 
 def _is_stored(store: Store, fetch: Fetch) -> bool:
-    return any(not fetch.is_file or labels_of(twin) == labels_of(fetch) for twin in store.at_time_of(fetch))
+    """The same bytes under another label are a new version, if the label is the user's."""
+    labels_count = fetch.is_file or fetch.header("Yukari-Encoding")
+    return any(not labels_count or labels_of(twin) == labels_of(fetch) for twin in store.at_time_of(fetch))
 
 
 def _records(sources: list[Source], encoding: str | None, scheduler: str | None) -> Iterator[tuple[Source, Record]]:

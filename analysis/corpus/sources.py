@@ -10,6 +10,7 @@ import time
 import zlib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import IO, NamedTuple
@@ -86,7 +87,8 @@ def read_source(source: Source, encoding: str | None) -> Iterator[Record]:
             if source.kind == "warc":
                 from analysis.corpus.warc import read_warc
 
-                yield from read_warc(file, source.place)
+                for record in read_warc(file, source.place):
+                    yield _relabelled(record, encoding) if encoding and isinstance(record, Fetch) else record
                 return
             stream: IO[bytes] = gzip.GzipFile(fileobj=file) if source.place.lower().endswith(".gz") else file  # type: ignore[assignment]
             if source.kind == "jsonl":
@@ -98,6 +100,12 @@ def read_source(source: Source, encoding: str | None) -> Iterator[Record]:
     except (OSError, EOFError, zlib.error) as error:
         reason = "does not exist" if isinstance(error, FileNotFoundError) else getattr(error, "strerror", None)
         yield Rejected(source.place, reason or str(error))
+
+
+def _relabelled(fetch: Fetch, encoding: str) -> Fetch:
+    label = labelled((fetch.header("Content-Type") or "text/html").partition(";")[0], encoding)
+    others = (header for header in fetch.headers if header[0].lower() not in ("content-type", "yukari-encoding"))
+    return replace(fetch, headers=(("Content-Type", label), ("Yukari-Encoding", encoding), *others))
 
 
 @contextmanager

@@ -10,8 +10,9 @@ from analysis.corpus.passes import map_documents, snippets_at
 from analysis.corpus.reader import Corpus
 from analysis.mentions.entities.spacy_pipeline import load_pipeline
 from analysis.mentions.short_forms import short_form
+from analysis.pairs.notes import notes_on_ranking, why_no_names_meet, why_no_types_meet
 from analysis.pairs.options import NEEDS_SPACY, PairsOptions, check_one_source, two_types
-from analysis.pairs.ranking import Measure, Ranking, association, rank
+from analysis.pairs.ranking import Measure, association, rank
 from analysis.pairs.reading import Spotter, read_pages
 from analysis.pairs.spotters import list_spotter, owners_of_spellings, spot_types
 from analysis.pairs.tally import Tally
@@ -35,7 +36,7 @@ class _Source:
     within_one_list: bool
     doubt: float  # in close meetings; a recogniser's mistakes are mostly names that it sees once
     most: int  # pairs, unless the user says how many
-    hint: str  # what to try if no names meet
+    why_none: Callable[[], list[str]]  # asked only if no names meet
     measure: Measure = association
 
 
@@ -74,12 +75,17 @@ def pairs_between(
     for one, other in _keys(review.right_pairs):
         ways = [(on_left[a], on_right[b]) for a, b in ((one, other), (other, one)) if a in on_left and b in on_right]
         confirmed.update(ways[:1])
-    hint = "Check their spelling with `yukari search NAME`, or crawl pages about them."
-    hint += " For pairs that stand in tables, give examples with --like."
+    why_none = partial(why_no_names_meet, corpus, left, right, options.lang)
     spotter = list_spotter(corpus, left, right or left, options.dictionary)
     with _tallied(corpus, spotter, options) as tally:
         source = _Source(
-            lefts.__getitem__, rights.__getitem__, on_left == on_right, doubt=1, most=50_000, hint=hint, measure=measure
+            lefts.__getitem__,
+            rights.__getitem__,
+            on_left == on_right,
+            doubt=1,
+            most=50_000,
+            why_none=why_none,
+            measure=measure,
         )
         return _pairing(corpus, tally, source, confirmed, options, review)
 
@@ -98,7 +104,8 @@ def pairs_of_types(corpus: Corpus, options: PairsOptions, review: Review = NO_RE
         def spell(key: str) -> str:
             return reviewed.get(key) or tally.commonest_spelling(key)
 
-        source = _Source(spell, spell, left == right, doubt=2, most=1_000, hint="Try other types, or more pages.")
+        why_none = partial(why_no_types_meet, corpus, left, right, options.lang, tally.unread_pages)
+        source = _Source(spell, spell, left == right, doubt=2, most=1_000, why_none=why_none)
         found = _pairing(corpus, tally, source, set(_keys(review.right_pairs)), options, review)
     notes = found.run.notes
     if tally.unread_pages and not options.lang:
@@ -132,7 +139,7 @@ def _tallied(corpus: Corpus, spot: Spotter, options: PairsOptions) -> Iterator[T
 def _pairing(
     corpus: Corpus, tally: Tally, source: _Source, confirmed: set[Pair], options: PairsOptions, review: Review
 ) -> Pairing:
-    tally.forget(_keys(review.wrong_pairs), set(map(key_of, review.wrong_names)))
+    rejected = tally.forget(_keys(review.wrong_pairs), set(map(key_of, review.wrong_names)))
     totals = tally.weigh(source.within_one_list)
     most, weak_too = options.top or source.most, bool(options.top)
     ranking = rank(tally.pairs(), lambda pair: source.measure(pair, totals, source.doubt), confirmed, most, weak_too)
@@ -143,17 +150,8 @@ def _pairing(
         for (score, _, (left, right)), snippets in zip(ranking.best, evidence, strict=True)
     )
     urls = frozenset(corpus.urls(tally.pages_of(ranked.pair for ranked in ranking.best)).values())
-    notes = _notes(ranking, source.hint)
+    if ranking.strong or ranking.weak:
+        notes = notes_on_ranking(ranking)
+    else:
+        notes = ("The review marks wrong every pair whose names meet.",) if rejected else tuple(source.why_none())
     return Pairing(pairs, Run(asdict(options), totals.pages, notes=notes, review=review, sources=urls))
-
-
-def _notes(ranking: Ranking, hint: str) -> tuple[str, ...]:
-    shown, met = len(ranking.best), ranking.strong + ranking.weak
-    if not met:
-        return (f"No two of the names stand together in running text. {hint}",)
-    if not shown:
-        return (f"No pair is strong, of the {met:,} whose names stand together. --top N shows weak ones too.",)
-    if shown < met:
-        left_out = f"{ranking.strong - shown:,} more strong pairs and " if shown < ranking.strong else ""
-        return (f"Left out {left_out}{counted(min(ranking.weak, met - shown), 'weak pair')}; --top N gives more.",)
-    return ()

@@ -69,11 +69,14 @@ class Tally:
             DROP TABLE forms
         """)
 
-    def forget(self, pairs: Collection[Pair], names: Collection[str]) -> None:
+    def forget(self, pairs: Collection[Pair], names: Collection[str]) -> int:
+        """Returns how many meetings went."""
+        before = self._db.total_changes
         self._db.executemany("DELETE FROM meetings WHERE a = ? AND b = ?", [*pairs, *(pair[::-1] for pair in pairs)])
         if names:
             self._db.create_function("unwanted", 1, names.__contains__)
             self._db.execute("DELETE FROM meetings WHERE unwanted(a) OR unwanted(b)")
+        return self._db.total_changes - before
 
     def weigh(self, within_one_list: bool) -> Totals:
         """Each page votes for a pair with its closest meeting; further meetings there add only logarithmically."""

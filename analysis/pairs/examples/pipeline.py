@@ -62,7 +62,9 @@ def _notes(
             notes.append(f"No table or list was found that pairs {left} with {right}.")
         else:
             notes.append(f"No page holds both {left} and {right}.")
-    if not found:
+    if not found and any(corpus.candidates(*pair) for pair in examples.values()):
+        notes.append("No more pairs stand in a table or list with these. For pairs in prose, use --left and --right.")
+    elif not found:
         notes.append("No more pairs were found. Try other examples, or crawl for these with `yukari pairs --like`.")
     elif len(examples) == 1:
         notes.append("One example fits many relations. Give one or two more if these pairs are not what you meant.")
