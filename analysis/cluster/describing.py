@@ -24,7 +24,7 @@ from analysis.text.terms import term_key
 # Added to a pair's summed closeness, so that the words of one with only distant mentions count for less.
 _DOUBT = 0.3
 # A name that is in n pairs, such as 日本, says less about each: it counts for n to the minus this power.
-_SHARED_NAME = 0.125
+_SHARED_NAME = 0.25
 
 
 @dataclass(frozen=True, slots=True)
