@@ -30,8 +30,11 @@ def start(program: str, module: str, name: str) -> None:
         if not (interrupted or isinstance(error, KeyboardInterrupt)):
             raise
         code = 130
-        if interrupted:
-            signal.signal(signal.SIGINT, signal.SIG_DFL)  # a second Ctrl-C ends the wait for workers, in silence
+    finally:
+        import signal  # the first Ctrl-C may have come before it
+
+        if signal.getsignal(signal.SIGINT) is not signal.SIG_IGN:
+            signal.signal(signal.SIGINT, signal.SIG_DFL)  # another Ctrl-C ends the wait for workers, in silence
     for stream in filter(None, (sys.stdout, sys.stderr)):
         try:
             stream.flush()

@@ -75,3 +75,13 @@ def test_a_pipe_with_no_reader(tmp_path, corpus, words):
 def test_a_full_disk_for_output_is_one_message(tmp_path, corpus):
     done = in_shell(tmp_path, "yukari info", ">/dev/full")
     assert done.returncode == 1 and done.stderr.count("\n") == 1 and "space" in done.stderr
+
+
+@pytest.mark.parametrize("first", ["signal.raise_signal(signal.SIGINT)", "raise BrokenPipeError", "pass"])
+def test_ctrl_c_while_the_interpreter_exits(tmp_path, first):
+    (tmp_path / "late.py").write_text(
+        "import atexit, signal\nfrom analysis.command import Verb\nfrom analysis.start import start\n"
+        f"def perform(_):\n    atexit.register(lambda: signal.raise_signal(signal.SIGINT))\n    {first}\n"
+        "VERB = Verb('', [], [], perform)\nstart('late', '__main__', 'VERB')"
+    )
+    assert run_module("late", cwd=tmp_path).stderr == ""
