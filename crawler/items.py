@@ -8,7 +8,7 @@ from scrapy import Request
 from scrapy.http import Headers, Response
 from scrapy.responsetypes import responsetypes
 
-from analysis.corpus.records import Body, Fetch, worth_storing
+from analysis.corpus.records import CRAWLED, Body, Fetch, worth_storing
 from crawler.network.content import may_be_page
 from crawler.network.urls import page_url
 
@@ -32,8 +32,8 @@ def fetch_of(response: Response) -> Fetch | None:
     assert response.request
     body = Body.of(response.body) if is_page(response) else None
     url, final_url = asked_url(response.request), page_url(response.url) or response.url
-    rendered = "rendered" in response.flags
-    return _FetchItem(url, final_url, time.time(), response.status, stored_headers(response), rendered, body)
+    headers, rendered = (*stored_headers(response), CRAWLED), "rendered" in response.flags
+    return _FetchItem(url, final_url, time.time(), response.status, headers, rendered, body)
 
 
 def response_of(fetch: Fetch, flags: list[str]) -> Response:

@@ -49,19 +49,21 @@ def crawl(
 
 
 def _due(urls: Sequence[str], folder: Path, options: CrawlOptions, checked_since: float | None) -> dict[str, str]:
-    """The crawled pages that are stale, as they were asked for: the address before any redirect, and the language."""
+    """The crawled pages that are stale, as they were asked for: the address before any redirect, and the language.
+
+    A page with no sign of a crawl may have come from an archive, and its host is not ours to ask.
+    """
     due = {}
     with Store(folder) as store:
         versions = current_versions([store])
+        searched = {url: search.lang for search in store.searches() for url in search.urls}
         for url in urls:
             held = store.fetch(versions[url].fetch_id) if url in versions else store.latest(url)
-            if not held or not held.body or held.is_added or options.is_fresh((store.latest(held.url) or held).time):
+            if not held or not held.body or held.is_added or not (held.is_crawled or held.url in searched):
                 continue
-            (tried,) = store.db.execute("SELECT max(time) FROM fetches WHERE url = ?", (held.url,)).fetchone()
-            if checked_since is None or tried < checked_since:
-                due[held.url] = options.chosen_lang
-        for search in store.searches() if due else ():
-            due.update((url, search.lang) for url in search.urls if url in due)
+            is_checked = checked_since is not None and store.last_tried(held.url) >= checked_since
+            if not is_checked and not options.is_fresh((store.latest(held.url) or held).time):
+                due[held.url] = searched.get(held.url, options.chosen_lang)
     return due
 
 

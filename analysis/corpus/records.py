@@ -9,6 +9,7 @@ from analysis.records.errors import YukariError
 Headers = tuple[tuple[str, str], ...]
 
 PAGE_TYPES = ("text/html", "application/xhtml+xml", "text/plain")
+CRAWLED = ("Yukari-Crawled", "1")
 # Cookies are secrets. The others describe the transfer, and the stored body has been decoded from it.
 _NOT_STORED = ("set-cookie", "connection", "content-encoding", "content-length", "keep-alive", "transfer-encoding")
 
@@ -69,6 +70,11 @@ class Fetch:
     def is_added(self) -> bool:
         """Whether it came from a file or an archive, and not from a crawl."""
         return self.header("Yukari-Source") is not None
+
+    @property
+    def is_crawled(self) -> bool:
+        """Whether a crawl is known to have fetched it. The first release marked neither these nor a WARC's pages."""
+        return self.header(CRAWLED[0]) is not None and not self.is_added
 
     @property
     def is_file(self) -> bool:

@@ -173,6 +173,14 @@ class Store:
         row = self.db.execute(query, (url,)).fetchone()
         return row and _fetch(row)
 
+    def last_tried(self, url: str) -> float:
+        """When the page was last asked for, whatever came of it; 0 if never."""
+        return self.db.execute("SELECT max(time) FROM fetches WHERE url = ?", (url,)).fetchone()[0] or 0
+
+    def urls(self) -> list[str]:
+        """Every address that has given a page, in order."""
+        return [url for (url,) in self.db.execute("SELECT DISTINCT url FROM fetches WHERE digest NOT NULL ORDER BY 1")]
+
     def history(self) -> Iterator[Fetch]:
         """Every version and retirement, in the order stored."""
         return map(_fetch, self.db.execute(f"{_FETCHES} WHERE {DECISIVE} ORDER BY fetches.id"))

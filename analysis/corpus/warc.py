@@ -19,7 +19,7 @@ from warcio.statusandheaders import StatusAndHeaders, StatusAndHeadersParser, St
 from warcio.warcwriter import WARCWriter
 
 from analysis import limits
-from analysis.corpus.records import PAGE_TYPES, Body, Fetch, Rejected, worth_storing
+from analysis.corpus.records import CRAWLED, PAGE_TYPES, Body, Fetch, Rejected, worth_storing
 
 _REQUESTED = "Yukari-Requested-URI"
 _EXACT = "Yukari-Exact-URI"  # as JSON, where the address had to be escaped
@@ -47,7 +47,8 @@ def write_warc(fetches: Iterable[Fetch], file: IO[bytes], compress: bool) -> int
             parts["warc_content_type"] = fetch.header("Content-Type") or "text/html"
         else:
             kind, status = "response", HTTPStatus(200 if fetch.body else fetch.status)
-            headers = [*worth_storing(fetch.headers), ("Content-Length", str(len(content)))]
+            sent = (header for header in fetch.headers if header != CRAWLED)
+            headers = [*worth_storing(sent), ("Content-Length", str(len(content)))]
             parts["http_headers"] = StatusAndHeaders(f"{status.value} {status.phrase}", headers, protocol="HTTP/1.1")
         writer.write_record(writer.create_warc_record(target, kind, **parts))
         count += 1

@@ -10,6 +10,8 @@ import time
 
 import pytest
 
+from analysis.corpus.records import Search
+from analysis.corpus.store import Store
 from analysis.records.errors import YukariError
 from analysis.terminal import Cancelled, Progress, listening
 from crawler.launch import crawl
@@ -18,7 +20,7 @@ from crawler.network.urls import page_url, site_of
 from crawler.options import CrawlOptions
 from crawler.work import work_of
 from tests.crawl.sites import Reply, numbered_pages
-from tests.support import ROOT, free_port
+from tests.support import ROOT, fetch_of, free_port, store_fetches
 
 
 def test_crawl_works_twice_inside_a_running_loop_and_away_from_the_checkout(serve, crawls, monkeypatch, capsys):
@@ -162,3 +164,14 @@ def test_the_frontier_visits_each_page_once_within_its_lanes(serve, crawls, seed
     assert sorted(site.url + seen.path for site in sites for seen in site.asked()) == sorted(set(urls))
     assert 1 < max(map(len, crowds)) <= 4
     assert max(crowd.count(host) for crowd in crowds for host in crowd) <= per_site
+
+
+def test_an_unmarked_page_is_rechecked_only_if_a_search_found_it(serve, crawls):
+    """As the first release stored them, be they crawled or added from a WARC."""
+    site = serve(numbered_pages(2))
+    found, archived = site.urls()
+    store_fetches(crawls.corpus, fetch_of(found, "<p>頁"), fetch_of(archived, "<p>頁"))
+    with Store(crawls.corpus) as store, store.transaction():
+        store.add_search(Search("頁", "searxng", site.url, "ja", 0, 10, None, (found,)))
+    crawl(CrawlOptions(allow=(site.host,)), crawls.corpus, recheck=site.urls())
+    assert [seen.path for seen in site.asked()] == ["/page/0"]
