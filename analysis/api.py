@@ -67,11 +67,13 @@ class Collection:
         with self._workspace().open() as corpus:
             return summarise(corpus)
 
-    def search(self, *names: str) -> list[Hit]:
+    def search(self, *names: str, site: str | Sequence[str] = ()) -> list[Hit]:
         """The pages that hold all of the names."""
         from analysis.corpus.search import search
 
-        with self._workspace().open() as corpus:
+        workspace = self._workspace()
+        workspace.share({"site": site})
+        with workspace.open() as corpus:
             return search(corpus, names)
 
     def check(self) -> list[str]:

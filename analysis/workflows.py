@@ -12,6 +12,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from analysis.cluster.options import ClusterOptions
+from analysis.corpus.options import SiteOptions
 from analysis.expand.options import ExpandOptions
 from analysis.inputs.options import ReadOptions
 from analysis.options import share_options
@@ -36,6 +37,7 @@ class Workspace:
     fresh: bool = False  # or takes only the clusters' ids from it
     steps: dict[str, Result] = field(default_factory=dict)  # the results on the way to the last one, by name
     held_back: Sequence[str] = ()  # pages whose newest version was not read, when the corpus was last opened
+    sites: Sequence[str] = ()  # only the pages under these addresses are read
     _told: set[str] = field(default_factory=set)
 
     def open(self) -> Corpus:
@@ -43,14 +45,18 @@ class Workspace:
         from analysis.corpus.reader import Corpus
 
         stop_if_cancelled()
-        corpus = Corpus(self.folders, self.scheduler)
+        corpus = Corpus(self.folders, self.scheduler, self.sites)
         self.held_back = [page.url for page in corpus.held_back()]
         self.tell(*corpus.held_back_notes())
+        if self.sites and not corpus.page_ids():
+            self.tell(f"The corpus has no page under {' or '.join(self.sites)}; `yukari crawl` fetches a site.")
         return corpus
 
     def share(self, options: Mapping[str, Any], *records: type) -> list[Any]:
-        """One options record of each type, filled from the user's keywords."""
-        return share_options(options, *records, ignored=self.own_options)
+        """One options record of each type, filled from the user's keywords. Every analysis takes `site`, for `open`."""
+        within, *shared = share_options(options, SiteOptions, *records, ignored=self.own_options)
+        self.sites = within.site or self.sites
+        return shared
 
     def tell(self, *messages: str) -> None:
         """Say each thing once, however often the work is run."""

@@ -51,7 +51,7 @@ def _key(corpus: Corpus, wanted: Wanted, method: Method) -> str:
     dictionaries = [find_dictionary(folder) / "sys.dic" for folder in (None, method.reading.dictionary)]
     versions = [(path, path.stat().st_size, path.stat().st_mtime_ns) for path in dictionaries]
     settings = (method.name, method.reading, method.parameters)
-    inputs = (code_stamp(*_FILLED_BY), corpus.stores[0].revision(), versions, wanted, settings)
+    inputs = (code_stamp(*_FILLED_BY), corpus.stores[0].revision(), corpus.sites, versions, wanted, settings)
     return hashlib.sha256(repr(inputs).encode()).hexdigest()[:32]
 
 

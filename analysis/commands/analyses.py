@@ -9,12 +9,14 @@ from typing import Any
 from analysis import workflows
 from analysis.cluster.options import ClusterOptions
 from analysis.command import CORPUS_ARGUMENTS, Verb, argument, options
+from analysis.corpus.options import SiteOptions
 from analysis.expand.options import ExpandOptions
 from analysis.inputs.command import add_input_arguments
 from analysis.output.command import add_output_arguments, emit
 from analysis.pairs.options import PairsOptions
 
-ANALYSIS_ARGUMENTS = (add_input_arguments, *CORPUS_ARGUMENTS, add_output_arguments)
+SITE = options(SiteOptions, "one site")
+ANALYSIS_ARGUMENTS = (add_input_arguments, SITE, *CORPUS_ARGUMENTS, add_output_arguments)
 
 
 def workspace_of(arguments: Namespace) -> workflows.Workspace:

@@ -5,7 +5,7 @@ from functools import partial
 
 from analysis.cluster.options import ClusterOptions
 from analysis.command import CORPUS_ARGUMENTS, Menu, Verb, argument, options
-from analysis.commands.analyses import workspace_of
+from analysis.commands.analyses import SITE, workspace_of
 from analysis.evaluate.options import ClusterTrialOptions, SetTrialOptions
 from analysis.expand.options import ExpandOptions
 from analysis.inputs.options import ReadOptions
@@ -14,6 +14,7 @@ from analysis.output.command import add_output_arguments, emit_rows
 _SHARED = (
     argument("--result", "score this saved JSON result, and run nothing", metavar="FILE"),
     options(ReadOptions, "reading the gold file"),
+    SITE,
     *CORPUS_ARGUMENTS,
     partial(add_output_arguments, plain_rows=True),
 )

@@ -5,7 +5,7 @@ from functools import partial
 
 from analysis.api import Collection
 from analysis.command import CORPUS_ARGUMENTS, Menu, Verb, argument, options
-from analysis.corpus.options import PruneOptions, SearchOptions
+from analysis.corpus.options import PruneOptions, SearchOptions, SiteOptions
 from analysis.corpus.reader import corpus_folders
 from analysis.options import options_from
 from analysis.output.command import add_output_arguments, emit_record, emit_rows
@@ -52,7 +52,7 @@ def _search(arguments: Namespace) -> None:
     from analysis.corpus.search import Hit
 
     top = options_from(SearchOptions, {"top": arguments.top}).top
-    hits = _corpus(arguments).search(*arguments.names)
+    hits = _corpus(arguments).search(*arguments.names, site=arguments.site)
     if not hits:
         from analysis.corpus.reader import Corpus
         from analysis.lists.absent import notes_on_absent
@@ -113,6 +113,7 @@ UPKEEP = Menu(
             [
                 argument("names", "a name, as whole words", nargs="+", metavar="NAME"),
                 options(SearchOptions, "search"),
+                options(SiteOptions, "one site"),
                 *CORPUS_ARGUMENTS,
                 _OUTPUT,
             ],

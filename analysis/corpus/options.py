@@ -6,6 +6,13 @@ from analysis.options import option
 
 
 @dataclass(frozen=True)
+class SiteOptions:
+    site: tuple[str, ...] = option(
+        (), "read only pages under this address; a `yukari` analysis crawls it instead of searching", metavar="URL"
+    )
+
+
+@dataclass(frozen=True)
 class SearchOptions:
     top: int = option(20, "how many pages to show", minimum=1)
 

@@ -11,6 +11,7 @@ from typing import Self, TypeVar
 from analysis.corpus.fulltext import phrase, query_for
 from analysis.corpus.index import open_index
 from analysis.corpus.records import Fetch
+from analysis.corpus.sites import Sites
 from analysis.corpus.store import Store, default_folder
 from analysis.corpus.versions import LASTING_DAYS, Comparisons, HeldBack, Version, choose_versions
 from analysis.page.model import Page, PageInfo
@@ -35,20 +36,27 @@ def corpus_folders(folders: Folder | Sequence[Folder] | None) -> list[str]:
 
 
 class Corpus:
-    """A snapshot of the corpus as it was when opened. Opening brings each index up to date."""
+    """A snapshot of the corpus as it was when opened. Opening brings each index up to date.
 
-    def __init__(self, folders: Folder | Sequence[Folder] | None = None, scheduler: str | None = None) -> None:
+    With `sites`, it holds only the pages under those addresses.
+    """
+
+    def __init__(
+        self, folders: Folder | Sequence[Folder] | None = None, scheduler: str | None = None, sites: Sequence[str] = ()
+    ) -> None:
         self.folders = corpus_folders(folders)
-        self.scheduler = scheduler
+        self.scheduler, self.sites = scheduler, tuple(sites)
         with ExitStack() as stack:
             self.stores = [stack.enter_context(Store(folder)) for folder in self.folders]
             self.indexes = [stack.enter_context(closing(open_index(store, scheduler))) for store in self.stores]
             if len(self.stores) == 1:
-                self._superseded: set[int] = set()
+                self._hidden: set[int] = set()
                 self._held_back = [HeldBack(*row) for row in self.indexes[0].execute("SELECT * FROM held_back")]
             else:
                 choice = choose_versions(Comparisons(self.stores, self.indexes))
-                self._superseded, self._held_back = self._find_superseded(choice.current()), choice.held_back
+                self._hidden, self._held_back = self._find_superseded(choice.current()), choice.held_back
+            if sites:
+                self._keep_only(Sites(sites))
             self.close = stack.pop_all().close
 
     def __enter__(self) -> Self:
@@ -141,7 +149,12 @@ class Corpus:
     def select_ids(self, query: str, *values: object) -> set[int]:
         """The current pages among the rows that a query selects from each index."""
         found = {n << _ROW_BITS | row for n, db in enumerate(self.indexes) for (row,) in db.execute(query, values)}
-        return found - self._superseded
+        return found - self._hidden
+
+    def _keep_only(self, sites: Sites) -> None:
+        urls = self.urls(self.select_ids("SELECT id FROM pages"))
+        self._hidden |= {page_id for page_id, url in urls.items() if url not in sites}
+        self._held_back = [page for page in self._held_back if page.url in sites]
 
     def _find_superseded(self, current: dict[str, Version]) -> set[int]:
         """Pages that another folder holds a better version of, or has seen retired."""
