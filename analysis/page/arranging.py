@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from itertools import compress
+from operator import not_
 
 from analysis.page.cells import DITTO_MARKS, wrapped_lines
 from analysis.page.elements import HEADINGS
@@ -20,7 +21,7 @@ class Arrangement:
     """`texts`, `simple` and `markup` hold each block as bare text, in simplified markup and in full markup."""
 
     def __init__(self, parse: Parse, texts: list[str], simple: list[str], markup: list[str]) -> None:
-        self._parse, self.places = parse, parse.places
+        self._parse, self.places, self._shared_depths = parse, parse.places, parse.shared_depths
         self.texts, self.simple, self.markup = texts, simple, markup
         self._drop_empty_blocks()
         if self._join_wrapped_lines():
@@ -34,7 +35,7 @@ class Arrangement:
 
     def packed(self) -> bytes:
         rows = [place[3].number if place[3] else 0 for place in self.places]
-        places = (self._group_numbers, rows, [place[0].number for place in self.places])
+        places = (self._group_numbers, rows, [place[0].number for place in self.places], self._shared_depths)
         tables = {
             box: [(row.role.value, row.style, row.above | row.cells) for row in rows]
             for box, rows in self._tables.items()
@@ -43,7 +44,10 @@ class Arrangement:
 
     def _drop_empty_blocks(self) -> None:
         kept = self.texts
-        self.places = list(compress(self.places, kept))
+        depths = self._shared_depths
+        for block in compress(range(1, len(kept)), map(not_, kept)):
+            depths[block] = min(depths[block - 1 : block + 1])
+        self.places, self._shared_depths = list(compress(self.places, kept)), list(compress(depths, kept))
         self.texts, self.simple, self.markup = (list(compress(v, kept)) for v in (kept, self.simple, self.markup))
 
     def _join_wrapped_lines(self) -> bool:

@@ -58,6 +58,6 @@ def role_of(tag: str, classes: str) -> Role:
 
 
 @lru_cache(maxsize=4096)
-def step_of(tag: str, classes: str) -> str:
+def step_of(tag: str, classes: str, name: str) -> str:
     """As a CSS selector writes it."""
-    return ".".join([tag, *classes.split()])
+    return ".".join([tag, *classes.split()]) + (f"#{name}" if name else "")

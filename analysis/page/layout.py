@@ -10,8 +10,6 @@ import zstandard
 
 from analysis.page.markup import simplified
 
-_LONGEST_PATH = 40  # deeper than any template; unclosed tags nest thousands deep
-
 
 class Role(IntEnum):
     """What a block or a table's row is to a reader."""
@@ -67,11 +65,11 @@ class Layout:
     def packed(
         markup: str,
         groups: Iterable[Sequence[object]],
-        places: tuple[list[int], list[int], list[int]],
+        places: Iterable[list[int]],
         elements: list[tuple[int, str]],
         tables: dict[int, list[Any]],
     ) -> bytes:
-        """`places` gives each block's group, row and element. An element is its parent's number and its own step."""
+        """`places` gives each block's group, row, element and shared depth."""
         parts = {
             "markup": markup,
             "groups": marshal.dumps(list(map(tuple, groups))),
@@ -116,9 +114,16 @@ class Layout:
         return "\n".join(["", *map(self.markup.__getitem__, blocks), ""])
 
     @cached_property
-    def paths(self) -> list[tuple[str, ...]]:
-        """By block: its nearest enclosing elements, as in `div.card#first`. Pages of one template share them."""
-        paths: list[tuple[str, ...]] = [()]
-        for parent, step in marshal.loads(self._parts["elements"])[1:]:
-            paths.append((*paths[parent][1 - _LONGEST_PATH :], step))
-        return [paths[element] for element in marshal.loads(self._parts["places"][2])]
+    def elements(self) -> list[tuple[int, str]]:
+        """Each chain of elements, as its parent's number and its last step, such as `div.card#first`. 0 is the root."""
+        return marshal.loads(self._parts["elements"])
+
+    @cached_property
+    def element_numbers(self) -> list[int]:
+        """By block."""
+        return marshal.loads(self._parts["places"][2])
+
+    @cached_property
+    def shared_depths(self) -> list[int]:
+        """By block: how many elements enclose both it and the block before. It is least where a new item starts."""
+        return marshal.loads(self._parts["places"][3])

@@ -40,10 +40,11 @@ class Path(dict[str, "Path"]):
 class Element(dict[tuple[str, str, str], "Element"]):
     """All the block elements with one chain of tags, classes and ids."""
 
-    __slots__ = ("classes", "is_preformatted", "kind", "number", "path", "role", "tag")
+    __slots__ = ("classes", "depth", "is_preformatted", "kind", "number", "path", "role", "tag")
 
-    def __init__(self, number: int, tag: str, classes: str, path: Path, role: Role) -> None:
+    def __init__(self, number: int, tag: str, classes: str, path: Path, role: Role, depth: int = 0) -> None:
         self.number, self.tag, self.classes, self.path, self.role = number, tag, classes, path, role
+        self.depth = depth
         self.kind = classes if tag in _TOLD_BY_CLASS else ""
         self.is_preformatted = "pre" in path.tags
 
@@ -59,12 +60,13 @@ class Parse:
     def __init__(self, html: str) -> None:
         self.blocks: list[str] = []
         self.places: list[Place] = []
+        self.shared_depths: list[int] = []  # see `Layout.shared_depths`
         self.elements: list[tuple[int, str]] = [(0, "")]  # each one's parent, and its own step
         self.tables: list[Box] = []
         self.published = self.canonical = ""
         self._parts: list[str] = []
         self.data = self._parts.append
-        self._count = self._unseen = self._unseen_from = self._link_blocks = 0
+        self._count = self._unseen = self._unseen_from = self._link_blocks = self._shared = 0
         self._link = self._unseen_kind = ""
         self._scripts: list[str] = []
         # For each open element: the place to return to, the mark that closes it, or where its text began.
@@ -94,9 +96,8 @@ class Parse:
             opened.append(LINK_END)
         elif tag in INLINES:
             opened.append(len(parts) if tag == "sup" or (attributes and "aria-hidden" in attributes) else INLINE_END)
-            parts.append(
-                f"{INLINE}{DETAIL}{step_of(tag, attributes.get('class', '')) if attributes else tag}{DETAIL_END}"
-            )
+            step = step_of(tag, attributes.get("class", ""), attributes.get("id", "")) if attributes else tag
+            parts.append(f"{INLINE}{DETAIL}{step}{DETAIL_END}")
         elif tag == "ruby":
             parts.append(RUBY)
             opened.append(RUBY)
@@ -118,6 +119,8 @@ class Parse:
             if self._parts:
                 self._end_block()
             self._place = closing
+            if closing[0].depth < self._shared:
+                self._shared = closing[0].depth
         elif isinstance(closing, int):
             self._end_decoration(tag, closing)
         elif closing:
@@ -146,6 +149,8 @@ class Parse:
         for line in text.split("\n") if self._place[0].is_preformatted else (text,):
             self.blocks.append(line)
             self.places.append(self._place)
+            self.shared_depths.append(self._shared)
+            self._shared = self._place[0].depth
 
     def _end_unseen(self) -> None:
         parts, kind = self._parts, self._unseen_kind
@@ -200,7 +205,7 @@ class Parse:
         self._place = (element, box, column, row, hidden)
 
     def _new_element(self, parent: Element, tag: str, classes: str, name: str) -> Element:
-        self.elements.append((parent.number, step_of(tag, classes) + (f"#{name}" if name else "")))
+        self.elements.append((parent.number, step_of(tag, classes, name)))
         path, step = parent.path, "td" if tag == "th" else tag
         if parent.tag == "li" and tag[1:].isdigit():
             step = "h2"  # a list may give its first card a larger heading
@@ -213,7 +218,7 @@ class Parse:
             self._count += 1
             path = path.setdefault(step, Path(self._count, (*path.tags[-2:], step)))
         role = Role.DATA if tag == "data" else role_of(tag, classes) or parent.role
-        return Element(len(self.elements) - 1, tag, classes, path, role)
+        return Element(len(self.elements) - 1, tag, classes, path, role, parent.depth + 1)
 
     def _read_metadata(self, attributes: Mapping[str, str]) -> None:
         name = attributes.get("property") or attributes.get("name") or attributes.get("itemprop") or ""
@@ -237,5 +242,6 @@ class Parse:
                 boxes[array] = Box(self._count, 0)
             self.blocks.append(value)
             self.places.append((element, boxes[array], 0, None, False))
+            self.shared_depths.append(0)
             if not self.published and keys[-1] == "datePublished" and (date := _DATE.match(value)):
                 self.published = date[0]

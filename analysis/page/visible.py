@@ -79,7 +79,7 @@ def visible_plain(text: str, title: str = "") -> Visible:
         Group(0, 0, 0, 0, "", title, "", Role.CONTENT.value, list(range(start, len(lines)))),
         Group(1, 0, 0, 0, "<title>", "", "", Role.CONTENT.value, [0]),
     ]
-    places = ([1] * start + [0] * (len(lines) - start), [0] * len(lines), [0] * len(lines))
+    places = ([1] * start + [0] * (len(lines) - start), *[[0] * len(lines)] * 3)
     text = "\n".join(lines)
     layout = Layout.packed(text, groups[: 1 + start], places, [(0, "")], {})
     return Visible(text, layout, aside_spans(lines, lines, groups[:1]), title)

@@ -40,10 +40,23 @@ def test_a_cell_stands_in_each_row_that_it_spans_until_its_row_group_ends():
     assert [cells for _, cells in rows] == [{1: "A", 2: "B"}, {1: "A", 2: "C"}, {1: "D", 2: "E"}]
 
 
+def path_of(layout, block):
+    path, element = [], layout.element_numbers[block]
+    while element:
+        element, step = layout.elements[element]
+        path.insert(0, step)
+    return path
+
+
+def test_shared_depths_show_where_one_card_ends_and_the_next_starts():
+    card = "<div><h3>Name</h3><p><i></i></p><p>one<br>two</p></div>"
+    assert layout_of(card * 2).shared_depths == [0, 2, 3, 1, 2, 3]
+
+
 def test_places_are_comparable_across_pages_and_links_keep_their_addresses():
     page = "<div id=main>{}<div class='card big'><p>By <a href='/a b'><b>{}</b></a></p></div></div>"
     one, other = layout_of(page.format("", "Ann")), layout_of(page.format("<p>Sale!</p>", "Bob"))
-    assert one.paths[-1] == other.paths[-1] == ("body", "div#main", "div.card.big", "p") != other.paths[0]
+    assert path_of(one, -1) == path_of(other, -1) == ["body", "div#main", "div.card.big", "p"] != path_of(other, 0)
     assert links_in(one.markup[-1]) == [("Ann", "/ab")]
 
 
@@ -131,4 +144,4 @@ def test_the_layout_of_any_tag_soup_agrees_with_its_text(seed):
         layout, lines = Layout(seen.layout), seen.text.split("\n")
         assert list(map(plain, layout.markup)) == [" ".join(line.split()) for line in lines]
         assert sorted(block for group in layout.groups for block in group.blocks) == list(range(len(lines)))
-        assert len(layout.paths) == len(layout.blocks) == len(lines)
+        assert len(layout.element_numbers) == len(layout.shared_depths) == len(layout.blocks) == len(lines)

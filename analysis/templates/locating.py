@@ -1,0 +1,92 @@
+"""Finding the pages that example rows were copied from, by the index."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cache
+from typing import NamedTuple
+
+from analysis.corpus.reader import Corpus
+from analysis.page.model import PageInfo
+from analysis.templates.nodes import Nodes
+from analysis.templates.spots import Spotter
+from analysis.templates.wrappers import letters_of
+
+ExampleRow = Mapping[str, Sequence[str]]  # each column's values
+
+_VALUES_ASKED = 4  # of a cell
+_MOST_CANDIDATES = 3000
+_PAGES_READ = 5  # for one row on one site
+_PART = 0.7  # what a value counts for where it is only part of a node
+_IN_TITLE = 0.6  # and what it adds in the title, which makes a thing's own page better than a listing of it
+
+
+class Located(NamedTuple):
+    number: int  # among the rows given
+    row: ExampleRow
+    spotter: Spotter
+    score: float
+    is_subject: bool  # the page's title or main heading has one of the values
+
+
+def locate(corpus: Corpus, rows: Sequence[ExampleRow], urls: Sequence[str] = ()) -> Iterator[list[Located]]:
+    """For each site that has some of the rows, the best page for each. Sites with more of the values come first.
+
+    A page has a row if it has more than half of the row's cells. `urls` may name a row's page, and is otherwise empty.
+    """
+    by_site: dict[str, dict[int, list[tuple[float, PageInfo]]]] = defaultdict(dict)
+    for number, row in enumerate(rows):
+        for score, info in _candidates(corpus, row, urls[number] if urls else ""):
+            site = info.site if info.url.startswith("http") else info.url.rpartition("/")[0]
+            by_site[site].setdefault(number, []).append((score, info))
+    spotter = cache(lambda page_id: Spotter(Nodes(corpus.page(page_id))))
+    for site in sorted(by_site, key=lambda site: (-sum(pages[0][0] for pages in by_site[site].values()), site)):
+        # Among equals, the page that has the most of the other rows too.
+        holds = Counter(info.id for pages in by_site[site].values() for _, info in pages)
+        located = []
+        for number, pages in by_site[site].items():
+            best = sorted(pages, key=lambda page: (-page[0], -holds[page[1].id]))[:_PAGES_READ]
+            tried = [
+                _located(number, rows[number], spotter(info.id)) for score, info in best if score >= best[0][0] - 1
+            ]
+            located.append(max(tried, key=lambda found: found.score))
+        if located := [found for found in located if found.score]:
+            yield located
+
+
+def _candidates(corpus: Corpus, row: ExampleRow, url: str) -> list[tuple[float, PageInfo]]:
+    cells = [values[:_VALUES_ASKED] for values in row.values() if values]
+    if url and (named := corpus.select_ids("SELECT id FROM pages WHERE url = ? AND problem = ''", url)):
+        return [(len(cells), corpus.info(page_id)) for page_id in named]
+    held: dict[int, float] = defaultdict(float)
+    for values in cells:
+        for value in values:
+            for page_id in corpus.candidates(value):
+                held[page_id] += 1 / len(values)
+    enough = corpus.in_url_order(page_id for page_id, count in held.items() if count >= len(cells) / 2)
+    infos = map(corpus.info, sorted(enough, key=lambda page_id: -held[page_id])[:_MOST_CANDIDATES])
+    scored = [(held[info.id] + (_IN_TITLE if _names(info.title, row) else 0), info) for info in infos]
+    return sorted(scored, key=lambda page: -page[0])
+
+
+def _names(title: str, row: ExampleRow) -> bool:
+    """Whether a title has the row's first value, or another that is too long to be there by chance."""
+    values = [letters_of(values[0]) for values in row.values() if len(values) == 1]
+    return any(value in letters_of(title) for number, value in enumerate(values) if not number or len(value) > 7)
+
+
+def _located(number: int, row: ExampleRow, spotter: Spotter) -> Located:
+    cells = [values[:_VALUES_ASKED] for values in row.values() if values]
+    spots = [[spotter.spots(value) for value in values] for values in cells]
+    score = sum(
+        max((1 if spot.is_whole else _PART for spot in found), default=0) / len(cell)
+        for cell in spots
+        for found in cell
+    )
+    nodes = spotter.nodes
+    headings = [
+        nodes.page.title,
+        *(text for text, place in zip(nodes.texts, nodes.places, strict=True) if place.tag == "h1"),
+    ]
+    is_subject = any(_names(heading, row) for heading in headings)
+    has_row = sum(map(any, spots)) > len(cells) / 2
+    return Located(number, row, spotter, score + (_IN_TITLE if is_subject else 0) if has_row else 0, is_subject)

@@ -1,0 +1,94 @@
+"""A wrapper says which nodes of a page hold a field, and which part of their text is its value."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from analysis.templates.nodes import Fact, Nodes
+from analysis.text.fold import fold
+
+EXTENTS = ("node", "line", "element")
+Scope = Sequence[int] | None  # the nodes of one item, or None for the whole page
+
+_STRAY = " :：|｜,、;/／"
+_NOT_A_LETTER = re.compile(r"[\W_]+")
+_TOKEN = re.compile(r"\s*(?:[A-Za-z]+|\d+|\S)\s*|\s+")
+_CONTEXT_TOKENS = (1, 2, 3, 5)
+_MOST_REPEATS = 4  # of a delimiter before a value; further on, counting them is no more than chance
+
+
+def letters_of(text: str) -> str:
+    """What a typed example and the page's text have in common, whatever became of the punctuation."""
+    return _NOT_A_LETTER.sub("", fold(text)) or text.strip()
+
+
+class Cut(NamedTuple):
+    """The part of a text after `left` and before `right`, in pieces if it has a `separator`."""
+
+    left: str = ""
+    left_count: int = 1  # which occurrence; -1 is the last
+    right: str = ""  # where it is missing, the value runs to the end
+    right_count: int = 1
+    separator: str = ""
+
+    def values(self, text: str) -> list[str]:
+        if self.left:
+            parts = text.split(self.left, self.left_count)
+            if len(parts) <= abs(self.left_count):
+                return []
+            text = parts[-1]
+        if self.right:
+            text = self.right.join(text.split(self.right)[: self.right_count]) if self.right in text else text
+        parts = text.split(self.separator) if self.separator else [text]
+        return [value for part in parts if (value := part.strip(_STRAY))]
+
+
+WHOLE = Cut()
+
+
+def cuts_around(text: str, start: int, end: int) -> Iterator[Cut]:
+    """The ways to get `text[start:end]` by what stands on each side of it."""
+    before, value, after = text[:start], text[start:end], text[end:]
+    lefts, rights = [("", 1)], [("", 1)]
+    if before.strip(_STRAY):
+        tokens = _TOKEN.findall(before[-60:])
+        contexts = {
+            tokens[-1][-1] if tokens[-1][-1] == " " else tokens[-1],
+            *("".join(tokens[-size:]) for size in _CONTEXT_TOKENS),
+        }
+        lefts = [(left, before.count(left)) for left in contexts if before.count(left) <= _MOST_REPEATS]
+        lefts += [(left, -1) for left in contexts if left not in text[start:]]
+    if after.strip(_STRAY):
+        tokens = _TOKEN.findall(after[:60])
+        contexts = {" " if after[0] == " " else tokens[0], *("".join(tokens[:size]) for size in _CONTEXT_TOKENS)}
+        rights = [(right, 1) for right in contexts if right not in value]
+        rights += [(right, -1) for right in contexts if after.count(right) == 1]
+    return (Cut(*left, *right) for left in lefts for right in rights)
+
+
+class Wrapper(NamedTuple):
+    facts: tuple[Fact, ...]  # all are true of the node where a value starts
+    extent: str = "node"
+    cut: Cut = WHOLE
+    nth: int = 0  # which of the nodes that give a value: 0 is all, and -1 the last
+
+    def read(self, nodes: Nodes, scope: Scope = None) -> list[tuple[int, str]]:
+        """Each value with its node."""
+        matches = nodes.having(self.facts)
+        found, last = [], -1
+        for node in matches if scope is None else filter(matches.__contains__, scope):
+            if node > last:
+                last = nodes.last_of(node, self.extent)
+                if values := self.cut.values(nodes.text_between(node, last)):
+                    found.append((node, values))
+                    if len(found) == self.nth:
+                        break
+        if self.nth:
+            found = found[self.nth - 1 : self.nth] if self.nth > 0 else found[-1:]
+        return [(node, value) for node, values in found for value in values]
+
+    def __str__(self) -> str:
+        cut = [(name, value) for name, value in self.cut._asdict().items() if value != Cut._field_defaults[name]]
+        how = [("extent", self.extent)] if self.extent != "node" else []
+        which = [("nth", self.nth)] if self.nth else []
+        return " ".join(f"{name}={value!r}" for name, value in (*self.facts, *which, *how, *cut))
