@@ -3,7 +3,15 @@ import os
 import pytest
 
 from analysis.corpus.reader import Corpus
+from analysis.encoder.models import DEFAULTS, installed
 from tests.support import store_pages
+
+REAL_MODELS = os.environ.get("YUKARI_TEST_MODELS")
+
+
+def pytest_configure():
+    """Not even a fixture that many tests share may see the user's own models."""
+    os.environ["YUKARI_MODELS"] = os.devnull
 
 
 @pytest.fixture(autouse=True)
@@ -11,6 +19,14 @@ def no_settings_from_the_shell(monkeypatch, tmp_path_factory):
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.mktemp("cache")))
     for name in [name for name in os.environ if name.startswith("YUKARI_")]:
         monkeypatch.delenv(name)
+
+
+@pytest.fixture
+def real_models(monkeypatch):
+    """The default encoders are installed. Any other test finds none."""
+    monkeypatch.setenv("YUKARI_MODELS", REAL_MODELS or os.devnull)
+    if not all(map(installed, DEFAULTS.values())):
+        pytest.skip("needs the encoders: set YUKARI_TEST_MODELS to a folder that `yukari models get` has filled")
 
 
 @pytest.fixture

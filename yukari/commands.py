@@ -16,6 +16,7 @@ from analysis.output.command import emit
 from analysis.pairs.options import PairsOptions
 from analysis.terminal import printable, say
 from crawler.options import CrawlOptions
+from yukari.models import MODELS, offering_models
 from yukari.options import NETWORK_FOLDER, HistoryOptions, NetworkOptions, PlanOptions
 from yukari.tasks import Task
 
@@ -31,11 +32,13 @@ def _task(workflow: Callable[..., Any], arguments: Namespace) -> Task:
     return Task(workflow, vars(arguments), own_options=vars(arguments))
 
 
+@offering_models()
 def _analyse(workflow: Callable[..., Any], arguments: Namespace) -> None:
     if result := _task(workflow, arguments).run():
         emit(result, arguments)
 
 
+@offering_models()
 def _network(arguments: Namespace) -> None:
     from yukari.chain import network
     from yukari.runs import Job, run_job
@@ -45,6 +48,7 @@ def _network(arguments: Namespace) -> None:
         say(f"Wrote report.html, network.gexf and each step's table into {finished.folder}")
 
 
+@offering_models()
 def _run(arguments: Namespace) -> int:
     from yukari.jobfile import run
 
@@ -107,5 +111,6 @@ YUKARI = Menu(
         ),
         **UPKEEP.verbs,
         "evaluate": EVALUATE,
+        "models": MODELS,
     },
 )

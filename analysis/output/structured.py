@@ -22,4 +22,5 @@ def settings_of(run: Run, seeds: tuple[str, ...]) -> Json:
     """How a result was made, as one flat list for people to read."""
     settings = {"version": f"Yukari {__version__}", "seeds": seeds, "pages": run.pages, **run.parameters}
     settings["dictionary"] = run.dictionary or settings.get("dictionary")
+    settings["encoder"] = run.encoder or settings.get("encoder")
     return {key: value for key, value in settings.items() if value not in (None, "", (), [])}

@@ -26,11 +26,12 @@ class Run:
     notes: tuple[str, ...] = ()  # for standard error: why a result is empty, a seed that no page holds
     review: Review | None = None  # the user's decisions, so that a new sheet keeps them
     sources: frozenset[str] = field(default=frozenset(), compare=False, repr=False)  # the address of every page used
+    encoder: str = ""  # the pretrained model, where one was used
 
     def to_dict(self) -> Json:
         parameters = {key: list(value) if isinstance(value, tuple) else value for key, value in self.parameters.items()}
-        made = {"version": __version__, "dictionary": self.dictionary, "parameters": parameters}
-        return made | {"pages": self.pages, "notes": list(self.notes)}
+        made = {"version": __version__, "dictionary": self.dictionary, "encoder": self.encoder}
+        return made | {"parameters": parameters, "pages": self.pages, "notes": list(self.notes)}
 
 
 @dataclass(frozen=True, slots=True)
