@@ -9,7 +9,7 @@ from analysis.text.fold import is_unspaced
 DITTO_MARKS = frozenset(("〃", "同上", "同", "々", "仝", "上に同じ", "″", '"', "”", "''", "ditto", "Ditto", "do."))
 
 _FEWEST_MODELS = 3
-_MOST = 0.7  # of a column's items: the share that makes an ending or a length its rule
+_MOST = 0.7  # of a column's items: the share that makes an ending its rule
 _OPEN_ENDED = re.compile(r"(?:\b(?:and|de|for|of|the)|[&・＝=]|\w-)$")
 _GOES_ON = re.compile(r"(?:and|de|for|of|&) [A-Z]")
 
@@ -21,14 +21,14 @@ def wrapped_lines(items: Sequence[Sequence[str]]) -> Iterator[tuple[int, int]]:
     """
     models = [lines[0] for lines in items if len(lines) == 1]
     ending = usual_ending(models)
-    has_words = _usual([" " if " " in model else "" for model in models], len(models))
+    has_words = len(models) >= _FEWEST_MODELS and all(" " in model for model in models[1:])  # past a title
     for item, lines in enumerate(items):
         for line in range(1, len(lines)):
             first, second = lines[line - 1 : line + 1]
             if (
                 _OPEN_ENDED.search(first[-4:])
                 or _GOES_ON.match(second)
-                or (ending and second.endswith(ending) and not first.endswith(ending))
+                or (ending and (first + second).isalnum() and second.endswith(ending) and not first.endswith(ending))
                 or (has_words and len(lines) == 2 and first.isalpha() and second.isalpha() and second.istitle())
             ):
                 yield item, line
@@ -36,9 +36,5 @@ def wrapped_lines(items: Sequence[Sequence[str]]) -> Iterator[tuple[int, int]]:
 
 def usual_ending(texts: Sequence[str]) -> str:
     """The Japanese character, such as 市, that ends most of a column's texts; or nothing."""
-    return _usual([text[-1] for text in texts if is_unspaced(text[-1])], len(texts))
-
-
-def _usual(values: list[str], among: int) -> str:
-    value, count = next(iter(Counter(values).most_common(1)), ("", 0))
-    return value if count >= max(_FEWEST_MODELS, _MOST * among) else ""
+    ending, count = Counter(text[-1] for text in texts).most_common(1)[0] if texts else ("", 0)
+    return ending if is_unspaced(ending) and count >= max(_FEWEST_MODELS, _MOST * len(texts)) else ""

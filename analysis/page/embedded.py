@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterator
+from html import unescape
 from itertools import count, islice
 
 # A name or a field's value is short, and is not an address, markup or a machine's identifier.
@@ -28,8 +29,10 @@ def json_values(script: str) -> Iterator[Value]:
             array = next(arrays)
             for inner in value:
                 yield from walk(inner, keys, array, depth + 1)
-        elif isinstance(value, str) and len(value) <= _LONGEST_VALUE and not _NOT_FOR_READERS.search(value):
-            yield keys, array, value
+        elif isinstance(value, str) and len(value) <= _LONGEST_VALUE:
+            text = unescape(value)
+            if not _NOT_FOR_READERS.search(text):
+                yield keys, array, text
 
     try:
         document = json.loads(script, strict=False, parse_int=str, parse_float=str)

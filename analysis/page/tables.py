@@ -14,9 +14,9 @@ _TO_THE_END = 2**31
 _BOLD = tuple(f"{INLINE}{DETAIL}{tag}" for tag in (f"b{DETAIL_END}", "strong"))
 _NUMBER = re.compile(r"[¥￥$€£]?(\d{1,3}(?:,\d{3}){1,5}|\d{1,15})(\.\d{1,9})?(?: ?[%人円件票])?")
 _TOTAL = re.compile(r"(?:\w+[ -])?(?:sub)?totals?\W*(?:\(.*)?|.{0,6}(?:[合総小累] ?計|総 ?数)|計", re.IGNORECASE)
-_FEWEST_SUMMANDS = 3
+_FEWEST_SUMMANDS, _FEW_GAPS = 3, 0.1
 # Among smaller numbers, one equals the sum of a few of its neighbours by chance.
-_LEAST_SUMMAND, _LEAST_TOTAL = 500, 100
+_LEAST_SUMMAND, _LEAST_TOTAL, _ROWS_A_SUBTOTAL = 500, 100, 30
 
 
 class Box:
@@ -136,19 +136,28 @@ def _totals(lines: Sequence[dict[int, str]]) -> Iterator[int]:
     column = max(lines[-1] | lines[1], key=lambda column: max(_value(lines[n].get(column, "")) for n in (1, -1)))
     values = [_value(line.get(column, "")) for line in lines]
     sums = list(accumulate(values, initial=0.0))
+    is_numeric = values.count(0) <= _FEW_GAPS * len(values)  # an infobox has a number here and there
+    numbers_before = list(accumulate(map(bool, values), initial=0))
     rows_by_sum = {round(total, 3): number for number, total in enumerate(sums)}
+    subtotals = []
     for number, (before, value) in enumerate(pairwise([0.0, *values])):
         # A company called Total is smaller than the one above it.
         if value >= before and any(_TOTAL.fullmatch(text) for text in list(lines[number].values())[:2]):
             yield number
-        elif value >= _LEAST_TOTAL:
-            above = number - rows_by_sum.get(round(sums[number] - value, 3), number)
-            below = rows_by_sum.get(round(sums[number + 1] + value, 3), number) - number - 1
-            summands = max(above, below)
-            is_a_sum = summands == len(lines) - 1 or _FEWEST_SUMMANDS <= summands <= value / _LEAST_SUMMAND
-            covers_the_rest = number in (0, len(lines) - 1) and 2 * value >= sums[-1]
-            if is_a_sum or (covers_the_rest and _lacks_words(lines, number)):
+        elif is_numeric and value >= _LEAST_TOTAL:
+            first = rows_by_sum.get(round(sums[number] - value, 3), number)
+            last = rows_by_sum.get(round(sums[number + 1] + value, 3), number)
+            summands = max(
+                numbers_before[number] - numbers_before[first], numbers_before[last] - numbers_before[number + 1]
+            )
+            outweighs_the_rest = number in (0, len(lines) - 1) and 2 * value >= sums[-1]
+            if outweighs_the_rest and (2 * value == sums[-1] or _lacks_words(lines, number)):
                 yield number
+            elif _FEWEST_SUMMANDS <= summands <= value / _LEAST_SUMMAND:
+                subtotals.append(number)
+    # One such sum in a long table may be chance.
+    if len(subtotals) >= max(2, len(lines) / _ROWS_A_SUBTOTAL):
+        yield from subtotals
 
 
 def _lacks_words(lines: Sequence[dict[int, str]], number: int) -> bool:

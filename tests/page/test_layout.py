@@ -145,3 +145,19 @@ def test_the_layout_of_any_tag_soup_agrees_with_its_text(seed):
         assert list(map(plain, layout.markup)) == [" ".join(line.split()) for line in lines]
         assert sorted(block for group in layout.groups for block in group.blocks) == list(range(len(lines)))
         assert len(layout.element_numbers) == len(layout.shared_depths) == len(layout.blocks) == len(lines)
+
+
+def test_an_infobox_s_one_number_is_no_total():
+    rows = grid("<table><tr><td>Released<td>2008<tr><td>Genre<td>Rock<tr><td>Label<td>Own<tr><td>Length<td>3:20")
+    assert {role for role, _ in rows} == {Role.CONTENT}
+
+
+def test_lines_with_bullets_are_never_one_wrapped_name():
+    cells = ["・青葉線", "・北浜線", "・白鷺線", "・若草線(快速)<br>・高嶺線"]
+    assert len(visible_html("<table>" + "".join(f"<tr><td>{cell}" for cell in cells)).text.split("\n")) == 5
+
+
+def test_rows_that_sum_up_the_rows_below_them():
+    people = {"North": 6600, "A": 1100, "B": 2200, "C": 3300, "South": 9003, "D": 3000, "E": 3001, "F": 3002}
+    rows = grid("<table>" + "".join(f"<tr><td>{name}<td>{count}" for name, count in people.items()))
+    assert [cells[1] for role, cells in rows if role is Role.TOTAL] == ["North", "South"]
