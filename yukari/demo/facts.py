@@ -51,3 +51,21 @@ ENGLISH_OFFICES = {
     "prime minister": _pairs("""Margaret Thatcher:Britain, Justin Trudeau:Canada, Jacinda Ardern:New Zealand,
         Narendra Modi:India, Julia Gillard:Australia, Mark Rutte:the Netherlands"""),
 }
+
+# Each state's postal code, the year that it joined the Union, and its largest city where that is not the capital.
+STATE_DETAILS = dict(
+    _pairs("""
+    Alabama:AL 1819 Huntsville, Alaska:AK 1959 Anchorage, Arizona:AZ 1912, Arkansas:AR 1836,
+    California:CA 1850 Los Angeles, Colorado:CO 1876, Connecticut:CT 1788 Bridgeport, Delaware:DE 1787 Wilmington,
+    Florida:FL 1845 Jacksonville, Georgia:GA 1788, Hawaii:HI 1959, Idaho:ID 1890, Illinois:IL 1818 Chicago,
+    Indiana:IN 1816, Iowa:IA 1846, Kansas:KS 1861 Wichita, Kentucky:KY 1792 Louisville, Louisiana:LA 1812 New Orleans,
+    Maine:ME 1820 Portland, Maryland:MD 1788 Baltimore, Massachusetts:MA 1788, Michigan:MI 1837 Detroit,
+    Minnesota:MN 1858 Minneapolis, Mississippi:MS 1817, Missouri:MO 1821 Kansas City, Montana:MT 1889 Billings,
+    Nebraska:NE 1867 Omaha, Nevada:NV 1864 Las Vegas, New Hampshire:NH 1788 Manchester, New Jersey:NJ 1787 Newark,
+    New Mexico:NM 1912 Albuquerque, New York:NY 1788 New York City, North Carolina:NC 1789 Charlotte,
+    North Dakota:ND 1889 Fargo, Ohio:OH 1803, Oklahoma:OK 1907, Oregon:OR 1859 Portland,
+    Pennsylvania:PA 1787 Philadelphia, Rhode Island:RI 1790, South Carolina:SC 1788 Charleston,
+    South Dakota:SD 1889 Sioux Falls, Tennessee:TN 1796, Texas:TX 1845 Houston, Utah:UT 1896,
+    Vermont:VT 1791 Burlington, Virginia:VA 1788 Virginia Beach, Washington:WA 1889 Seattle, West Virginia:WV 1863,
+    Wisconsin:WI 1848 Milwaukee, Wyoming:WY 1890""")
+)

@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import parse_qs, urlsplit
 
+from yukari.demo.atlas import atlas_page
 from yukari.demo.pages import ExamplePage, example_pages
 
 _RESULTS_PER_PAGE = 20
@@ -40,9 +41,12 @@ class _Handler(BaseHTTPRequestHandler):
             self._send("application/json", json.dumps({"results": results, "unresponsive_engines": []}).encode())
         elif address.path == "/":
             links = "".join(f"<li><a href='{path}'>{page.title}</a>" for path, page in site.pages.items())
-            self._send("text/html; charset=utf-8", f"<title>Example site</title><ol>{links}</ol>".encode())
+            html = f"<title>Example site</title><p><a href='/states/'>Atlas of the states</a><ol>{links}</ol>"
+            self._send("text/html; charset=utf-8", html.encode())
         elif page := site.pages.get(address.path):
             self._send("text/html", page.html.encode(page.encoding))
+        elif entry := atlas_page(self.path):
+            self._send("text/html; charset=utf-8", entry.encode())
         else:
             self.send_error(404)
 
