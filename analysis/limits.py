@@ -5,6 +5,9 @@ from analysis.records.errors import YukariError
 PAGE_BYTES = 32 * 2**20
 RECORD_BYTES = 64 * 2**20
 NESTING = 20_000
+SITEMAP_BYTES = 50 * 2**20  # the protocol's own limit, after decompression
+SITEMAP_FILES = 200
+SITEMAP_NESTING = 3  # indexes above a sitemap; the protocol allows one, and sites use more
 NAME_CHARACTERS = 200
 SEEDS = 1_000
 PAIRS = 200_000

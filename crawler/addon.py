@@ -19,6 +19,7 @@ _COMPONENTS: dict[str, dict[str, Any]] = {
         # Before robots.txt, since a fresh page costs no request at all; and so after every retry and redirect.
         "crawler.middlewares.rendering.RenderingMiddleware": 60,
         "crawler.middlewares.corpus.CorpusMiddleware": 70,
+        "crawler.middlewares.scope.ScopeMiddleware": 80,
         "scrapy.downloadermiddlewares.robotstxt.RobotsTxtMiddleware": None,
         "crawler.middlewares.manners.RobotsMiddleware": 100,
         "scrapy.downloadermiddlewares.redirect.MetaRefreshMiddleware": None,

@@ -22,15 +22,21 @@ def crawl(
     queries: str | Iterable[str] = (),
     pairs: Pairs = (),
     urls: str | Iterable[str] = (),
+    site: str | Iterable[str] = (),
     **options: Any,
 ) -> CrawlSummary:
     """Fetch what is missing or stale: one search for the `seeds` together, one for each query or pair, and the `urls`.
 
+    With `site`, it follows links under that address instead, and the `seeds` say which pages are of most use.
     Keyword options are the spiders' arguments. It may be called again, and where an event loop is running.
     """
     crawling, reading = share_options(options, CrawlOptions, ReadOptions)
     folder = open_corpus(corpus).folders[0]
     names = _listed(seeds)
+    if sites := _listed(site):
+        if _listed(queries) or _listed(urls) or pairs_given(pairs, reading):
+            raise YukariError("a site is crawled by itself; give queries, pairs and urls to another call")
+        return launch.crawl_sites(crawling, folder, sites, names)
     return launch.crawl(
         crawling,
         folder,

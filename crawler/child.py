@@ -16,6 +16,7 @@ from analysis.inputs.options import ReadOptions
 from analysis.terminal import listening
 from crawler.addon import session_of
 from crawler.spiders.base import CorpusSpider
+from crawler.spiders.site import SiteSpider
 from crawler.work import Work, work_of
 
 _HEARTBEAT_SECONDS = 0.2  # how soon a parent that is waiting for the next event notices that it was cancelled
@@ -24,7 +25,6 @@ _HEARTBEAT_SECONDS = 0.2  # how soon a parent that is waiting for the next event
 class _LaunchedSpider(CorpusSpider):
     name = "launched"
     inputs = ("seeds", "queries", "pairs", "urls", "recheck")
-    launched = True
 
     def read_work(self, inputs: dict[str, Any], reading: ReadOptions) -> Work:
         return work_of(**inputs)
@@ -39,7 +39,7 @@ def _crawl(arguments: dict[str, Any]) -> None:
     settings = Settings()
     settings.setmodule("crawler.settings", "project")
     process = AsyncCrawlerProcess(settings)
-    crawler = process.create_crawler(_LaunchedSpider)
+    crawler = process.create_crawler(SiteSpider if "url" in arguments else _LaunchedSpider)
 
     def stop_with_parent(loop: asyncio.AbstractEventLoop) -> None:
         os.read(sys.stdin.fileno(), 1)
@@ -55,7 +55,7 @@ def _crawl(arguments: dict[str, Any]) -> None:
         beat()
 
     crawler.signals.connect(watch_parent, signals.engine_started)
-    process.crawl(crawler, **arguments)
+    process.crawl(crawler, _launched=True, **arguments)
     process.start(install_signal_handlers=False)
     if not process.bootstrap_failed:
         _send(session_of(crawler).summary)

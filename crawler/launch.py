@@ -10,6 +10,7 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import IO, Any
 
+from analysis.corpus.records import Fetch
 from analysis.corpus.store import FILE_NAME, Store, default_folder
 from analysis.corpus.versions import current_versions
 from analysis.records.errors import YukariError
@@ -42,7 +43,44 @@ def crawl(
     due = _due(recheck, folder, options, checked_since) if recheck and (folder / FILE_NAME).exists() else {}
     if recheck and not due and not any(inputs.values()):
         return CrawlSummary(dry_run=options.dry_run)
-    summary = _run_child({**asdict(options), **inputs, "recheck": list(due.items()), "corpus": os.fspath(folder)})
+    return _launch(options, folder, **inputs, recheck=list(due.items()))
+
+
+def crawl_sites(
+    options: CrawlOptions, corpus: str | os.PathLike[str], sites: Sequence[str], seeds: Sequence[str] = ()
+) -> CrawlSummary:
+    """Fetch the pages under some addresses. Links like those that lead to the `seeds` go first."""
+    return _launch(options, corpus, url=sites, seeds=seeds)
+
+
+def follow_lists(options: CrawlOptions, corpus: str | os.PathLike[str], urls: Sequence[str]) -> CrawlSummary:
+    """Fetch the next pages of the stored lists at `urls`. Like a recheck, that never fails or opens a private host."""
+    with Store(corpus) as store:
+        versions = current_versions([store])
+        pages = [store.fetch(versions[url].fetch_id) for url in urls if url in versions]
+        lists = [page.url for page in pages if page.is_crawled and _lacks_a_next_page(page, store, options)]
+    return _launch(options, corpus, url=[], lists=lists) if lists else CrawlSummary()
+
+
+def _lacks_a_next_page(page: Fetch | None, store: Store, options: CrawlOptions) -> bool:
+    """Looking here saves starting Scrapy, for the many lists that have one page."""
+    from lxml import etree
+
+    from analysis.corpus.entries import source_of
+    from crawler.site.paging import next_page
+
+    for _ in range(options.site_pages - 1):
+        root = etree.HTML(source_of(page).encode(), etree.HTMLParser(encoding="utf-8")) if page and page.body else None
+        if page is None or root is None or not (url := next_page(root, page.final_url)):
+            break
+        if not options.is_fresh(store.last_tried(url)):
+            return True
+        page = store.latest(url)
+    return False
+
+
+def _launch(options: CrawlOptions, corpus: str | os.PathLike[str], **inputs: object) -> CrawlSummary:
+    summary = _run_child({**asdict(options), **inputs, "corpus": os.fspath(corpus)})
     if summary.error:
         raise YukariError(summary.error)
     return summary

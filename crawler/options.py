@@ -9,6 +9,7 @@ from analysis.records.errors import YukariError
 
 PROVIDERS = ("wikipedia", "searxng", "serper", "serpapi", "brave", "html")
 _DAY = 86_400
+_SEARCH_PAGES, _SITE_PAGES = 100, 5_000
 # A job that runs every `max_age` seconds finds its last run a little younger than that, and must crawl all the same.
 _FRESH_SHARE = 0.9
 
@@ -20,7 +21,11 @@ class CrawlOptions:
         None, "a SearXNG server, a wiki's api.php, or for `html` a result page with {query} in it", metavar="URL"
     )
     selector: str | None = option(None, "for provider `html`: the result links, in CSS or XPath")
-    pages: int = option(100, "how many results to fetch for each search", minimum=1, maximum=10_000)
+    pages: int | None = option(
+        None, f"most pages to fetch (default: {_SEARCH_PAGES} for each search, {_SITE_PAGES:,} of a site)", minimum=1
+    )
+    include: tuple[str, ...] = option((), "on a site, fetch only addresses like '/people/*'", metavar="GLOB")
+    exclude: tuple[str, ...] = option((), "on a site, fetch no address like '*/print/*'", metavar="GLOB")
     lang: str | None = option(None, "the language, such as ja or en (default: from the input)", metavar="CODE")
     render: str = option("auto", "which pages to run in a browser", choices=("auto", "always", "never"))
     max_age: float = option(_DAY, "seconds for which a stored search or page counts as fresh", minimum=0)
@@ -41,6 +46,14 @@ class CrawlOptions:
     def chosen_lang(self) -> str:
         """The language that the user named, or "" to take it from each search."""
         return self.lang if self.lang and self.lang != "auto" else ""
+
+    @property
+    def search_pages(self) -> int:
+        return self.pages or _SEARCH_PAGES
+
+    @property
+    def site_pages(self) -> int:
+        return self.pages or _SITE_PAGES
 
     def is_fresh(self, stored_at: float) -> bool:
         return abs(time.time() - stored_at) < _FRESH_SHARE * self.max_age

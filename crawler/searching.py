@@ -47,7 +47,7 @@ class Searcher:
 
     def __init__(self, spider: Any, session: Session, provider: Provider, asks: Sequence[Ask]) -> None:
         self._spider, self._session, self._provider, self._asks = spider, session, provider, iter(asks)
-        self._summary, self._wanted = session.summary, session.options.pages
+        self._summary, self._wanted = session.summary, session.options.search_pages
         self._answered: dict[tuple[str, str], Search] = {}  # in this run, where `max_age` does not matter
         self._tries_left = _FAILURES_IN_A_ROW
         self._refusals: list[str] = []

@@ -25,6 +25,7 @@ class CrawlSummary:
     rendered: int = 0
     retired: int = 0  # stored once, and now gone
     dropped: Counter[str] = field(default_factory=Counter)  # by reason
+    unmodified: list[str] = field(default_factory=list, repr=False)  # not asked for, on a sitemap's word
     refused: list[str] = field(default_factory=list)  # the first few private hosts that were not allowed
     notes: list[str] = field(default_factory=list)
     error: str = ""

@@ -10,12 +10,18 @@ from analysis.corpus.reader import Folder
 from analysis.inputs.given import Names, Pairs
 from analysis.output.interactive import InteractiveClustering, InteractiveExpansion, InteractivePairing
 from analysis.terminal import Cancelled, Message, Progress, listening  # noqa: F401
-from crawler.api import crawl  # noqa: F401
+from crawler import api as crawler_api
+from crawler.summary import CrawlSummary
 from yukari import chain
 from yukari.jobfile import run  # noqa: F401
 from yukari.options import NETWORK_FOLDER
 from yukari.runs import Finished, Job, interactive, run_job
 from yukari.tasks import Task
+
+
+def crawl(*sites: str, corpus: Collection | Folder | None = None, **options: Any) -> CrawlSummary:
+    """Fetch the pages under some addresses; or with none, what `crawler.api.crawl` takes."""
+    return crawler_api.crawl(corpus, **{"site": sites, **options})
 
 
 def expand(seeds: Names = (), **options: Any) -> InteractiveExpansion:

@@ -12,6 +12,7 @@ from analysis.command import Menu, Verb, argument, options
 from analysis.commands.analyses import ANALYSIS_ARGUMENTS, CLUSTER, EXPAND, PAIRS
 from analysis.commands.evaluate import EVALUATE
 from analysis.commands.upkeep import UPKEEP
+from analysis.options import options_from
 from analysis.output.command import emit
 from analysis.pairs.options import PairsOptions
 from analysis.terminal import printable, say
@@ -21,6 +22,7 @@ from yukari.options import NETWORK_FOLDER, HistoryOptions, NetworkOptions, PlanO
 from yukari.tasks import Task
 
 _CRAWLING = (options(CrawlOptions, "crawling"), options(PlanOptions, "how much to crawl"))
+_SITE_OPTIONS = "pages include exclude lang render max_age contact allow delay dry_run".split()
 _FRESH = options(HistoryOptions, "the last run")
 
 
@@ -36,6 +38,14 @@ def _task(workflow: Callable[..., Any], arguments: Namespace) -> Task:
 def _analyse(workflow: Callable[..., Any], arguments: Namespace) -> None:
     if result := _task(workflow, arguments).run():
         emit(result, arguments)
+
+
+def _crawl(arguments: Namespace) -> None:
+    from analysis.corpus.reader import corpus_folders
+    from crawler.launch import crawl_sites
+
+    crawling = options_from(CrawlOptions, {name: getattr(arguments, name) for name in _SITE_OPTIONS})
+    crawl_sites(crawling, corpus_folders(arguments.corpus)[0], arguments.urls, arguments.seed)
 
 
 @offering_models()
@@ -80,6 +90,17 @@ YUKARI = Menu(
                 argument("--serve", "only serve the example site, to try other commands on", action="store_true"),
             ],
             _demo,
+        ),
+        "crawl": Verb(
+            "Fetch a site's pages by its links and sitemaps, with no search.",
+            ["https://example.org/people/ --pages 500 --exclude '*/print/*'"],
+            [
+                argument("urls", "where to start; only pages under it are fetched", nargs="+", metavar="URL"),
+                argument("--seed", "prefer links like those to this name", action="append", default=[], metavar="NAME"),
+                argument("--corpus", "the corpus folder (default: $YUKARI_CORPUS, or ./corpus)", metavar="DIR"),
+                options(CrawlOptions, "crawling", only=_SITE_OPTIONS),
+            ],
+            _crawl,
         ),
         "expand": _crawling_first(EXPAND, workflows.expand, "Search for a few names, and find their whole category."),
         "pairs": _crawling_first(PAIRS, workflows.pairs, "Search for each name, and find which of them go together."),

@@ -1,7 +1,8 @@
 """What to crawl for each analysis: searches before it, and afterwards the pages that its result rests on."""
 
 import time
-from collections.abc import Hashable, Iterable, Sequence
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain
 from typing import Any, TypeVar
@@ -18,10 +19,13 @@ from analysis.terminal import say
 from analysis.text.fold import is_unspaced
 from analysis.text.names import checked_name, distinct_names
 from analysis.workflows import Workspace
+from crawler import launch
 from crawler.options import CrawlOptions
+from crawler.summary import CrawlSummary
 from yukari.options import PlanOptions
 
 _MOST_SEARCHES = 5  # a few searches find the lists that hold the other seeds
+_LISTS_FOLLOWED = 10
 _BUDGET_SEARCHES = 10  # the first searches, and as many again for later rounds
 
 T = TypeVar("T", str, Pair)
@@ -41,9 +45,13 @@ class CrawlingWorkspace(Workspace):
     may_search: bool = True
     changes: int = 0  # how many of its crawls have changed the pages
     _asked: set[Hashable] = field(default_factory=set)
+    _names: list[str] = field(default_factory=list)  # those that would have been searched for, but for `sites`
+    _unmodified: set[str] | None = None  # by their sitemaps; None until the `sites` have been crawled
     _started: float = field(default_factory=time.time)
 
     def open(self) -> Corpus:
+        if self.sites and not self.plan.offline and self._unmodified is None:
+            self._unmodified = set(self._crawl(launch.crawl_sites, self.crawling, self.sites, self._names).unmodified)
         if not self.may_analyse:
             raise ReadyToAnalyse
         return super().open()
@@ -60,7 +68,7 @@ class CrawlingWorkspace(Workspace):
                 "queries",
                 [f"{category} 一覧" if is_unspaced(category) else f"list of {category}", category],
             )
-        pages = self.crawling.pages
+        pages = self.crawling.search_pages
         budget = self.plan.budget or _BUDGET_SEARCHES * pages
         self._search(kind, searches, max(1, min(pages, budget // len(searches))))
         budget -= len(searches) * pages
@@ -76,7 +84,11 @@ class CrawlingWorkspace(Workspace):
             budget -= pages
             return budget > 0
 
-        return expand_in_rounds(self.open, seeds, options, review, None if self.plan.offline else next_round)
+        if self.plan.offline or self.sites:
+            return expand_in_rounds(self.open, seeds, options, review)
+        result = expand_in_rounds(self.open, seeds, options, review, next_round)
+        self._follow_lists(result, min(budget, pages))
+        return result
 
     def pairs(
         self, lists: Sequence[Sequence[Name]], like: Sequence[Pair], options: PairsOptions, review: Review
@@ -93,12 +105,24 @@ class CrawlingWorkspace(Workspace):
 
     def revalidate(self, urls: Iterable[str]) -> None:
         """Ask again for those that are stale. A page that has left the search results would else count for ever."""
-        if not self.plan.offline and (new := sorted(set(urls) - self._asked)):
+        vouched_for = (self._unmodified or set()).difference(self.held_back)
+        if not self.plan.offline and (new := sorted(set(urls) - self._asked - vouched_for)):
             self._asked.update(new)
-            self._crawl(self.crawling, recheck=new, checked_since=self._started)
+            self._crawl(launch.crawl, self.crawling, recheck=new, checked_since=self._started)
+
+    def _follow_lists(self, result: Expansion, pages: int) -> None:
+        """Fetch up to so many next pages of the lists that give the most members."""
+        members = Counter(listing.url for row in result.results if row.member for listing in row.evidence)
+        good = sorted(members, key=lambda url: (-members[url], url))[:_LISTS_FOLLOWED]
+        if good and pages > 0 and self.may_search and (asked := ("lists", result.seeds)) not in self._asked:
+            self._asked.add(asked)
+            self._crawl(launch.follow_lists, replace(self.crawling, pages=len(good) + pages), good)
 
     def _search(self, kind: str, searches: Sequence[Hashable], pages: int | None = None) -> None:
-        """`kind` is "seeds", "queries" or "pairs", as `crawl` takes them."""
+        """`kind` is "seeds", "queries" or "pairs", as `crawl` takes them. With `sites`, the names steer their crawl."""
+        if self.sites:
+            self._names += (name for names in searches if isinstance(names, tuple) for name in names)
+            return
         new = [search for search in searches if (kind, search, pages) not in self._asked]
         if self.plan.offline or not new:
             return
@@ -108,14 +132,15 @@ class CrawlingWorkspace(Workspace):
         for folder in self.folders[1:]:
             Store(folder).close()  # a mistyped one should cost no crawl
         self._asked.update((kind, search, pages) for search in new)
-        self._crawl(replace(self.crawling, pages=pages or self.crawling.pages), **{kind: new})
+        self._crawl(launch.crawl, replace(self.crawling, pages=pages or self.crawling.pages), **{kind: new})
 
-    def _crawl(self, options: CrawlOptions, **wanted: Any) -> None:
-        from crawler.launch import crawl
-
+    def _crawl(
+        self, crawl: Callable[..., CrawlSummary], options: CrawlOptions, *inputs: Any, **wanted: Any
+    ) -> CrawlSummary:
         summary = None
         try:
-            summary = crawl(options, self.folders[0], **wanted)
+            summary = crawl(options, self.folders[0], *inputs, **wanted)
+            return summary
         finally:
             # A crawl that failed may have stored pages first, and a held-back version that is seen again may now count.
             if summary is None or summary.stored or summary.retired or (summary.unchanged and self.held_back):

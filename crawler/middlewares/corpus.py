@@ -1,5 +1,7 @@
 """The corpus as the crawl's cache."""
 
+import time
+
 from scrapy import Request
 from scrapy.http import Response
 from scrapy.http.request import NO_CALLBACK
@@ -10,6 +12,7 @@ from crawler.items import asked_url, response_of
 from crawler.network.failures import NotSent
 from crawler.network.urls import page_url
 
+_TRUSTED_SECONDS = 30 * 86_400  # some sitemaps never change their dates
 _VALIDATORS = {"ETag": "If-None-Match", "Last-Modified": "If-Modified-Since"}
 
 
@@ -23,7 +26,8 @@ class CorpusMiddleware(Component):
 
     def process_request(self, request: Request) -> Response | None:
         held = self._held(request)
-        if held and self.session.options.is_fresh(held.time) and "redirect_urls" not in request.meta:
+        is_current = held and (self.session.options.is_fresh(held.time) or _is_unmodified(held, request))
+        if held and is_current and "redirect_urls" not in request.meta:
             return response_of(held, ["cached"])
         if self.session.options.dry_run:
             raise NotSent
@@ -45,6 +49,12 @@ class CorpusMiddleware(Component):
 
     def _held(self, request: Request) -> Fetch | None:
         return self.session.held(asked_url(request)) if wants_page(request) else None
+
+
+def _is_unmodified(held: Fetch, request: Request) -> bool:
+    """Whether it was fetched after `meta["changed_by"]`, the time that a sitemap gives for its last change."""
+    changed_by = request.meta.get("changed_by")
+    return bool(held.body and changed_by and max(changed_by, time.time() - _TRUSTED_SECONDS) < held.time)
 
 
 def _can_revalidate(held: Fetch, request: Request) -> bool:

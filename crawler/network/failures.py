@@ -35,6 +35,12 @@ class Refused(Dropped):
     """The guard would not connect."""
 
 
+class LeftTheSite(Dropped):
+    def __init__(self, target: str) -> None:
+        super().__init__("redirected off the site")
+        self.target = target
+
+
 class NoBrowser(Dropped):
     """Its reason is a whole message, with the cure."""
 

@@ -58,7 +58,7 @@ class Wikipedia(Provider):
             **{"action": "query", "format": "json", "formatversion": 2, "prop": "info", "inprop": "url"},
             **{"generator": "search", "gsrsearch": query, "gsrinfo": "totalhits"},
             "gsrwhat": "text",  # a stock wiki otherwise searches titles only
-            "gsrlimit": min(self.options.pages, self.page_size),
+            "gsrlimit": min(self.options.search_pages, self.page_size),
             **cursor,
         }
         return self.get(lang, parameters)

@@ -1,1 +1,1 @@
-"""The spiders: `serp` searches and fetches the results, `urls` fetches a list."""
+"""The spiders: `serp` searches and fetches the results, `urls` fetches a list, `site` follows links."""

@@ -1,10 +1,11 @@
-"""What both spiders do, once they know their work."""
+"""What all our spiders do, once they know their work."""
 
 import gc
 import time
 from collections import defaultdict
 from collections.abc import AsyncIterator, Iterable, Iterator
 from contextlib import ExitStack
+from functools import cached_property
 from typing import Any
 
 from scrapy import Request, Spider
@@ -13,6 +14,7 @@ from scrapy.http import Response
 from scrapy.settings import BaseSettings
 from scrapy.spidermiddlewares.httperror import HttpError
 
+from analysis import limits
 from analysis.command import EXPECTED_FAILURES, explain
 from analysis.corpus.records import Fetch, Search
 from analysis.inputs.options import ReadOptions
@@ -30,8 +32,9 @@ from crawler.searching import Pages, Searcher
 from crawler.session import Session
 from crawler.work import Work, taking_turns
 
+_MOST_RESULTS = 10_000  # no service lists more
 _ACCEPT = "text/html,application/xhtml+xml,text/plain;q=0.8,*/*;q=0.1"
-# Those that are switched off have nothing to do where no link is followed, and cost time on every page.
+# Those that are switched off cost time on every page. Only `site` follows links, within its own scope and budget.
 _COMPONENTS: dict[str, dict[str, int | None]] = {
     "ADDONS": {"crawler.addon.Yukari": 0},
     "DOWNLOADER_MIDDLEWARES": {
@@ -57,12 +60,12 @@ class CorpusSpider(Spider):
         "FEED_EXPORT_FIELDS": ["query", "hit_count", "urls", "url", "final_url", "status", "rendered", "time"],
     }
     inputs: tuple[str, ...] = ()  # the arguments that say what to get
-    launched = False  # from Python: an analysis follows, to which an outage is no change
 
     def __init__(self, **arguments: Any) -> None:
         super().__init__()
         # Scrapyd adds `_job`.
         self._arguments = {name: value for name, value in arguments.items() if not name.startswith("_")}
+        self.launched = "_launched" in arguments  # from Python: an analysis follows, to which an outage is no change
         self._work = Work()
         self._seen: set[str] = set()
         self._bar = ExitStack()
@@ -87,12 +90,21 @@ class CorpusSpider(Spider):
         options, reading = share_options(given, CrawlOptions, ReadOptions, ignored=(*self.inputs, "corpus"))
         whole = self.read_work({name: given[name] for name in self.inputs if name in given}, reading)
         self._work = whole.share(options)
+        if whole.asks:
+            limits.require_within(options.search_pages, _MOST_RESULTS, "pages for one search")
         self._provider = provider_for(options) if whole.asks else None
         return Session(options, given.get("corpus"), [*whole.urls, options.endpoint or ""])
 
-    async def start(self) -> Output:
+    def begin(self, total: int | None) -> None:
+        """Open the progress bar, for so many pages."""
         gc.freeze()  # the collector need not walk the imported modules again, now or at exit
-        self.session = session_of(self.crawler)
+        self._advance = self._bar.enter_context(progress("Crawling", total))
+
+    @cached_property
+    def session(self) -> Session:
+        return session_of(self.crawler)
+
+    async def start(self) -> Output:
         work, options, summary = self._work, self.session.options, self.session.summary
         if work.unusable:
             summary.dropped["not a web address"] = summary.wanted = len(work.unusable)
@@ -100,8 +112,7 @@ class CorpusSpider(Spider):
         listed = defaultdict(list, {options.chosen_lang: list(work.urls)})
         for url, lang in work.recheck:
             listed[lang].append(url)
-        total = len(work.urls) + len(work.recheck) + len(work.asks) * options.pages
-        self._advance = self._bar.enter_context(progress("Crawling", total))
+        self.begin(len(work.urls) + len(work.recheck) + len(work.asks) * options.search_pages)
         async for output in self._follow(Pages(taking_turns(urls), lang, len(urls)) for lang, urls in listed.items()):
             yield output
         if self._provider:
@@ -119,6 +130,12 @@ class CorpusSpider(Spider):
         if self._is_about_the_request(failure):
             return self._follow(self._searcher.unanswered(failure.request, failure.value))
         return None
+
+    def request_for(self, url: str, lang: str, **meta: Any) -> Request:
+        headers = {"Accept": _ACCEPT, "Accept-Language": lang or "*"}
+        meta |= {"page": True, "verbatim_url": True, "referrer_policy": "no-referrer"}
+        # Scrapy's filter would drop the second of two addresses that redirect to one page.
+        return Request(url, self.parse, headers=headers, meta=meta, errback=self.page_failed, dont_filter=True)
 
     def parse(self, response: Response) -> Fetch | None:
         self._advance(1)
@@ -138,7 +155,7 @@ class CorpusSpider(Spider):
     def closed(self, reason: str) -> None:
         """Give the verdict on the whole crawl, which `crawler.extensions.Report` then tells."""
         self._bar.close()
-        summary, work = session_of(self.crawler).summary, self._work
+        summary, work = self.session.summary, self._work
         if reason == "shutdown":
             summary.fail("the crawl was interrupted; the same command carries on from here")
         elif self.crawler.stats.get_value("log_count/ERROR"):
@@ -172,15 +189,12 @@ class CorpusSpider(Spider):
         self._seen.update(new)
         self.session.summary.wanted += len(new)
         self._advance(0, pages.expected - len(new))
-        headers = {"Accept": _ACCEPT, "Accept-Language": pages.lang or "*"}
-        meta = {"page": True, "verbatim_url": True, "referrer_policy": "no-referrer"}
         for url in new:
             if names_a_file(url):
                 self._advance(1)
                 self._drop(url, NOT_A_PAGE)
             else:
-                # Scrapy's filter would drop the second of two addresses that redirect to one page.
-                yield Request(url, self.parse, headers=headers, meta=meta, errback=self.page_failed, dont_filter=True)
+                yield self.request_for(url, pages.lang)
 
     def _is_about_the_request(self, failure: Any) -> bool:
         """Whether a failure says something about its page or search. One that is a fault of the crawl is raised."""

@@ -1,0 +1,1 @@
+"""How the `site` spider finds a site's pages, and which it asks for first."""
