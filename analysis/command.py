@@ -54,7 +54,7 @@ class Menu(NamedTuple):
     verbs: Mapping[str, "Verb | Menu"]
 
     def run(self, program: str, words: Sequence[str]) -> int | None:
-        listing = "\n".join(f"  {name:10}{verb.about}" for name, verb in self.verbs.items())
+        listing = "\n".join(f"  {name:12}{verb.about}" for name, verb in self.verbs.items())
         parser = _Parser(program, f"{self.about}\n\nverbs:\n{listing}", self.examples)
         parser.add_argument("verb", choices=self.verbs, metavar="VERB", help=f"`{program} VERB --help` says more")
         parser.add_argument("--version", action="version", version=f"yukari {__version__}")

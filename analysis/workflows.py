@@ -7,7 +7,7 @@ returns may be run again when the pages have changed.
 from __future__ import annotations
 
 from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
@@ -18,7 +18,7 @@ from analysis.inputs.options import ReadOptions
 from analysis.options import share_options
 from analysis.pairs.options import PairsOptions, check_one_source
 from analysis.records.given import NO_REVIEW, Name, PairRow, Review
-from analysis.records.results import Clustering, Expansion, Pair, Pairing, Result
+from analysis.records.results import Clustering, Expansion, Lexicon, Pair, Pairing, Result
 from analysis.terminal import say, stop_if_cancelled
 
 if TYPE_CHECKING:
@@ -90,13 +90,16 @@ def expand(
 ) -> Callable[[], Expansion]:
     expanding, reading = workspace.share(options, ExpandOptions, ReadOptions)
     names = [seeds] if isinstance(seeds, str) else seeds
+    given: list[Name] = []
     # The readers take a tenth of a short command's time to import, and a typed list needs none of them.
     if not isinstance(names, list) or seeds_file is not None:
         from analysis.inputs.given import names_given
 
         sources = [names] if seeds_file is None else [names, seeds_file]
-        names = [row.name for source in sources for row in names_given(source, reading)]
-    return partial(workspace.expand, names, expanding, decisions(review, reading))
+        given = [row for source in sources for row in names_given(source, reading)]
+        names = [row.name for row in given]
+    decided = decisions(review, reading)
+    return partial(workspace.expand, names, expanding, replace(decided, glosses=(*decided.glosses, *given)))
 
 
 def pairs(
@@ -128,6 +131,14 @@ def cluster(
     clustering, reading = workspace.share(options, ClusterOptions, ReadOptions)
     rows = None if pairs is None else pairs_given(pairs, reading)
     return partial(workspace.cluster, rows, clustering, decisions(review, reading))
+
+
+def dictionary(sets: Sequence[Names], options: Mapping[str, Any], ignored: Collection[str] = ()) -> Lexicon:
+    """Several sets as one. This needs no pages, so the work is done at once."""
+    from analysis.output.joining import joined_sets
+    from analysis.output.options import DictionaryOptions
+
+    return joined_sets(sets, *share_options(options, DictionaryOptions, ReadOptions, ignored=ignored))
 
 
 def decisions(review: Paths | None, reading: ReadOptions) -> Review:

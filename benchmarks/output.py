@@ -1,4 +1,4 @@
-"""Reading, exporting and the report, on generated tables; and what a MeCab user dictionary does to real text."""
+"""Reading, exporting and the report, on generated tables; and what a user dictionary does to real text."""
 
 import gzip
 import json
@@ -9,6 +9,7 @@ import shutil
 import subprocess
 import time
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from analysis.output.formats import EXTENSIONS, save
@@ -136,15 +137,20 @@ def report() -> None:
     print_table("The report in Chromium", ("result", "open, figures drawn, ms", "search ms", "sort ms"), rows[1:])
 
 
+Spans = Callable[[str], set[tuple[int, int]]]
+
+
 def user_dictionary(data: Path) -> None:
     """Labelled names become the dictionary, and are then looked for in the sentences that they came from."""
     import MeCab
+    import sudachidict_small
+    import sudachipy
 
     with gzip.open(data / "ja-named-entities.json.gz", "rt", encoding="utf-8") as file:
         sentences = json.load(file)
     names = {entity["name"] for sentence in sentences for entity in sentence["entities"]}
     source, compiled, system = FOLDER / "names.mecab.csv", str(FOLDER / "names.dic"), str(find_dictionary())
-    save(Expansion(tuple(sorted(names)), (), Run()), source)
+    save(result := Expansion(tuple(sorted(names)), (), Run()), source)
     build = python("from fugashi.cli import build_dict; build_dict()", "-d", system, "-u", compiled)
     subprocess.run([*build, "-f", "utf8", "-t", "utf8", str(source)], check=True, capture_output=True)
 
@@ -156,21 +162,33 @@ def user_dictionary(data: Path) -> None:
             node = node.next
         return found
 
-    plain, ours = (MeCab.Tagger(shlex.join(["-r", os.devnull, "-d", system, *more])) for more in ([], ["-u", compiled]))
-    mentions = words = cut = whole_before = whole_after = 0
-    for sentence in sentences:
-        labelled = {tuple(entity["span"]) for entity in sentence["entities"]}
-        before, after = spans(plain, sentence["text"]), spans(ours, sentence["text"])
-        others = [(a, b) for a, b in before if not any(a < end and start < b for start, end in labelled)]
-        mentions, words = mentions + len(labelled), words + len(others)
-        whole_before, whole_after = whole_before + len(labelled & before), whole_after + len(labelled & after)
-        cut += sum(any(a < start < b for start, _ in after) for a, b in others)
-    rows = [
-        ("none", 100 * whole_before / mentions, ""),
-        ("exported", 100 * whole_after / mentions, f"{cut} of {words:,}"),
-    ]
-    title = f"A user dictionary of {len(names):,} names, on {mentions:,} mentions"
-    print_table(title, ("user dictionary", "mentions that are one word, %", "other words cut apart"), rows)
+    def sudachi_spans(tokenizer: sudachipy.Tokenizer, text: str) -> set[tuple[int, int]]:
+        return {(word.begin(), word.end()) for word in tokenizer.tokenize(text)}
+
+    def measured(plain: Spans, ours: Spans) -> tuple[float, float, str]:
+        mentions = words = cut = whole_before = whole_after = 0
+        for sentence in sentences:
+            labelled = {tuple(entity["span"]) for entity in sentence["entities"]}
+            before, after = plain(sentence["text"]), ours(sentence["text"])
+            others = [(a, b) for a, b in before if not any(a < end and start < b for start, end in labelled)]
+            mentions, words = mentions + len(labelled), words + len(others)
+            whole_before, whole_after = whole_before + len(labelled & before), whole_after + len(labelled & after)
+            cut += sum(any(a < start < b for start, _ in after) for a, b in others)
+        return 100 * whole_before / mentions, 100 * whole_after / mentions, f"{cut} of {words:,}"
+
+    taggers = [MeCab.Tagger(shlex.join(["-r", os.devnull, "-d", system, *more])) for more in ([], ["-u", compiled])]
+    rows = [("MeCab", *measured(*(partial(spans, tagger) for tagger in taggers)))]
+    save(result, source := FOLDER / "names.sudachi.csv")
+    system, compiled = str(Path(sudachidict_small.__file__).parent / "resources" / "system.dic"), f"{source}.dic"
+    Path(compiled).unlink(missing_ok=True)
+    build = python("from sudachipy.command_line import main; main()", "ubuild", "-s", system, "-o", compiled, source)
+    subprocess.run(build, check=True, capture_output=True)
+    loaded = [sudachipy.Dictionary(sudachipy.Config(system=system, user=user)) for user in ([], [compiled])]
+    rows.append(("Sudachi", *measured(*(partial(sudachi_spans, each.tokenizer()) for each in loaded))))
+    title = f"A user dictionary of {len(names):,} names"
+    print_table(
+        title, ("analyser", "mentions that are one word without it, %", "with it, %", "other words cut apart"), rows
+    )
 
 
 def main(data: Path) -> None:

@@ -8,7 +8,12 @@ from analysis import workflows
 from analysis.api import Collection, YukariError, open_corpus  # noqa: F401
 from analysis.corpus.reader import Folder
 from analysis.inputs.given import Names, Pairs
-from analysis.output.interactive import InteractiveClustering, InteractiveExpansion, InteractivePairing
+from analysis.output.interactive import (
+    InteractiveClustering,
+    InteractiveExpansion,
+    InteractiveLexicon,
+    InteractivePairing,
+)
 from analysis.terminal import Cancelled, Message, Progress, listening  # noqa: F401
 from crawler import api as crawler_api
 from crawler.summary import CrawlSummary
@@ -42,6 +47,11 @@ def cluster(pairs: Pairs | None = None, **options: Any) -> InteractiveClustering
 def network(*, folder: Folder = NETWORK_FOLDER, **options: Any) -> Finished | None:
     """Go from a few names to a labelled network, and write it into a dated folder of `folder`."""
     return run_job(Job(Task(chain.network, options), Path(folder)))
+
+
+def dictionary(*sets: Names, **options: Any) -> InteractiveLexicon:
+    """Several sets, files or lists of names as one result, to `save` as a dictionary."""
+    return InteractiveLexicon.of(workflows.dictionary(sets, options))
 
 
 def _as_function(method: Callable[..., Any]) -> Callable[..., Any]:

@@ -22,7 +22,7 @@ def network(workspace: Workspace, /, *, review: Paths = (), **options: Any) -> C
     listed = {side: names_given(side.file, reading) for side in given.sides if side.file}
     decisions = review_given(review, reading)
     # A name marked right may belong to either side, so only the wrong ones apply to an expansion.
-    wrong_only = Review(wrong_names=decisions.wrong_names)
+    wrong_only = Review(wrong_names=decisions.wrong_names, glosses=decisions.glosses)
 
     def work() -> Clustering:
         lists = []

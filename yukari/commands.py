@@ -10,6 +10,7 @@ from analysis import workflows
 from analysis.cluster.options import ClusterOptions
 from analysis.command import Menu, Verb, argument, options
 from analysis.commands.analyses import ANALYSIS_ARGUMENTS, CLUSTER, EXPAND, PAIRS
+from analysis.commands.dictionary import DICTIONARY
 from analysis.commands.evaluate import EVALUATE
 from analysis.commands.upkeep import UPKEEP
 from analysis.options import options_from
@@ -130,6 +131,7 @@ YUKARI = Menu(
             ],
             _run,
         ),
+        "dictionary": DICTIONARY,
         **UPKEEP.verbs,
         "evaluate": EVALUATE,
         "models": MODELS,

@@ -24,7 +24,7 @@ from analysis.lists.prose import enumeration
 from analysis.lists.tidy import Tidier
 from analysis.lists.wrappers import bracketed, learnt_wrappers, occurrences_of
 from analysis.page.layout import Group
-from analysis.page.markup import BREAK, LINK, RUBY, as_html, links_in, reading_in, simplified, unmarked
+from analysis.page.markup import BREAK, LINK, as_html, links_in, simplified, unmarked
 from analysis.page.model import Page
 from analysis.ranking.records import Form, FoundList, PageLists, log_share
 from analysis.text.fold import is_unspaced
@@ -59,15 +59,10 @@ class ListReader:
     def read(self) -> PageLists[str]:
         lists = tuple(self._lists()) if len(self.keys) >= self.needed else ()
         targets: dict[str, str] = {}
-        readings = {}
         for markup, names in self._listed.items():
             links = dict(links_in(markup))
             targets |= {key: self.page.target_of(links[name]) for key, name in names.items() if name in links}
-            for line in markup.split("\n") if RUBY in markup else ():
-                key, name = self.tidy[simplified(line)] if RUBY in line else ("", "")
-                if key and (reading := reading_in(line, name)):
-                    readings[key] = reading
-        return PageLists(self.page.info, lists, targets, readings)
+        return PageLists(self.page.info, lists, targets)
 
     def _lists(self) -> Iterator[FoundList[str]]:
         layout = self.page.layout

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from analysis.options import option
+from analysis.records.given import PARTS_OF_SPEECH
 
 SEARCHED_TOGETHER = 3  # few pages hold more names than this together
 
@@ -17,3 +18,5 @@ class ExpandOptions:
     category: str | None = option(None, "the category's name, in place of seeds", metavar="NAME")
     lang: str | None = option(None, "the language to search in; lists are read alike in every language", metavar="CODE")
     rounds: int = option(1, "search again with the best new members, up to this many rounds", minimum=1, maximum=20)
+    pos: str | None = option(None, "part of speech in a dictionary (default: guessed)", choices=PARTS_OF_SPEECH)
+    label: str | None = option(None, "label in spaCy's patterns (default: the set's name)", metavar="NAME")

@@ -10,6 +10,7 @@ from analysis.corpus.reader import Corpus
 from analysis.expand.affixes import affix_list
 from analysis.expand.category.naming import suggested_name
 from analysis.expand.gathering import gather, gather_from_source
+from analysis.expand.glossing import with_glosses
 from analysis.expand.notes import notes_on
 from analysis.expand.options import SEARCHED_TOGETHER, ExpandOptions
 from analysis.lists.tidy import Tidier
@@ -74,7 +75,8 @@ def expand(
     parameters = {name: value for name, value in asdict(options).items() if value not in (None, ())}
     sources = frozenset(page.page.url for page in pages if page.lists)
     run = Run(parameters, len(sources), notes=notes, review=review, sources=sources)
-    return Expansion(tuple(seeds), tuple(results), run, category, below)
+    found = Expansion(tuple(seeds), tuple(results), run, category, below)
+    return with_glosses(corpus, found, review.glosses, query.unwanted)
 
 
 def checked_seeds(seeds: Sequence[str], options: ExpandOptions) -> list[str]:
@@ -143,9 +145,7 @@ def ranked_results(
     is_like_a_seed = Tidier(tuple(query.wanted.values())).is_like_a_seed
     rows, below = ranked_rows(table, ranking, query.right, left_out, options.top, is_like_a_seed, parameters)
     results = [
-        Candidate(
-            row.spellings[0], row.score, row.member, row.evidence, row.sites, tuple(row.spellings[1:]), row.reading
-        )
+        Candidate(row.spellings[0], row.score, row.member, row.evidence, row.sites, tuple(row.spellings[1:]))
         for row in rows
     ]
     return results, below, ranking

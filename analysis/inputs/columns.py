@@ -89,6 +89,14 @@ def alias_columns(table: InputTable, column: int, side: int | None = None) -> li
     return found
 
 
+def reading_column(table: InputTable, column: int) -> int | None:
+    """The one titled like `reading` or ふりがな, or like 氏名カナ for the column 氏名."""
+    own = title_key(table.title(column))
+    titles = [start + word for start in (own, own + "の", "") for word in column_titles.READING]
+    keys = [title_key(re.sub(r"[()（）]", "", title)) for title in table.header]
+    return next((keys.index(title) for title in titles if title in keys and keys.index(title) != column), None)
+
+
 def loose_aliases(table: InputTable, column: int, expected: bool) -> list[int]:
     """The untitled columns after a list's names, if they hold aliases.
 

@@ -52,7 +52,9 @@ def _items(document: Any, source: str) -> list[Any]:
         return [document]
     lists = {key: value for key, value in document.items() if isinstance(value, list)}
     if "results" in lists and "seeds" in lists:
-        return [{"name": seed, "member": True, "score": None} for seed in lists["seeds"]] + lists["results"]
+        glosses = {str(seed.get("name")): seed for seed in lists.get("seed_names", ()) if isinstance(seed, dict)}
+        seeds = [{"name": seed, "member": True, "score": None} | glosses.get(str(seed), {}) for seed in lists["seeds"]]
+        return seeds + lists["results"]
     if "clusters" in lists:
         return [pair for cluster in lists["clusters"] for pair in _clustered(cluster)] + lists.get("skipped", [])
     if "pairs" in lists or len(lists) == 1:

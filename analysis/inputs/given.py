@@ -34,7 +34,7 @@ def names_given(names: Names, reading: ReadOptions) -> list[Name]:
     if isinstance(names, str | os.PathLike):
         return read_names(names, reading)
     if isinstance(names, Expansion):
-        return [*map(Name, names.seeds), *(Name(row.name, row.aliases) for row in names.results if row.member)]
+        return names.members()
     if hasattr(names, "columns"):
         raise YukariError('give one column of the DataFrame, such as frame["name"]')
     return [Name(checked_name(name)) for name in names]

@@ -13,6 +13,7 @@ from analysis.inputs.columns import (
     first_of,
     holding_text,
     loose_aliases,
+    reading_column,
     titled,
     titled_sides,
 )
@@ -64,17 +65,22 @@ def _names(path: Source, options: ReadOptions, gold: bool) -> list[Name]:
     expects_aliases = gold or table.source.lower().endswith(".txt")
     loose = [] if options.columns else loose_aliases(table, columns[0], expects_aliases)
     if not loose and not options.columns:
-        columns = first_of(table, columns, 1)
+        columns = first_of(table, [c for c in columns if c != reading_column(table, columns[0])], 1)
+    readings: dict[str, str] = {}
     spellings: dict[str, str] = {}
     aliases: dict[str, list[str]] = defaultdict(list)
     for column in columns[:1] if loose else columns:
         listed = alias_columns(table, column) if len(columns) == 1 else []
+        kana = reading_column(table, column) if len(columns) == 1 else None
         for row in _holding(table, column):
             name = name_at(table, row, column)
+            if row.get(kana):
+                readings.setdefault(key_of(name), one_line(row.get(kana)))
             spellings[key_of(name)] = min(name, spellings.get(key_of(name), name))
             aliases[key_of(name)] += aliases_at(table, row, listed)
             aliases[key_of(name)] += (name_at(table, row, c) for c in loose[: len(row.cells)] if row.get(c))
-    return _something([Name(name, _distinct(aliases[key], name)) for key, name in spellings.items()], table, "names")
+    names = [Name(name, _distinct(aliases[key], name), readings.get(key, "")) for key, name in spellings.items()]
+    return _something(names, table, "names")
 
 
 def read_lines(path: Source, options: ReadOptions = AS_FOUND) -> list[str]:

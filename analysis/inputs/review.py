@@ -2,20 +2,20 @@
 
 import os
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import TypeVar
 
 from analysis.inputs.cluster_review import cluster_lines, reviewed_clusters
-from analysis.inputs.columns import titled, titled_sides
+from analysis.inputs.columns import alias_columns, reading_column, titled, titled_sides
 from analysis.inputs.delimited import Expected
 from analysis.inputs.loading import Source, content_of, finished, tables_in
 from analysis.inputs.marks import verdict
-from analysis.inputs.names import name_at, pair_at
+from analysis.inputs.names import aliases_at, name_at, one_line, pair_at
 from analysis.inputs.options import AS_FOUND, ReadOptions
 from analysis.inputs.table import InputTable, Row, quoted
 from analysis.records.errors import YukariError
-from analysis.records.given import NO_REVIEW, Review, ReviewedCluster
+from analysis.records.given import NO_REVIEW, Name, Review, ReviewedCluster
 from analysis.records.results import Pair
 from analysis.terminal import counted, say
 from analysis.text import column_titles
@@ -36,8 +36,20 @@ def read_review(paths: Source | Sequence[Source] | None, options: ReadOptions = 
         decisions = decisions_in(tabs)
         say(f"{source}: {_described(decisions)}")
         steered = [os.path.realpath(os.path.expanduser(path))] if options.encoding or options.sheet else []
-        review = replace(overlaid(review, decisions), read_with_options=(*review.read_with_options, *steered))
+        glosses = (*review.glosses, *(name for tab in tabs for name in _glosses_on(tab)))
+        with_options = (*review.read_with_options, *steered)
+        review = replace(overlaid(review, decisions), glosses=glosses, read_with_options=with_options)
     return review
+
+
+def _glosses_on(table: InputTable) -> Iterator[Name]:
+    """Those of every row, since a user who corrects a reading may well leave the row unmarked."""
+    if titled_sides(table) or (names := titled(table, column_titles.NAME)) is None:
+        return
+    aliases, reading = alias_columns(table, names), reading_column(table, names)
+    for row in table.rows:
+        if row.get(names) and any(map(row.get, (reading, *aliases))):
+            yield Name(name_at(table, row, names), aliases_at(table, row, aliases), one_line(row.get(reading)))
 
 
 def review_tabs(body: bytes, source: str, options: ReadOptions = AS_FOUND, quiet: bool = False) -> list[InputTable]:

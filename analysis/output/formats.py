@@ -20,6 +20,7 @@ FilePath = str | os.PathLike[str]
 # The longer endings come first.
 EXTENSIONS = {
     ".mecab.csv": "mecab",
+    ".sudachi.csv": "sudachi",
     ".spacy.jsonl": "spacy",
     ".html": "html",
     ".xlsx": "xlsx",
@@ -33,7 +34,7 @@ EXTENSIONS = {
 }
 FORMATS = ("table", *sorted(EXTENSIONS.values()))
 FOR_PLAIN_ROWS = ("table", "csv", "json", "jsonl", "tsv", "xlsx")
-MEMBERS_ONLY = ("text", "gexf", "turtle", "mecab", "spacy")
+MEMBERS_ONLY = ("text", "gexf", "turtle", "mecab", "sudachi", "spacy")
 SHEETS = ("csv", "tsv", "xlsx")
 
 
@@ -41,7 +42,7 @@ def format_of(path: FilePath, wanted: str | None = None) -> str:
     """By the extension. `wanted` settles what a plain .csv or .jsonl is for, and serves where there is none."""
     name = os.fspath(path).lower()
     found = next((format for extension, format in EXTENSIONS.items() if name.endswith(extension)), None)
-    if wanted and (found is None or (wanted, found) in (("mecab", "csv"), ("spacy", "jsonl"))):
+    if wanted and (found is None or (wanted, found) in (("mecab", "csv"), ("sudachi", "csv"), ("spacy", "jsonl"))):
         return wanted
     if found is None:
         raise YukariError(f"the name {os.fspath(path)} chooses no format; end it in {', '.join(EXTENSIONS)}")
@@ -96,11 +97,11 @@ def render(result: Result, format: str, changes: Changes | None = None, dictiona
         from analysis.output.graphs import gexf, turtle
 
         content = gexf(result.view()) if format == "gexf" else turtle(result.view())
-    elif format in ("text", "spacy", "mecab"):
-        from analysis.output.dictionaries import mecab_entries, plain_lines, spacy_patterns
+    elif format in ("text", "spacy", "mecab", "sudachi"):
+        from analysis.output.dictionaries import mecab_entries, plain_lines, spacy_patterns, sudachi_entries
 
-        write_names = plain_lines if format == "text" else spacy_patterns
-        content = mecab_entries(result.view(), dictionary) if format == "mecab" else write_names(result.view())
+        writers = {"text": plain_lines, "spacy": spacy_patterns, "sudachi": sudachi_entries}
+        content = writers[format](result.view()) if format in writers else mecab_entries(result.view(), dictionary)
     elif format == "html":
         from analysis.output.report import report
 

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, Self
 from analysis.output import formats
 from analysis.output.tables import as_html_table, as_table
 from analysis.records.errors import YukariError
-from analysis.records.results import Clustering, Expansion, Pairing
+from analysis.records.results import Clustering, Expansion, Lexicon, Pairing
 
 if TYPE_CHECKING:
     import pandas
@@ -50,3 +50,7 @@ class InteractivePairing(Interactive, Pairing):
 
 class InteractiveClustering(Interactive, Clustering):
     """Labelled relations, from the Python API."""
+
+
+class InteractiveLexicon(Interactive, Lexicon):
+    """Several sets as one, from the Python API."""

@@ -63,4 +63,3 @@ class PageLists(Generic[Item]):
     page: PageInfo
     lists: tuple[FoundList[Item], ...]
     targets: Mapping[Item, Hashable] = field(default_factory=dict)  # by key: what the page links that item to
-    readings: Mapping[Item, str] = field(default_factory=dict)  # by key

@@ -28,7 +28,6 @@ class Ranked(Generic[Item]):
     member: bool
     evidence: tuple[Listing, ...]
     sites: int
-    reading: str
 
 
 def ranked_rows(
@@ -77,15 +76,13 @@ class _Witness(Generic[Item]):
         self._sightings = [[sighting for sighting in seen if sighting.found.wrapper] for seen in table.sightings]
         self._sites = [{sighting.original.site for sighting in seen} for seen in self._sightings]
         self._weights = weights.tolist()
-        self._readings = {key: kana for page in reversed(table.pages) for key, kana in page.readings.items()}
 
     def row(self, entity: Entity[Item], score: float, member: bool, typed: Sequence[Item] = ()) -> Ranked[Item]:
         by_case: dict[str, Item] = {}
         for spelling in (*typed, *self._spellings(entity)):
             by_case.setdefault(str(spelling).casefold(), spelling)
         sites = len(set().union(*[self._sites[row] for row in entity.rows]))
-        reading = next((self._readings[key] for key in entity.keys if key in self._readings), "")
-        return Ranked(list(by_case.values()), score, member, self._listings(entity), sites, reading)
+        return Ranked(list(by_case.values()), score, member, self._listings(entity), sites)
 
     def _spellings(self, entity: Entity[Item]) -> list[Item]:
         """Those that are well spelt first; then those of the best key, as the best lists write it."""

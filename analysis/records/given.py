@@ -4,12 +4,14 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 Pair = tuple[str, str]
+PARTS_OF_SPEECH = ("person", "place", "organisation", "proper", "common")  # that a set may have in a dictionary
 
 
 @dataclass(frozen=True, slots=True)
 class Name:
     name: str
     aliases: tuple[str, ...] = ()
+    reading: str = ""
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,6 +42,8 @@ class Review:
     right_pairs: tuple[Pair, ...] = ()  # from a sheet of found pairs
     wrong_pairs: tuple[Pair, ...] = ()
     clusters: tuple[ReviewedCluster, ...] = ()
+    # The readings and aliases in the user's sheets and seed files. A later entry prevails.
+    glosses: tuple[Name, ...] = field(default=(), compare=False, repr=False)
     # The sheets that were read with --encoding or --sheet, and so may give other marks without.
     read_with_options: tuple[str, ...] = field(default=(), compare=False, repr=False)
 

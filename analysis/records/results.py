@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from analysis import __version__
-from analysis.records.given import Pair, Review
+from analysis.records.given import Name, Pair, Review
 from analysis.records.view import CLUSTER_COLUMNS, PAIR_COLUMNS, SET_COLUMNS, Json, View
 
 
@@ -82,6 +82,7 @@ class Expansion:
     run: Run
     category: str = ""  # a name for the set: the one that was asked for, or a suggestion
     below: int = 0  # how many names lie below the cut, including those left out of `results`
+    seed_names: tuple[Name, ...] = ()  # the seeds again, with their readings and aliases
 
     def to_dict(self) -> Json:
         """What `--format json` prints."""
@@ -91,26 +92,35 @@ class Expansion:
             for c in self.results
         ]
         findings = {"seeds": list(self.seeds), "category": self.category, "results": results, "below": self.below}
-        return findings | self.run.to_dict()
+        return findings | {"seed_names": self._seed_records()} | self.run.to_dict()
 
     def to_lines(self) -> list[Json]:
         """What `--format jsonl` prints: one record a name, each complete in itself."""
-        return self._seed_rows() + self.to_dict()["results"]
+        return [seed | {"member": True, "seed": True} for seed in self._seed_records()] + self.to_dict()["results"]
 
-    def _seed_rows(self) -> list[Json]:
-        return [{"name": seed, "member": True, "seed": True} for seed in self.seeds]
+    def members(self) -> list[Name]:
+        """The seeds, and then the names above the cut."""
+        return [*self._seeds(), *(Name(row.name, row.aliases, row.reading) for row in self.results if row.member)]
+
+    def _seeds(self) -> tuple[Name, ...]:
+        return self.seed_names or tuple(map(Name, self.seeds))
+
+    def _seed_records(self) -> list[Json]:
+        return [{"name": seed.name, "aliases": list(seed.aliases), "reading": seed.reading} for seed in self._seeds()]
 
     def view(self) -> View:
         rows = [
             _fields(found, "name score member sites aliases reading evidence") | {"rank": rank, "seed": False}
             for rank, found in enumerate(self.results, 1)
         ]
+        seeds = [_fields(seed, "name aliases reading") | {"member": True, "seed": True} for seed in self._seeds()]
+        chosen = {key: value for key, value in self.run.parameters.items() if key in ("pos", "label")}
         return View(
             kind="set",
             title=self.category or ", ".join(self.seeds[:3]) + ", …",
             noun="member",
             key=("name",),
-            rows=self._seed_rows() + rows,
+            rows=[row | chosen for row in seeds + rows] if chosen else seeds + rows,
             columns=SET_COLUMNS,
             notebook="rank name score member sites aliases url".split(),
             terminal=_titled("rank name score sites reading aliases evidence", rank="#", evidence="found on"),
@@ -240,8 +250,46 @@ class Pairing:
         )
 
 
+@dataclass(frozen=True, slots=True)
+class Headword:
+    name: str
+    label: str  # of its set
+    pos: str  # one of `PARTS_OF_SPEECH`, or empty for the dictionary to choose
+    reading: str
+    aliases: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Lexicon:
+    """Several sets as one result, for one dictionary."""
+
+    names: tuple[Headword, ...]
+    run: Run
+
+    def to_dict(self) -> Json:
+        return {"names": self.to_lines()} | self.run.to_dict()
+
+    def to_lines(self) -> list[Json]:
+        return [
+            _fields(name, "name label pos reading aliases") | {"aliases": list(name.aliases)} for name in self.names
+        ]
+
+    def view(self) -> View:
+        columns = "name label pos reading aliases".split()
+        return View(
+            kind="set",
+            title=", ".join(dict.fromkeys(name.label for name in self.names)),
+            noun="name",
+            key=("name",),
+            rows=[_fields(name, "name label pos reading aliases") | {"member": True} for name in self.names],
+            columns=columns,
+            notebook=columns,
+            terminal=_titled("name label pos reading aliases"),
+        )
+
+
 # Every format is made from `run`, `to_dict`, `to_lines` and `view`, so a new kind of result needs only those.
-Result = Expansion | Clustering | Pairing
+Result = Expansion | Clustering | Pairing | Lexicon
 
 
 @dataclass(frozen=True, slots=True)

@@ -20,6 +20,7 @@ class View:
     evidence    its Listings or Snippets, best first, which also fill `url`, `snippet` and `page_date`
     extra       text under columns that users or pages named, which follow ours and so never clash with them
     seed        true if it was given, not found
+    pos, label  what the user chose for its entry in a dictionary
     cluster     the id of its group, with `labels`
     skipped     why it was left out
     """

@@ -16,14 +16,16 @@ SIDES = [
 ]
 RELATION = "relation relationship 関係 正解 gold label ラベル class category 分類 type cluster クラスタ".split()
 ALIASES = "aliases alias 別名 別称 別表記 異表記 エイリアス synonyms synonym aka".split()
+READING = """reading yomi kana furigana 読み よみ ヨミ 読み方 よみかた ふりがな フリガナ
+    振り仮名 読み仮名 読みがな よみがな ヨミガナ かな カナ""".split()
 REVIEW = "review verdict decision judgement judgment correct mark レビュー 判定 評価 正誤 確認".split()
 RENAME = "rename newlabel newname 新ラベル 新しいラベル 名前変更".split()
 
 # Columns that accompany the names, and are never taken for them.
 ASIDES = frozenset(
     """id no num number index row rank code key score weight count year date time note comment memo remark description
-    url link reading kana 番号 連番 通番 順位 コード 得点 スコア 件数 年 日付 日時 備考 メモ 注 注記 説明 コメント 出典
-    読み よみ ふりがな フリガナ""".split()
+    url link 番号 連番 通番 順位 コード 得点 スコア 件数 年 日付 日時 備考 メモ 注 注記 説明 コメント 出典""".split()
+    + READING
     + ALIASES
     + REVIEW
 )

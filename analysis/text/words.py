@@ -89,6 +89,7 @@ def english_words(text: str) -> list[Word]:
 class Morpheme(NamedTuple):
     """A word as its dictionary lists it."""
 
+    surface: str
     left_id: int
     right_id: int
     cost: int
@@ -102,8 +103,7 @@ def best_path(text: str, dictionary: str | None = None) -> tuple[list[Morpheme],
 
     node, morphemes = _tagger(dictionary).parseToNode(text).next, []
     while node.stat != MeCab.MECAB_EOS_NODE:
-        morphemes.append(
-            Morpheme(node.lcAttr, node.rcAttr, node.wcost, node.feature, node.stat != MeCab.MECAB_UNK_NODE)
-        )
+        known = node.stat != MeCab.MECAB_UNK_NODE
+        morphemes.append(Morpheme(node.surface, node.lcAttr, node.rcAttr, node.wcost, node.feature, known))
         node = node.next
     return morphemes, node.cost

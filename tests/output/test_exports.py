@@ -94,7 +94,7 @@ def test_a_workbook_holds_text_and_offers_the_marks(exported):
 @pytest.mark.parametrize("extension", [".csv", ".tsv", ".xlsx", ".json", ".jsonl"])
 def test_an_export_feeds_the_next_step(exported, extension, capsys):
     assert [name.name for name in read_names(exported(expansion(AWKWARD), extension))] == ["東京都", "大阪府", *AWKWARD]
-    assert read_names(exported(expansion(), extension))[2] == Name("青森県", ("Aomori; Japan", "青森"))
+    assert read_names(exported(expansion(), extension))[2] == Name("青森県", ("Aomori; Japan", "青森"), "あおもりけん")
     found = read_pairs(exported(pairing(AWKWARD_PAIRS), extension))
     assert [(pair.e1, pair.e2, pair.extra) for pair in found] == [(*pair, {}) for pair in AWKWARD_PAIRS]
     again = read_pairs(exported(clustering(), extension))

@@ -76,3 +76,9 @@ def japanese_entities(line: str, dictionary: str | None = None) -> Iterator[Enti
         start, end = words[match.start()].start, words[match.end() - 1].end
         if kind and not (match[0] == _SYMBOLS["given"] and _NO_NAME_ALONE.fullmatch(line, start, end)):
             yield Entity(start, end, kind)
+
+
+def type_of(name: str, dictionary: str | None = None) -> str:
+    """The type of a name that stands alone, or "" unless a rule takes the whole of it."""
+    name = "".join(name.split())
+    return next((kind for start, end, kind in japanese_entities(name, dictionary) if end - start == len(name)), "")
