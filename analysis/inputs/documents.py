@@ -57,6 +57,8 @@ def _items(document: Any, source: str) -> list[Any]:
         return seeds + lists["results"]
     if "clusters" in lists:
         return [pair for cluster in lists["clusters"] for pair in _clustered(cluster)] + lists.get("skipped", [])
+    if "names" in lists and "notes" in lists:
+        return lists["names"]
     if "pairs" in lists or len(lists) == 1:
         return lists.get("pairs", next(iter(lists.values())))
     if not lists:

@@ -13,6 +13,7 @@ import sudachidict_small
 import sudachipy
 
 import yukari
+from analysis.inputs.readers import read_names
 from analysis.output.formats import save
 from analysis.records.given import Name
 from analysis.records.results import Expansion, Run
@@ -105,3 +106,9 @@ def test_several_files_become_one_dictionary(tmp_path):
 def test_labels_must_match_the_sets():
     with pytest.raises(yukari.YukariError, match="once for each"):
         yukari.dictionary(["a"], ["b"], ["c"], label=["A", "B"])
+
+
+@pytest.mark.parametrize("name", ["all.json", "all.jsonl", "all.csv"])
+def test_joined_sets_can_be_read_again(tmp_path, name):
+    yukari.dictionary(set_of(PEOPLE), set_of(STATIONS)).save(tmp_path / name)
+    assert read_names(tmp_path / name) == PEOPLE + STATIONS
