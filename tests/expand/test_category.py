@@ -149,6 +149,42 @@ def test_a_passing_mention_on_a_page_about_something_else_is_not_enough(corpus_o
     assert expanded(corpus, [], category="南線の駅").results == ()
 
 
+STATES = "Alabama Alaska Arizona Arkansas Colorado Delaware Florida Georgia".split()
+COURTS = [f"{city}簡易裁判所" for city in ("東京", "八丈島", "新島", "立川", "青梅", "町田")]
+LONG_AGO = "The results of the election in New Mexico, where the vote was held on a Tuesday in November."
+
+
+@pytest.mark.parametrize(
+    ("name", "page"),
+    [
+        ("Mexican states", "<p>Mexican food is popular here.</p>" + listing(STATES, heading="States")),
+        ("Mexican states", listing([*STATES, "New Mexico"], heading="States")),
+        ("Mexican states", f"<p>{LONG_AGO}</p>" + table({"State": STATES})),
+        ("African birds", listing(BIRDS, heading="Birds of South Africa")),
+        ("横浜線の駅", "<title>新横浜線</title>" + table({"駅名": FISH})),
+        ("Canadian provinces", "<p>Some provinces.</p>" + listing(CITIES, heading="Canada")),
+        ("法律", "<title>下級裁判所の設立及び管轄区域に関する法律</title>" + table({"名称": COURTS})),
+        ("法律", f"<p>この法律は、{'、'.join(FISH)}について定める。</p>"),
+        ("新幹線", "<title>東北新幹線</title>" + listing(FISH, heading="東北新幹線")),
+    ],
+    ids="body one-name opening longer-place longer-line no-head long-title this-one one-member".split(),
+)
+def test_a_list_that_fits_only_part_of_the_name_is_not_the_answer(corpus_of, name, page):
+    result = expanded(corpus_of(page, page + "<p>A second page</p>"), [], category=name)
+    assert result.results == ()
+    assert f'No page lists names under "{name}"' in result.run.notes[0]
+
+
+def test_the_head_may_be_said_by_another_list_of_the_names(corpus_of):
+    page = listing(BIRDS[:5], heading="Wetland") + listing(CITIES, heading="Wetland") + table({"Bird": BIRDS})
+    assert set(BIRDS[:5]) <= members(expanded(corpus_of(page), [], category="wetland birds")) <= set(BIRDS)
+
+
+def test_the_first_column_under_a_caption_is_its_subject(corpus_of):
+    page = table({"Species": BIRDS, "Site": CAPITALS}, caption="Shore birds")
+    assert members(expanded(corpus_of(page), [], category="shore birds")) == set(BIRDS)
+
+
 def test_the_category_is_cut_from_the_start_of_its_members(corpus_of):
     ships = "Atlantis Columbia Challenger Discovery Endeavour".split()
     corpus = corpus_of(listing([f"Space Shuttle {name}" for name in ships], heading="Space Shuttles"), listing(ships))

@@ -11,10 +11,10 @@ from analysis.page.layout import Group, Layout, Role
 from analysis.page.markup import LINK, LINK_END, as_html, unmarked
 from analysis.text.brackets import BRACKETED
 
-_SHORTEST_LIST, _LONGEST_LIST = 3, 600
+_SHORTEST_LIST, _LONGEST_LIST = 3, 600  # six seeds need no more than the start of a huge list
 _FEWEST_ROWS = 5  # with fewer, the names are more likely to be listed within the cells
-_LONGEST_LEAD, _LONGEST_TERM = 200, 40
-_CAPTIONS_ABOVE = 5
+_LONGEST_LEAD, _LONGEST_TERM = 200, 40  # a sentence that introduces a list, and a few words that title one
+_CAPTIONS_ABOVE = 5  # bounds the work in deeply nested tables
 _LIST_ITEMS = ("<li>", "<option>", "<dt>", "<dd>")
 _LINKS = re.compile(f"{LINK}([^\n{LINK}{LINK_END}]+){LINK_END}")
 _LEADING_LINKS = re.compile(f"\n[^\n{LINK}]{{0,8}}{_LINKS.pattern}")
@@ -22,19 +22,19 @@ _SENTENCE = re.compile("(?:ます|です|[あいす]る|[しっ]た)。")
 _SEPARATORS = re.compile("[、，,|｜•·]")
 
 
-def laid_out(page: Mentioning, wording: Wording) -> Iterator[Named]:
-    layout = page.document.layout
+def laid_out(source: Mentioning, wording: Wording) -> Iterator[Named]:
+    layout = source.page.layout
     captions = _captions(layout)
-    is_titled = bool(wording[page.document.title or page.opening].terms)
+    is_titled = bool(wording[source.page.title or source.opening].terms)
     for numbers in _scopes(layout, captions, wording, is_titled):
         groups = [layout.groups[number] for number in numbers]
         label, *shared = (text if all(text in captions[n] for n in numbers) else "" for text in captions[numbers[0]])
         is_column = "<td>" in groups[0].tags and not groups[0].tags.endswith(_LIST_ITEMS)
         if cut := _cut(_items(layout, groups, is_column), groups[0].tags):
-            yield Named(*cut, label, tuple(dict.fromkeys(filter(None, shared))), is_column)
+            yield Named(*cut, label, tuple(dict.fromkeys(filter(None, shared))), groups[0].column if is_column else 0)
     # A term and its definition, a row's title and its cell, or a menu's prompt and its choices.
-    terms = {line for line in page.lines if len(line) <= _LONGEST_TERM and wording[line].is_about_head}
-    for block, line in enumerate(page.document.text.split("\n")) if terms else ():
+    terms = {line for line in source.lines if len(line) <= _LONGEST_TERM and wording[line].is_about_head}
+    for block, line in enumerate(source.page.text.split("\n")) if terms else ():
         lines = _following(layout, block) if line in terms else []
         if lines and (cut := _cut(lines, layout.blocks[block + 1].group.tags)):
             yield Named(*cut, captions=(line, *filter(None, captions[layout.group_numbers[block]][1:])))

@@ -15,12 +15,12 @@ from analysis.text.brackets import BRACKETED
 from analysis.text.fold import is_unspaced
 from analysis.text.names import key_of
 
-_LISTS_CONSULTED, _COPIES_CONSULTED, _PAGES_READ = 24, 3, 8
+_LISTS_CONSULTED, _COPIES_CONSULTED, _PAGES_READ = 24, 3, 8  # these bound the work, which every expansion pays for
 # What each text is worth, over a list that is exactly the set. One column's title is enough; one heading is not.
 _COLUMN, _HEADING, _TITLE, _ENDING = 1.0, 0.5, 0.35, 2.0
-_ENOUGH = 0.8
-_ROLE = 0.3
-_LONGEST, _LONGEST_TOPIC, _MOST_WORDS = 40, 15, 4
+_ENOUGH = 0.8  # just under one column's title, since a list may lack a few members
+_ROLE = 0.3  # a factor for a text that lacks the members' last character
+_LONGEST, _LONGEST_TOPIC, _MOST_WORDS = 40, 15, 4  # a longer text describes, and does not name
 _WHOLE_CELL = re.compile(r"<td>(?:<a>)?\n(?:</a>|</td>|<br>)")
 # The words around a name that only announce a list, or ask the reader to choose from it.
 _AROUND = re.compile(
@@ -59,7 +59,7 @@ def suggested_name(corpus: Corpus, table: ListTable, scores: Numbers) -> str:
             votes[text][sighting.original.id] = max(votes[text].get(sighting.original.id, 0), worth * like)
     member_keys = {table.keys[number] for number in np.flatnonzero(is_member)}
     ending = _last_character(members)
-    totals = {text: sum(by.values()) * _ROLE ** (ending not in text) for text, by in votes.items()}
+    totals = {text: sum(by.values()) * (1 if ending in text else _ROLE) for text, by in votes.items()}
     name = _elected({text: total for text, total in totals.items() if key_of(text) not in member_keys})
     # One character, such as 駅, says too little without the topic of the page that lists the set best.
     topic = title_parts(seen[0][1].page.title)[0]
@@ -77,7 +77,7 @@ def _elected(votes: dict[str, float]) -> str:
             spellings.setdefault(words, text)
     # `NFL team` says all that `Team` does, and more, so it shares that word's votes.
     totals = {
-        words: own + min(3 * own, support.get(words[-1:], 0)) * (len(words) > 1)
+        words: own + min(3 * own, support.get(words[-1:], 0)) if len(words) > 1 else own
         for words, own in support.items()
         if own >= _ENOUGH
     }
@@ -91,16 +91,16 @@ def _line_before(corpus: Corpus, sighting: Sighting) -> str:
     text = corpus.page(sighting.page.id).text
     first, second, *_ = sighting.found.names.values()
     place = text.find(f"\n{first}\n{second}\n")
-    return first if _AROUND.search(first) else text[text.rfind("\n", 0, place) + 1 : place] * (place > 0)
+    return first if _AROUND.search(first) else text[: max(place, 0)].rpartition("\n")[2]
 
 
 def _texts(sighting: Sighting, lead: str) -> Iterator[tuple[float, str]]:
     page, found, _ = sighting
     is_column = bool(_WHOLE_CELL.search("\n".join(found.wrapper)))
-    texts = [(_COLUMN, found.label * is_column), (_COLUMN, lead)]
+    texts = [(_COLUMN, found.label if is_column else ""), (_COLUMN, lead)]
     # Outside a column, a name for many things is in the plural: `States` is one, and `Africa` is not.
     for worth, text in (
-        (_HEADING, found.label * (not found.headers)),
+        (_HEADING, "" if found.headers else found.label),
         (_HEADING, found.heading),
         (_TITLE, title_parts(page.title)[0]),
     ):
@@ -116,7 +116,7 @@ def _shared_ending(names: Sequence[str]) -> str:
     """高等裁判所 or University, where nearly all the names end so."""
     backwards, margin = sorted(name[::-1] for name in names), len(names) // 10
     ending = commonprefix([backwards[margin], backwards[-1 - margin]])[::-1] if len(names) > 3 else ""
-    return ending * (len(ending) > 1) if is_unspaced(ending) else ending.partition(" ")[2]
+    return ending if is_unspaced(ending) and len(ending) > 1 else ending.partition(" ")[2]
 
 
 def _last_character(names: Sequence[str]) -> str:

@@ -2,14 +2,15 @@
 
 from typing import NamedTuple
 
-from analysis.page.model import Page
-from analysis.ranking.records import PageLists
+from analysis.expand.category.model import Features
+from analysis.page.model import Page, PageInfo
+from analysis.ranking.records import FoundList, PageLists
 
 
 class Mentioning(NamedTuple):
     """A page, with where it mentions the name."""
 
-    document: Page
+    page: Page
     lines: list[str]  # the first few that hold the name's head
     counts: tuple[int, ...]  # by term
     opening: str  # the start of its first paragraph, which says what a page without a title is about
@@ -22,10 +23,21 @@ class Named(NamedTuple):
     wrapper: tuple[str, ...]
     label: str = ""  # the title of its column or row, or the phrase that a pattern ties it to
     captions: tuple[str, ...] = ()  # whatever else stands over all of it, short of the page's title
-    is_column: bool = False
+    column: int = 0  # from 1 where it is a table's column, and otherwise 0
+
+
+class Contender(NamedTuple):
+    """A list of clean names that may be the category."""
+
+    page: PageInfo
+    found: FoundList[str]
+    heading: str  # the text over it that is closest to the name
+    closeness: list[float]  # by term: that of the text which says it best, or the share of the names that hold it
+    is_narrowed: bool  # whether its page ties every modifier to it
+    features: Features
 
 
 class Proposal(NamedTuple):
     seeds: dict[str, str]  # by key
-    pages: list[PageLists]  # the list that they come from
+    pages: list[PageLists[str]]  # the list that they come from
     notes: tuple[str, ...] = ()

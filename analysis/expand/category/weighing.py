@@ -1,120 +1,171 @@
-"""How strongly the texts around a list say that it is the category."""
+"""A list's features: what its own page says of it, and what the other lists and the index add."""
 
 import re
-from collections import Counter
-from collections.abc import Collection
-from math import log, prod
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from math import log
+from statistics import fmean
 from zlib import crc32
 
-from analysis.expand.category.records import Mentioning, Named
-from analysis.expand.category.wording import Match, Wording, title_parts, words_of
+from analysis.corpus.reader import Corpus
+from analysis.expand.category.model import Features
+from analysis.expand.category.records import Contender, Mentioning, Named
+from analysis.expand.category.wording import HEAD, Wording, title_parts, words_of
 from analysis.lists.tidy import Tidier
 from analysis.ranking.records import FoundList
 from analysis.text.fold import is_unspaced
 from analysis.text.names import key_of
 
-# What a term is worth in each place, where the title of the list's own column or row is worth 1.
-_CAPTION = 0.55
-_TITLE = 0.6
-_OPENING = 0.35
-_BODY = 0.05
-_IN_THE_NAMES, _ENDING_THE_NAMES = 0.5, 0.8
-_UNSAID_HEAD = 0.03
-
-# Factors.
-_OUTSIDE_A_TABLE = 0.4  # for the page's topic, since its menus stand under its title too
-_OTHER_WORD = 0.5
-_NOT_THE_HEAD = 0.3
-_SINGULAR = 0.25
-_OTHER_COLUMN, _OTHER_ROW = 0.25, 0.6
-_OWN_COLUMN = 1.5
-_CODES = 0.2
-_PEERS = 0.1
-_OFF_TOPIC = 0.15  # for a mention in the body, where a title says what the page is about
-
-_HALF_SIZE = 8  # a list of this length has half the weight of a long one
-_HALF_MENTIONS = 8
-_SAMPLE = 12
-UNLIKE_A_NAME = re.compile(r"^[\d\W]|[:;,、。!?]|\d{3}|.{45}|[ぁ-ん].{14}|^[a-z]+ \w+ ")
+_SAMPLE = 12  # a list is judged by so many of its names, so that a long one costs no more
+_PAIRS_LOOKED_UP = 4  # each is two queries of the index
+_LEAST_CLOSENESS = 0.25  # one word of the name among seven: a longer text is about something else
+_MOST = 0.5  # of a list's names: what holds for no more of them says nothing of the list
+# Numbers, sentences and clauses.
+_UNLIKE_A_NAME = re.compile(r"^[\d\W]|^[一二三四五六七八九十]+$|[:;,、。!?]|\d{3}|.{45}|[ぁ-ん].{14}|^[a-z]+ \w+ ")
 
 
-def is_code(name: str) -> bool:
+def is_plain_name(name: str) -> bool:
+    """Whether it would do as a seed."""
+    return not (_UNLIKE_A_NAME.search(name) or _is_code(name))
+
+
+def _is_code(name: str) -> bool:
     return len(name) <= 2 and name.isascii()
 
 
-def weighed(named: Named, page: Mentioning, wording: Wording, tidy: Tidier) -> FoundList | None:
-    """The list of clean names, whose `trust` is the log of its weight; or None if these are no names."""
-    sample = [tidy[text][1] for text in named.texts[:: 1 + len(named.texts) // _SAMPLE]]
-    likely = [name for name in sample if name and not UNLIKE_A_NAME.search(name)]
-    if 2 * len(likely) <= len(sample):
+def _sample(names: Sequence[str]) -> Sequence[str]:
+    return names[:: 1 + len(names) // _SAMPLE]
+
+
+def described(named: Named, source: Mentioning, wording: Wording, tidy: Tidier) -> Contender | None:
+    """The list with clean names and the features that its own page gives, or None if these are no names."""
+    names = _clean_names(named, wording, tidy)
+    if len(names) < 2:
         return None
-    prefix = _repeated_name(likely[-1], wording)
-    names = dict(tidy[tidy[text][1].removeprefix(prefix) if prefix else text] for text in named.texts)
+    page, label, sample = source.page, wording[named.label], _sample(list(names.values()))
+    texts = [named.label, *(text for text in named.captions if not _is_aside(text, wording)), *title_parts(page.title)]
+    # A column's title is in the singular, but any other text in the singular names one member.
+    head_in_label = label.closeness if label.is_about_head and (named.column or not label.is_singular) else 0
+    # Under the heading `Teams`, the column `Arena` lists no teams. The column `Name` does, and so may the first.
+    has_other_label = bool(words_of(named.label)) and HEAD not in label.terms
+    over = [] if named.column > 1 and has_other_label else [t for t in texts if _names_many(t, page.title, wording)]
+    in_names = [_if_most(term in wording[name].terms for name in sample) for term in range(len(wording.terms))]
+    ending = _if_most(is_unspaced(name[-1]) and name[-1] in wording.terms[HEAD].word for name in sample)
+    closeness = [max(head_in_label, in_names[HEAD], ending, *(wording[text].closeness for text in over))]
+    for term in range(1, len(wording.terms)):
+        closeness.append(max([in_names[term], *(wording[t].closeness for t in texts if term in wording[t].terms)]))
+    holds_modifier = any(key_of(spelling) in names for term in wording.terms[1:] for spelling in term.spellings)
+    # The first paragraph stands in for a missing title. But a list with Australia lists its peers, not its parts.
+    # And where the head has other words with it, as in `United States`, those are the list's modifiers.
+    is_bare = closeness[HEAD] == 1 or in_names[HEAD]
+    topic = () if page.title or holds_modifier or not is_bare else wording[source.opening].terms
+    is_narrowed = all(closeness[term] >= _LEAST_CLOSENESS or term in topic for term in range(1, len(closeness)))
+    features = Features(
+        head_closeness=closeness[HEAD],
+        head_in_label=head_in_label,
+        head_in_names=in_names[HEAD],
+        head_ending=ending,
+        modifier_distance=1 - fmean(closeness[1:] or [1]),
+        only_page_title=not any(wording[text].terms for text in (named.label, *named.captions)),
+        other_label=has_other_label and not label.terms,
+        log_size=log(len(names)),
+        inverse_size=10 / (len(names) + 10),
+        codes=fmean(map(_is_code, sample)),
+    )
+    heading = max(texts, key=lambda text: wording[text].closeness)
+    found = FoundList(names, named.wrapper, crc32("\n".join((named.label, *names)).encode()))
+    return Contender(page.info, found, heading if wording[heading].terms else "", closeness, is_narrowed, features)
+
+
+def _names_many(text: str, title: str, wording: Wording) -> bool:
+    """Whether a text is about the head, and not about one member, as `Team Penske` or the title 東北新幹線 is."""
+    match, head = wording[text], wording.terms[HEAD].word
+    is_compound = is_unspaced(head) and match.others and text.endswith(head) and not text.endswith(f"の{head}")
+    # A lead-in line goes on after its subject: `The following birds nest here`.
+    is_subject = match.is_about_head or (HEAD in match.terms and not is_unspaced(head) and _is_lead_in(text))
+    return is_subject and not match.is_singular and not (is_compound and text in title)
+
+
+def _is_lead_in(text: str) -> bool:
+    return text.endswith(":") or "following" in text
+
+
+def _is_aside(text: str, wording: Wording) -> bool:
+    """A sentence that only happens to stand over the list, such as `Mexican food is popular in many states.`"""
+    is_sentence = text.endswith("。") or (text.endswith(".") and text.count(" ") > 2)
+    return is_sentence and not wording[text].is_about_head and not _is_lead_in(text)
+
+
+def _if_most(holds: Iterable[bool]) -> float:
+    """The share of names for which something holds, or 0 unless most. One New Mexico makes no list Mexican."""
+    share = fmean(holds)
+    return share if share > _MOST else 0
+
+
+def _clean_names(named: Named, wording: Wording, tidy: Tidier) -> dict[str, str]:
+    """By key. Empty unless most of the items look like names."""
+    sample = [tidy[text][1] for text in _sample(named.texts)]
+    likely = [name for name in sample if name and not _UNLIKE_A_NAME.search(name)]
+    if 2 * len(likely) <= len(sample):
+        return {}
+    # An index may put the category before each member, as in `Space Shuttle Atlantis`.
+    prefix = likely[-1][: likely[-1].rfind(" ") + 1]
+    is_prefixed = len(wording[prefix].terms) == len(wording.terms) > 1 and not wording[prefix].others
+    names = dict(tidy[tidy[text][1].removeprefix(prefix) if is_prefixed else text] for text in named.texts)
     names.pop("", None)
     # A title that stands in the list itself, such as `Name`.
     key, first = tidy[named.texts[0]]
     if not words_of(first) or (wording[first].is_about_head and not wording[first].others):
         names.pop(key, None)
-    if len(names) < 2:
-        return None
-    form = (len(likely) / len(sample)) ** 3 * len(names) / (len(names) + _HALF_SIZE)
-    form *= (len(names) / len(named.texts)) ** 0.25  # a column that repeats names is a sample of them
-    form *= _CODES ** (sum(map(is_code, likely)) / len(likely))
-    signature = crc32("\n".join((named.label, *names)).encode())
-    said = max((named.label, *named.captions, page.document.title), key=lambda text: _closeness(wording[text]))
-    trust = log(form * _fit(named, names, likely, page, wording))
-    return FoundList(names, named.wrapper, signature, trust, heading=said * bool(wording[said].terms))
+    return names
 
 
-def _repeated_name(item: str, wording: Wording) -> str:
-    """An index may put the category before each member, as in `Space Shuttle Atlantis`."""
-    prefix = item[: item.rfind(" ") + 1]
-    return prefix if len(wording[prefix].terms) == len(wording.terms) > 1 and not wording[prefix].others else ""
+def under_every_term(lists: Sequence[Contender]) -> list[Contender]:
+    """The lists that answer to the whole name, with what the other lists say of them.
+
+    A list's own page must say every modifier, or any list of states would do for `Mexican states`. The head may be
+    borrowed from other lists of the same names. Failing such lists, one under the modifiers alone will do, such as
+    `ASEAN` or 関東, if a second page agrees with it.
+    """
+    holders: dict[str, list[int]] = defaultdict(list)
+    closest: dict[str, float] = defaultdict(float)
+    for number, one in enumerate(lists):
+        for key in one.found.names:
+            holders[key].append(number)
+            closest[key] = max(closest[key], one.closeness[HEAD])
+    copies = Counter(signature for signature, _ in {(one.found.signature, one.page.id) for one in lists})
+    with_head: list[Contender] = []
+    without_head: list[Contender] = []
+    for one in (one for one in lists if one.is_narrowed):
+        sample = _sample(list(one.found.names))
+        borrowed = fmean(closest[key] for key in sample)
+        has_head = one.closeness[HEAD] >= _LEAST_CLOSENESS or borrowed > _MOST
+        if has_head or borrowed >= _LEAST_CLOSENESS or min(one.closeness[1:], default=0) == 1:
+            agreement = max(_overlap(one, lists[number]) for number in {n for key in sample for n in holders[key]})
+            log_copies = log(copies[one.found.signature])
+            features = one.features._replace(agreement=agreement, log_copies=log_copies)
+            (with_head if has_head else without_head).append(one._replace(features=features))
+    return with_head or [one for one in without_head if one.features.agreement > _MOST]
 
 
-def _fit(named: Named, keys: Collection[str], sample: list[str], page: Mentioning, wording: Wording) -> float:
-    """Each term counts where it is said best. A column may say `Team`, and leave `NBA` to the page's title."""
-    topical = 1 if named.is_column else _OUTSIDE_A_TABLE
-    places = [(1.0, named.label), *((_CAPTION, text) for text in named.captions)]
-    places += [(_TITLE * topical, part) for part in title_parts(page.document.title)]
-    said = [(worth, match) for worth, text in places if (match := wording[text]).terms]
-    held = Counter(term for name in sample for term in wording[name].terms)
-    own = [_IN_THE_NAMES * (held[term] / len(sample)) ** 2 for term in range(len(wording.terms))]
-    modifiers = []
-    for term, count in enumerate(page.counts[1:], 1):
-        mentioned = _BODY * (count + 0.1) / (count + _HALF_MENTIONS) * _OFF_TOPIC ** bool(page.document.title)
-        mentioned = max(mentioned, _OPENING * topical * (term in wording[page.opening].terms))
-        # A list that holds Australia lists its peers, and not its states.
-        mentioned *= _PEERS ** any(key_of(spelling) in keys for spelling in wording.terms[term].spellings)
-        stated = (worth * _closeness(match) for worth, match in said if term in match.terms)
-        modifiers.append(max(own[term], mentioned, *stated))
-    head = max(own[0], _head_said(named, said, wording), _head_ending(sample, wording), _UNSAID_HEAD)
-    # The words of a long name tend to stand together, so each further one counts for less.
-    return float(head * prod(modifiers) ** (max(1, len(modifiers)) ** -0.5))
+def _overlap(one: Contender, other: Contender) -> float:
+    """Precision times recall. A copy, or another cut of the same page, confirms nothing."""
+    if other.page.id == one.page.id or other.found.signature == one.found.signature:
+        return 0
+    shared = one.found.names.keys() & other.found.names.keys()
+    return len(shared) ** 2 / (len(one.found.names) * len(other.found.names))
 
 
-def _closeness(match: Match) -> float:
-    return len(match.terms) / (len(match.terms) + _OTHER_WORD * match.others or 1)
+def looked_up(corpus: Corpus, one: Contender, about: set[int]) -> Contender:
+    """With what the index says of its names, as KnowItAll asks. `about` has the pages with all the category's words.
 
-
-def _head_said(named: Named, said: list[tuple[float, Match]], wording: Wording) -> float:
-    best = 0.0
-    for worth, match in said:
-        if 0 in match.terms:
-            # A column's title is in the singular, but any other text in the singular names one member.
-            is_a_member = match.is_singular and not (named.is_column and worth == 1)
-            best = max(
-                best, worth * _closeness(match) * _NOT_THE_HEAD ** (not match.is_about_head) * _SINGULAR**is_a_member
-            )
-    # Under the heading `Teams`, the column `Arena` lists no teams. The column `Name` does.
-    if best and 0 not in wording[named.label].terms and words_of(named.label):
-        return best * (_OTHER_COLUMN if named.is_column else _OTHER_ROW)
-    if named.is_column:
-        return best * (_OWN_COLUMN if named.label else _OTHER_ROW)
-    return best
-
-
-def _head_ending(sample: list[str], wording: Wording) -> float:
-    """A Japanese name often ends in a character of its category's name: 線 of 路線, or 県 of 都道府県."""
-    head = wording.terms[0].word
-    return _ENDING_THE_NAMES * (sum(name[-1] in head for name in sample) / len(sample)) ** 2 * is_unspaced(head)
+    It is what tells `Boston Celtics` from `Boston`, when both stand under `NBA teams`.
+    """
+    names = list(one.found.names.values())
+    half = len(names) // 2
+    places = sorted({half * number // _PAIRS_LOOKED_UP for number in range(_PAIRS_LOOKED_UP)})
+    pairs = [(corpus.candidates(names[place]), corpus.candidates(names[half + place])) for place in places]
+    # Both are smoothed, since the list's own page proves little.
+    recurring = fmean(max(0.1, len(first & second) - 0.7) / (len(first & second) + 1) for first, second in pairs)
+    association = fmean((len(pages & about) + 0.01) / (len(pages) + 3) for pair in pairs for pages in pair)
+    return one._replace(features=one.features._replace(log_recurring=log(recurring), log_association=log(association)))
