@@ -11,17 +11,23 @@ from analysis import workflows
 from analysis.corpus.options import PruneOptions
 from analysis.corpus.reader import Folder, corpus_folders
 from analysis.options import options_from
-from analysis.output.interactive import InteractiveClustering, InteractiveExpansion, InteractivePairing
+from analysis.output.interactive import (
+    InteractiveClustering,
+    InteractiveExpansion,
+    InteractivePairing,
+    InteractiveTable,
+)
 from analysis.records.errors import YukariError
 from analysis.records.results import Clustering, Expansion, Pairing
+from analysis.records.tables import Table
 
 if TYPE_CHECKING:
     from analysis.corpus.exporting import Exported
     from analysis.corpus.importing import Added
     from analysis.corpus.search import Hit
-    from analysis.inputs.given import Names, Pairs, Paths
+    from analysis.inputs.given import Examples, Names, Pairs, Paths
 
-__all__ = ["Clustering", "Collection", "Expansion", "Pairing", "YukariError", "open_corpus"]
+__all__ = ["Clustering", "Collection", "Expansion", "Pairing", "Table", "YukariError", "open_corpus"]
 
 
 @dataclass(frozen=True)
@@ -37,6 +43,10 @@ class Collection:
     def expand(self, seeds: Names = (), **options: Any) -> InteractiveExpansion:
         """The whole category of a few names, which may be in a `Path`. `unwanted=[...]` is the command's `--not`."""
         return InteractiveExpansion.of(workflows.expand(self._workspace(), seeds, **options)())
+
+    def table(self, examples: Examples | None = None, **options: Any) -> InteractiveTable:
+        """A row for each thing: from example rows, `extractor=FILE`, `names=[...]`, or the pages alone."""
+        return InteractiveTable.of(workflows.table(self._workspace(), examples, **options)())
 
     def pairs(self, left: Names | None = None, right: Names | None = None, **options: Any) -> InteractivePairing:
         """Which names go together: from one or two lists, `like=[("Peru", "Lima"), ...]` or `types="person,place"`."""

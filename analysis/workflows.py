@@ -17,13 +17,18 @@ from analysis.expand.options import ExpandOptions
 from analysis.inputs.options import ReadOptions
 from analysis.options import share_options
 from analysis.pairs.options import PairsOptions, check_one_source
+from analysis.records.errors import YukariError
 from analysis.records.given import NO_REVIEW, Name, PairRow, Review
 from analysis.records.results import Clustering, Expansion, Lexicon, Pair, Pairing, Result
+from analysis.records.tables import Table
+from analysis.table.options import TableOptions
 from analysis.terminal import say, stop_if_cancelled
 
 if TYPE_CHECKING:
     from analysis.corpus.reader import Corpus
-    from analysis.inputs.given import Names, Pairs, Paths
+    from analysis.inputs.given import Examples, Names, Pairs, Paths
+    from analysis.inputs.loading import Source
+    from analysis.table.pipeline import Request
 
 
 @dataclass
@@ -84,6 +89,12 @@ class Workspace:
         with self.open() as corpus:
             return cluster(corpus, rows, options, review, last=self.last_result, fresh=self.fresh)
 
+    def table(self, request: Request, options: TableOptions, review: Review) -> Table:
+        from analysis.table.pipeline import tabulate
+
+        with self.open() as corpus:
+            return tabulate(corpus, request, options, review, None if self.fresh else self.last_result)
+
 
 def expand(
     workspace: Workspace, /, seeds: Names = (), *, seeds_file: str | None = None, review: Paths = (), **options: Any
@@ -131,6 +142,36 @@ def cluster(
     clustering, reading = workspace.share(options, ClusterOptions, ReadOptions)
     rows = None if pairs is None else pairs_given(pairs, reading)
     return partial(workspace.cluster, rows, clustering, decisions(review, reading))
+
+
+def table(
+    workspace: Workspace,
+    /,
+    examples: Examples | None = None,
+    *,
+    extractor: Source | None = None,
+    names: Names | None = None,
+    review: Paths = (),
+    **options: Any,
+) -> Callable[[], Table]:
+    from analysis.inputs.given import examples_given, extractor_given, names_given
+    from analysis.table.pipeline import Request
+    from analysis.table.saved import from_json, require_replaceable
+
+    tabling, reading = workspace.share(options, TableOptions, ReadOptions)
+    if examples is not None and extractor is not None:
+        raise YukariError("give --examples or --extractor, not both: an extractor is what was learnt from examples")
+    if tabling.save_extractor:
+        require_replaceable(tabling.save_extractor)
+    request = Request(
+        () if examples is None else examples_given(examples, reading),
+        () if extractor is None else from_json(extractor_given(extractor), str(extractor)),
+        str(extractor),
+        () if names is None else names_given(names, reading if examples is None else replace(reading, columns=())),
+    )
+    if names is not None and not request.names:
+        raise YukariError("there are no names to make rows for")
+    return partial(workspace.table, request, tabling, decisions(review, reading))
 
 
 def dictionary(sets: Sequence[Names], options: Mapping[str, Any], ignored: Collection[str] = ()) -> Lexicon:

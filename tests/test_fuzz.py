@@ -94,6 +94,9 @@ def test_nothing_crashes_and_every_snippet_holds_its_names(tmp_path, seed):
         corpus.pairs(like=pairs[:2]),
         corpus.pairs(NAMES),
         corpus.pairs(types="person,place"),
+        *(corpus.table(row=row) for row in ("page", "item")),
+        *(corpus.table([{"a": a, "b": b} for a, b in pairs], row=row) for row in ("page", "item")),
+        corpus.table(names=NAMES),
         *clusterings,
     ]
     for result in results:

@@ -7,12 +7,13 @@ from typing import Any
 from analysis import workflows
 from analysis.api import Collection, YukariError, open_corpus  # noqa: F401
 from analysis.corpus.reader import Folder
-from analysis.inputs.given import Names, Pairs
+from analysis.inputs.given import Examples, Names, Pairs
 from analysis.output.interactive import (
     InteractiveClustering,
     InteractiveExpansion,
     InteractiveLexicon,
     InteractivePairing,
+    InteractiveTable,
 )
 from analysis.terminal import Cancelled, Message, Progress, listening  # noqa: F401
 from crawler import api as crawler_api
@@ -32,6 +33,11 @@ def crawl(*sites: str, corpus: Collection | Folder | None = None, **options: Any
 def expand(seeds: Names = (), **options: Any) -> InteractiveExpansion:
     """Search for a few names, or a `category`, and find the whole set."""
     return interactive(Task(workflows.expand, {"seeds": seeds, **options}).run())
+
+
+def table(examples: Examples | None = None, **options: Any) -> InteractiveTable:
+    """Crawl a `site`, or search for the examples or the `names`, and make a row for each thing."""
+    return interactive(Task(workflows.table, {"examples": examples, **options}).run())
 
 
 def pairs(left: Names | None = None, right: Names | None = None, **options: Any) -> InteractivePairing:

@@ -9,7 +9,7 @@ from typing import Any
 from analysis import workflows
 from analysis.cluster.options import ClusterOptions
 from analysis.command import Menu, Verb, argument, options
-from analysis.commands.analyses import ANALYSIS_ARGUMENTS, CLUSTER, EXPAND, PAIRS
+from analysis.commands.analyses import ANALYSIS_ARGUMENTS, CLUSTER, EXPAND, PAIRS, TABLE
 from analysis.commands.dictionary import DICTIONARY
 from analysis.commands.evaluate import EVALUATE
 from analysis.commands.upkeep import UPKEEP
@@ -104,6 +104,7 @@ YUKARI = Menu(
             _crawl,
         ),
         "expand": _crawling_first(EXPAND, workflows.expand, "Search for a few names, and find their whole category."),
+        "table": _crawling_first(TABLE, workflows.table, "Crawl a site or search, and make a row for each thing."),
         "pairs": _crawling_first(PAIRS, workflows.pairs, "Search for each name, and find which of them go together."),
         "cluster": _crawling_first(CLUSTER, workflows.cluster, "Search for each pair, and group them by relation."),
         "network": Verb(

@@ -5,8 +5,9 @@ from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import chain
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
+from analysis import limits
 from analysis.cluster.options import ClusterOptions
 from analysis.corpus.reader import Corpus
 from analysis.corpus.store import Store
@@ -15,6 +16,8 @@ from analysis.pairs.options import PairsOptions
 from analysis.records.errors import YukariError
 from analysis.records.given import Name, PairRow, Review
 from analysis.records.results import Clustering, Expansion, Pair, Pairing
+from analysis.records.tables import Table
+from analysis.table.options import TableOptions
 from analysis.terminal import say
 from analysis.text.fold import is_unspaced
 from analysis.text.names import checked_name, distinct_names
@@ -23,6 +26,9 @@ from crawler import launch
 from crawler.options import CrawlOptions
 from crawler.summary import CrawlSummary
 from yukari.options import PlanOptions
+
+if TYPE_CHECKING:
+    from analysis.table.pipeline import Request
 
 _MOST_SEARCHES = 5  # a few searches find the lists that hold the other seeds
 _LISTS_FOLLOWED = 10
@@ -102,6 +108,15 @@ class CrawlingWorkspace(Workspace):
     def cluster(self, rows: Sequence[PairRow] | None, options: ClusterOptions, review: Review) -> Clustering:
         self._search("pairs", [(row.e1, row.e2) for row in rows or ()])
         return super().cluster(rows, options, review)
+
+    def table(self, request: "Request", options: TableOptions, review: Review) -> Table:
+        """Each example is searched for alone, as it may have a page to itself. Names are too, and then in groups."""
+        names = distinct_names(entry.name for entry in request.names)
+        subjects = distinct_names(row.key[1][: limits.NAME_CHARACTERS] for row in request.examples[:_MOST_SEARCHES])
+        self._search("seeds", [(name,) for name in subjects or names], self.plan.pages_per_name)
+        if len(subjects or names) > 1:
+            self._search("seeds", list[Hashable](_search_groups(subjects or names)))
+        return super().table(request, options, review)
 
     def revalidate(self, urls: Iterable[str]) -> None:
         """Ask again for those that are stale. A page that has left the search results would else count for ever."""

@@ -23,16 +23,22 @@ from yukari.tasks import Task
 
 _TOP_LEVEL = ("corpus", "output", "scheduler", "crawl", "jobs")
 _FOLDER_NAME = re.compile(r"\w[\w .-]{0,80}(?<![ .])")
-_PATH_KEYS = ("dictionary", "left", "pairs", "right", "seeds_file")
+_PATH_KEYS = "dictionary examples extractor left names pairs right save_extractor seeds_file".split()
 
 
 def _seeds(value: Any) -> dict[str, Any]:
     return {"seeds_file": value} if isinstance(value, str) else {"seeds": _texts(value, "expand")}
 
 
+def _table_source(value: Any) -> dict[str, Any]:
+    """The examples' file; or `true`, where other keys or the pages themselves give the columns."""
+    return {} if value is True else {"examples": _text(value, "table")}
+
+
 # By the key that names a kind of job: its workflow, and the keywords that the key's value stands for.
 _KINDS: dict[str, tuple[Callable[..., Any], Callable[[Any], Mapping[str, Any]]]] = {
     "expand": (workflows.expand, _seeds),
+    "table": (workflows.table, _table_source),
     "cluster": (workflows.cluster, lambda value: {"pairs": _text(value, "cluster")}),
     "network": (chain.network, lambda value: vars(options_from(NetworkOptions, _table(value, "network")))),
 }

@@ -14,8 +14,14 @@ from filelock import FileLock, Timeout
 
 from analysis.files import written_whole
 from analysis.output.formats import save
-from analysis.output.interactive import InteractiveClustering, InteractiveExpansion, InteractivePairing
+from analysis.output.interactive import (
+    InteractiveClustering,
+    InteractiveExpansion,
+    InteractivePairing,
+    InteractiveTable,
+)
 from analysis.records.results import Changes, Clustering, Expansion, Pairing
+from analysis.records.tables import Table
 from analysis.terminal import say, stop_if_cancelled
 from yukari.changes import Saved, changes_since, described
 from yukari.tasks import Task, settle
@@ -48,6 +54,7 @@ def interactive(result: Any) -> Any:
     """The result, able to save and show itself. A dry run's None stays None."""
     kinds: dict[type, Any] = {
         Expansion: InteractiveExpansion,
+        Table: InteractiveTable,
         Pairing: InteractivePairing,
         Clustering: InteractiveClustering,
     }

@@ -1,4 +1,4 @@
-"""`python -m analysis.expand`, `analysis.pairs` and `analysis.cluster`."""
+"""`python -m analysis.expand`, `analysis.table`, `analysis.pairs` and `analysis.cluster`."""
 
 import gc
 from argparse import Namespace
@@ -14,6 +14,7 @@ from analysis.expand.options import ExpandOptions
 from analysis.inputs.command import add_input_arguments
 from analysis.output.command import add_output_arguments, emit
 from analysis.pairs.options import PairsOptions
+from analysis.table.options import TableOptions
 
 SITE = options(SiteOptions, "one site")
 ANALYSIS_ARGUMENTS = (add_input_arguments, SITE, *CORPUS_ARGUMENTS, add_output_arguments)
@@ -43,6 +44,18 @@ EXPAND = Verb(
         *ANALYSIS_ARGUMENTS,
     ],
     partial(_analyse, workflows.expand),
+)
+TABLE = Verb(
+    "Make a table with one row for each thing: a detail page, or an item of a listing.",
+    ["--examples three-rows.csv -o all.xlsx", "--site https://shop.example/items/", "--names prefectures.csv"],
+    [
+        argument("--examples", "a table with the columns wanted, and two or three rows", metavar="FILE"),
+        argument("--extractor", "what --save-extractor wrote, in place of examples", metavar="FILE"),
+        argument("--names", "make a row for each of these: one a row, or the output of expand", metavar="FILE"),
+        options(TableOptions, "the table"),
+        *ANALYSIS_ARGUMENTS,
+    ],
+    partial(_analyse, workflows.table),
 )
 PAIRS = Verb(
     "Find which names go together: from lists of names, from the text alone, or from example pairs.",

@@ -86,6 +86,8 @@ def _number(cell: str) -> float:
 def _header_position(rows: list[Row], options: ReadOptions) -> int | None:
     usual = Counter(row.filled for row in reversed(rows[:SAMPLE])).most_common(1)[0][0]
     first_full = next(number for number, row in enumerate(rows) if row.filled >= min(usual, 2))
+    if options.header == "first":  # a file that must have one, whatever words it uses
+        return first_full
     for number, row in enumerate(rows[:HEADER_WITHIN]):
         below = rows[number + 1 : number + SAMPLE]
         if number < first_full and (options.header == "yes" or not _heads_aliases(row, below, options)):

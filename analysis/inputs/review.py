@@ -9,6 +9,7 @@ from typing import TypeVar
 from analysis.inputs.cluster_review import cluster_lines, reviewed_clusters
 from analysis.inputs.columns import alias_columns, reading_column, titled, titled_sides
 from analysis.inputs.delimited import Expected
+from analysis.inputs.examples import is_table_sheet, marked_rows
 from analysis.inputs.loading import Source, content_of, finished, tables_in
 from analysis.inputs.marks import verdict
 from analysis.inputs.names import aliases_at, name_at, one_line, pair_at
@@ -69,6 +70,8 @@ def review_tabs(body: bytes, source: str, options: ReadOptions = AS_FOUND, quiet
 
 
 def _is_review(table: InputTable) -> bool:
+    if is_table_sheet(table):
+        return True
     if titled_sides(table):
         return titled(table, [*column_titles.REVIEW, "cluster"]) is not None
     return titled(table, column_titles.REVIEW) is not None and titled(table, column_titles.NAME) is not None
@@ -112,6 +115,9 @@ def _joined_clusters(
 
 
 def _decisions_on(table: InputTable) -> Review:
+    if is_table_sheet(table):
+        right_rows, wrong_rows = marked_rows(table)
+        return Review(right_rows=right_rows, wrong_rows=wrong_rows)
     marks, sides, names = titled(table, column_titles.REVIEW), titled_sides(table), titled(table, column_titles.NAME)
     if sides and titled(table, ["cluster"]) is not None:
         lines = cluster_lines(table, sides, marks)
@@ -160,6 +166,7 @@ def overlaid(earlier: Review, later: Review) -> Review:
 
     marked = tuple(pair for cluster in later.clusters for pair in cluster.right + cluster.wrong)
     renamed = [set(map(pair_key, cluster.pairs)) for cluster in later.clusters if cluster.name]
+    rows = {row.key for row in later.right_rows + later.wrong_rows}
     kept = []
     for cluster in earlier.clusters:
         pairs = set(map(pair_key, cluster.pairs))
@@ -172,6 +179,8 @@ def overlaid(earlier: Review, later: Review) -> Review:
         merged(earlier.right_pairs, later.right_pairs, later.wrong_pairs),
         merged(earlier.wrong_pairs, later.wrong_pairs, later.right_pairs),
         _decided([*kept, *later.clusters]),
+        tuple(sorted([*later.right_rows, *(row for row in earlier.right_rows if row.key not in rows)])),
+        tuple(sorted([*later.wrong_rows, *(row for row in earlier.wrong_rows if row.key not in rows)])),
     )
 
 
@@ -180,5 +189,6 @@ def _described(review: Review) -> str:
         return "nothing is marked; write right or wrong under 'review'"
     right = len(review.right_names) + len(review.right_pairs) + sum(len(c.right) for c in review.clusters)
     wrong = len(review.wrong_names) + len(review.wrong_pairs) + sum(len(c.wrong) for c in review.clusters)
+    right, wrong = right + len(review.right_rows), wrong + len(review.wrong_rows)
     named = sum(bool(cluster.name) for cluster in review.clusters)
     return f"{right:,} marked right, {wrong:,} wrong" + (f", {counted(named, 'cluster')} renamed" if named else "")

@@ -7,6 +7,7 @@ from analysis.output import formats
 from analysis.output.tables import as_html_table, as_table
 from analysis.records.errors import YukariError
 from analysis.records.results import Clustering, Expansion, Lexicon, Pairing
+from analysis.records.tables import Table
 
 if TYPE_CHECKING:
     import pandas
@@ -54,3 +55,7 @@ class InteractiveClustering(Interactive, Clustering):
 
 class InteractiveLexicon(Interactive, Lexicon):
     """Several sets as one, from the Python API."""
+
+
+class InteractiveTable(Interactive, Table):
+    """A table of things, from the Python API."""

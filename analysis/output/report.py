@@ -15,7 +15,7 @@ from analysis.records.view import Json
 from analysis.text.fold import is_unspaced
 
 _ASSETS = Path(__file__).with_name("assets")
-_SCRIPTS = ("dom", "table", "curve", "map", "tree", "layout", "network", "sections", "main")
+_SCRIPTS = ("dom", "table", "curve", "map", "tree", "layout", "network", "sections", "things", "main")
 _LIBRARIES = ("lxml", "mecab-python3", "numpy", "scikit-learn", "scipy")  # those that can change a result
 _PAGE = """\
 <!doctype html>
@@ -43,6 +43,7 @@ def report(result: Result, changes: Changes | None = None) -> str:
     """The scripts draw the result's own JSON, in the layout of its kind."""
     view, data, pages = result.view(), result.to_dict(), dict[tuple[str, str], int]()
     _shorten_evidence(data, pages)
+    data.pop("extractor", None)
     settings = settings_of(result.run, view.seeds) | {"libraries": [f"{name} {version(name)}" for name in _LIBRARIES]}
     data |= {
         "kind": view.kind,

@@ -11,7 +11,7 @@ from itertools import count
 from analysis.inputs.cells import carried_title, joined
 from analysis.records.given import NO_REVIEW, Review, ReviewedCluster
 from analysis.records.results import Result, Snippet
-from analysis.records.view import Json, View
+from analysis.records.view import TABLE_COLUMNS, Json, View
 from analysis.text.names import key_of
 
 # These are empty as "", and the others as None, which pandas reads as a missing number.
@@ -22,10 +22,14 @@ _ABSENT = "not in this run; kept for its review"
 def as_rows(result: Result) -> tuple[list[str], list[list[object]]]:
     """The titles and the rows. The user's own columns follow ours."""
     view, review = result.view(), result.run.review or NO_REVIEW
-    rows = view.rows if review == NO_REVIEW else _Reviewed(view, review).rows
+    rows = view.rows if review == NO_REVIEW or view.titles else _Reviewed(view, review).rows
     blanks = [(column, "" if column in _TEXT_COLUMNS else None) for column in view.columns]
     carried = list({title: None for row in rows for title in row.get("extra", ())})
-    titles, table = list(view.columns), []
+    titles, table = list[str](), []
+    for column in view.columns:
+        titles.append(
+            carried_title(view.titles[column], [*TABLE_COLUMNS, *titles]) if column in view.titles else column
+        )
     for title in carried:
         titles.append(carried_title(title, titles))
     for row in rows:

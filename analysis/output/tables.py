@@ -54,7 +54,7 @@ def _body(view: View, width: int | None) -> list[str]:
     inner = width and width - len(indent)
     # One grid for all of the clusters, so that their columns line up. The names and the figure after them matter most.
     cells = [[_brief(row, column) for column in view.terminal] for row in members]
-    keep = list(view.terminal).index(view.key[-1]) + 2
+    keep = 1 if view.titles else list(view.terminal).index(view.key[-1]) + 2
     table = (indent + line for line in grid(list(view.terminal.values()), cells, inner, keep))
     lines = list(islice(table, 2))
     for (id, labels), rows in groupby(members, lambda row: (row.get("cluster"), row.get("labels", ()))):
@@ -100,8 +100,13 @@ def as_html_table(result: Result) -> str:
 
     view, (columns, rows) = result.view(), as_rows(result)
     first = [dict(zip(columns, row, strict=True)) for row in rows[:_NOTEBOOK_ROWS]]
-    used = [name for name in view.notebook if any(row.get(name) not in (None, "") for row in first)]
-    head = "".join(f'<th style="text-align:left">{name}</th>' for name in used)
+    titles = dict(zip(view.columns, columns, strict=False))
+    used = [
+        name
+        for name in (titles.get(column, column) for column in view.notebook)
+        if any(row.get(name) not in (None, "") for row in first)
+    ]
+    head = "".join(f'<th style="text-align:left">{escape(name)}</th>' for name in used)
     body = "".join(f"<tr>{''.join(cell(name, row[name]) for name in used)}</tr>" for row in first)
     more = f" The first {len(first)} of {len(rows):,} rows are shown." if len(rows) > len(first) else ""
     notes = "".join(f"<p>{escape(note)}</p>" for note in (summary(result, view) + more, *result.run.notes))

@@ -23,6 +23,23 @@ class PairRow:
     extra: Mapping[str, str] = field(default_factory=dict)  # other columns, carried through to the output
 
 
+@dataclass(frozen=True, slots=True, order=True)
+class GivenRow:
+    """A row of a table: an example, or one that is marked in a review."""
+
+    url: str  # may be empty
+    cells: tuple[tuple[str, tuple[str, ...]], ...]  # each column, and its values
+
+    @property
+    def values(self) -> dict[str, tuple[str, ...]]:
+        return dict(self.cells)
+
+    @property
+    def key(self) -> tuple[str, str]:
+        """Its page and its first value."""
+        return self.url, next((values[0] for _, values in self.cells if values), "")
+
+
 @dataclass(frozen=True, slots=True)
 class ReviewedCluster:
     """One cluster of an exported sheet. Ids may change between runs, so it is known by its pairs."""
@@ -42,6 +59,8 @@ class Review:
     right_pairs: tuple[Pair, ...] = ()  # from a sheet of found pairs
     wrong_pairs: tuple[Pair, ...] = ()
     clusters: tuple[ReviewedCluster, ...] = ()
+    right_rows: tuple[GivenRow, ...] = ()  # from a table's sheet
+    wrong_rows: tuple[GivenRow, ...] = ()
     # The readings and aliases in the user's sheets and seed files. A later entry prevails.
     glosses: tuple[Name, ...] = field(default=(), compare=False, repr=False)
     # The sheets that were read with --encoding or --sheet, and so may give other marks without.

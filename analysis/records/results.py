@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from analysis import __version__
 from analysis.records.given import Name, Pair, Review
+from analysis.records.tables import Table
 from analysis.records.view import CLUSTER_COLUMNS, PAIR_COLUMNS, SET_COLUMNS, Json, View
 
 
@@ -289,7 +290,7 @@ class Lexicon:
 
 
 # Every format is made from `run`, `to_dict`, `to_lines` and `view`, so a new kind of result needs only those.
-Result = Expansion | Clustering | Pairing | Lexicon
+Result = Expansion | Clustering | Pairing | Lexicon | Table
 
 
 @dataclass(frozen=True, slots=True)
@@ -308,3 +309,19 @@ class Changes:
     gone: tuple[str, ...] | tuple[Pair, ...] = ()
     moved: tuple[Move, ...] = ()
     since: str | None = None  # the last run's folder name; None on the first run
+
+
+@dataclass(frozen=True, slots=True)
+class CellChange:
+    row: str  # its first value
+    url: str
+    column: str
+    before: tuple[str, ...]
+    after: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class TableChanges(Changes):
+    """`added` and `gone` name rows by their first values."""
+
+    cells: tuple[CellChange, ...] = ()

@@ -1,7 +1,7 @@
 """The one tabular view of a result, from which its sheets, DataFrame, tables, graphs and dictionaries are made."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 Json = dict[str, Any]
@@ -11,6 +11,7 @@ SET_COLUMNS = "name review member rank score sites aliases reading seed url".spl
 PAIR_COLUMNS = "e1 e2 review member rank score snippet url page_date".split()
 CLUSTER_COLUMNS = """e1 e2 review cluster label rename confidence words snippet url page_date runner_up skipped
     labels found_in not_in""".split()
+TABLE_COLUMNS = "disagreements review url page_title".split()
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,6 +37,7 @@ class View:
     seeds: tuple[str, ...] = ()
     category: str = ""
     below: int = 0  # rows below the cut, including any that `rows` leaves out
+    titles: Mapping[str, str] = field(default_factory=dict)  # of the columns that users or pages named
 
     def names_in(self, row: Json) -> tuple[str, ...]:
         return tuple([row[column] for column in self.key])

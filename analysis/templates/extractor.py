@@ -8,17 +8,18 @@ from analysis.corpus.passes import map_documents
 from analysis.corpus.reader import Corpus
 from analysis.page.model import Page
 from analysis.templates.items import scopes_of
-from analysis.templates.learning import Choice, read_all
+from analysis.templates.learning import Alternative, read_all
 from analysis.templates.nodes import Nodes
-from analysis.templates.template import SAME_TEMPLATE, Template, narrowed, pages_of_site
-from analysis.templates.wrappers import Wrapper
+from analysis.templates.template import LOCAL, SAME_TEMPLATE, Template, narrowed, pages_of_site, pages_with_labels
+from analysis.templates.wrappers import NodeWrapper
 
+_AMPLE = 20  # filled columns, which show the template by themselves
 _TOO_MANY = 4  # values on a detail page, where each example has one: it is a listing of such things
 
 
 class Column(NamedTuple):
     name: str
-    choices: tuple[Choice, ...]
+    alternatives: tuple[Alternative, ...]
     reach: str = "page"
     is_single: bool = False  # no example has more than one value
 
@@ -26,7 +27,7 @@ class Column(NamedTuple):
 class Value(NamedTuple):
     text: str
     block: int  # its line of the page's text
-    wrapper: Wrapper
+    wrapper: NodeWrapper
 
 
 class Record(NamedTuple):
@@ -40,10 +41,10 @@ class Record(NamedTuple):
 
 class Extractor(NamedTuple):
     site: str
-    url: str  # a page that it was learnt on
+    folder: str  # of local files; otherwise empty
     templates: tuple[Template, ...]  # one a layout
     columns: tuple[Column, ...]
-    anchors: tuple[Wrapper, ...] = ()  # these find the items of a listing; a detail page has none
+    anchors: tuple[NodeWrapper, ...] = ()  # these find the items of a listing; a detail page has none
 
     def records(self, page: Page) -> list[Record]:
         """None, if the page is of another kind. The more columns it fills, the less of the template it needs."""
@@ -56,7 +57,7 @@ class Extractor(NamedTuple):
         else:
             crowded = [c for c in self.columns if c.is_single and len(rows[0].get(c.name, ())) >= _TOO_MANY]
             filled = len(rows[0]) - 2 * len(crowded)
-        needed = SAME_TEMPLATE * (1 - (max(1, filled) - 1) / len(self.columns))
+        needed = SAME_TEMPLATE * (1 - (max(1, filled) - 1) / min(_AMPLE, len(self.columns)))
         marks = Template.of(nodes)
         if max(template.share_in(marks) for template in self.templates) < needed:
             return []
@@ -71,7 +72,7 @@ class Extractor(NamedTuple):
             values: list[Value] = []
             for number, (row, scope) in enumerate(zip(rows, scopes[column.reach], strict=True)):
                 if scope is not None or not number:
-                    found = read_all(column.choices, nodes, scope)
+                    found = read_all(column.alternatives, nodes, scope)
                     new = [Value(text, nodes.blocks[node], wrapper) for text, (node, wrapper) in found.items()]
                     values = new or values if column.reach == "above" else new
                 if values:
@@ -79,11 +80,13 @@ class Extractor(NamedTuple):
         return [row for row in rows if row]
 
     def pages(self, corpus: Corpus) -> set[int]:
-        """The pages that may have its template, by the index alone."""
-        return narrowed(corpus, pages_of_site(corpus, self.site, self.url), self.templates)
+        """The pages that may have its template, by the index alone. A site's local files may be in any folder."""
+        site = pages_of_site(corpus, self.site, self.folder)
+        elsewhere = pages_of_site(corpus, self.site, LOCAL) - site if self.folder else set()
+        return narrowed(corpus, site, self.templates) | pages_with_labels(corpus, elsewhere, self.templates)
 
 
-def anchors_in(nodes: Nodes, wrappers: Sequence[Wrapper]) -> list[int]:
+def anchors_in(nodes: Nodes, wrappers: Sequence[NodeWrapper]) -> list[int]:
     return sorted({node for wrapper in wrappers for node, _ in wrapper.read(nodes)})
 
 

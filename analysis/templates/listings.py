@@ -9,7 +9,7 @@ from analysis.templates.locating import ExampleRow, Located
 from analysis.templates.nodes import Nodes
 from analysis.templates.proposing import Example, has_own_label
 from analysis.templates.spots import Spot
-from analysis.templates.wrappers import Wrapper, letters_of
+from analysis.templates.wrappers import NodeWrapper, letters_of
 
 _SAMPLE_PAGES = 4
 _SAMPLE_ITEMS = 60
@@ -25,7 +25,7 @@ def learn_listing(blank: Extractor, examples: Sequence[Located], sample: Sequenc
         extractor = blank._replace(anchors=(anchor,), columns=tuple(items.column(c.name) for c in blank.columns))
         tables = {nodes: extractor.rows(nodes) for nodes in pages}
         given = sum(max(agreement(row, e.row) for row in tables[e.spotter.nodes] or [{}]) for e in examples)
-        own = [column.name for column in extractor.columns if column.reach in OWN_REACHES and column.choices]
+        own = [column.name for column in extractor.columns if column.reach in OWN_REACHES and column.alternatives]
         rows = sum(sum(name in row for name in own) >= min(2, len(own)) for table in tables.values() for row in table)
         # With a page for each example, columns that are the whole page's make it a detail page that has a list.
         is_listing = len(pages) < len(examples) or len(own) > len(blank.columns) / 2
@@ -42,7 +42,7 @@ def agreement(found: Mapping[str, Sequence[Value]], row: ExampleRow) -> float:
     return sum(any(letters_of(v.text) in cells[name] for v in found.get(name, ())) for name in cells) / len(cells)
 
 
-def _anchors(examples: Sequence[Located], names: Sequence[str]) -> Iterator[tuple[str, Wrapper]]:
+def _anchors(examples: Sequence[Located], names: Sequence[str]) -> Iterator[tuple[str, NodeWrapper]]:
     """For each column that tells the examples apart, the wrappers that give it in all of them. The best come first."""
     for name in names:
         cells = [example.row.get(name, ()) for example in examples]
@@ -61,7 +61,7 @@ def _anchors(examples: Sequence[Located], names: Sequence[str]) -> Iterator[tupl
         yield from ((name, anchor_for([(nodes, s.node) for nodes, s in spots])) for spots in shared[:_ANCHORS_TRIED])
 
 
-def anchor_for(examples: Sequence[tuple[Nodes, int]]) -> Wrapper:
+def anchor_for(examples: Sequence[tuple[Nodes, int]]) -> NodeWrapper:
     """All that these nodes have in common, but for what tells one item from the next."""
     nodes, node = examples[0]
 
@@ -75,16 +75,16 @@ def anchor_for(examples: Sequence[tuple[Nodes, int]]) -> Wrapper:
         names.append("before")
     names += filter(is_shared, ("position", "line"))
     # The first text of a cell or an item is its name, whether or not it is a link or in bold.
-    leads = "position" in names and nodes.position[node] == 1 and nodes.places[node].tag not in ("div", "p", "body")
+    leads = "position" in names and nodes.position[node] == 1 and nodes.chains[node].tag not in ("div", "p", "body")
     if is_shared("inline") and not (leads and "." not in nodes.inline[node]):
         names.append("inline")
-    return Wrapper(tuple(nodes.fact(name, node) for name in names))
+    return NodeWrapper(tuple(nodes.fact(name, node) for name in names))
 
 
 class _Items:
     """The items that one anchor finds on some pages, and which of them the examples are."""
 
-    def __init__(self, anchor: Wrapper, pages: Sequence[Nodes], key: str, examples: Sequence[Located]) -> None:
+    def __init__(self, anchor: NodeWrapper, pages: Sequence[Nodes], key: str, examples: Sequence[Located]) -> None:
         self.anchors = {nodes: anchors_in(nodes, [anchor]) for nodes in pages}
         self.scopes = {r: {nodes: scopes_of(nodes, self.anchors[nodes], r) for nodes in pages} for r in REACHES}
         self.taught = [(example, item) for example in examples if (item := self._item_of(example, key)) is not None]
@@ -98,11 +98,11 @@ class _Items:
                 break
             examples = [self._example(example, item, name, reach) for example, item in self.taught]
             others = [(nodes, s) for nodes, scopes in self.scopes[reach].items() for s in dict.fromkeys(scopes)]
-            choices = learn_column(examples, others[:: 1 + len(others) // _SAMPLE_ITEMS], nearest=reach == "above")
-            found = [set(map(letters_of, read_all(choices, e.spotter.nodes, e.scope))) for e in examples]
+            alternatives = learn_column(examples, others[:: 1 + len(others) // _SAMPLE_ITEMS], nearest=reach == "above")
+            found = [set(map(letters_of, read_all(alternatives, e.spotter.nodes, e.scope))) for e in examples]
             right = sum(not got.isdisjoint(map(letters_of, e.values)) for got, e in zip(found, examples, strict=True))
             if right > most:
-                best, most = Column(name, choices, reach), right
+                best, most = Column(name, alternatives, reach), right
         return best
 
     def _example(self, example: Located, item: int, name: str, reach: str) -> Example:

@@ -9,10 +9,12 @@ from analysis.corpus.reader import Corpus
 from analysis.page.model import PageInfo
 from analysis.templates.nodes import Nodes
 from analysis.templates.spots import Spotter
+from analysis.templates.template import LOCAL, common_folder
 from analysis.templates.wrappers import letters_of
 
 ExampleRow = Mapping[str, Sequence[str]]  # each column's values
 
+_ALL_FILES = "/"
 _VALUES_ASKED = 4  # of a cell
 _MOST_CANDIDATES = 3000
 _PAGES_READ = 5  # for one row on one site
@@ -36,8 +38,11 @@ def locate(corpus: Corpus, rows: Sequence[ExampleRow], urls: Sequence[str] = ())
     by_site: dict[str, dict[int, list[tuple[float, PageInfo]]]] = defaultdict(dict)
     for number, row in enumerate(rows):
         for score, info in _candidates(corpus, row, urls[number] if urls else ""):
-            site = info.site if info.url.startswith("http") else info.url.rpartition("/")[0]
-            by_site[site].setdefault(number, []).append((score, info))
+            # Each folder of local files may be a site. So may all together, as a mirror has a folder for each page.
+            for site in (common_folder([info.url]), _ALL_FILES) if info.url.startswith(LOCAL) else (info.site,):
+                by_site[site].setdefault(number, []).append((score, info))
+    if any(len(found) == len(by_site.get(_ALL_FILES, ())) for site, found in by_site.items() if site.startswith(LOCAL)):
+        del by_site[_ALL_FILES]
     spotter = cache(lambda page_id: Spotter(Nodes(corpus.page(page_id))))
     for site in sorted(by_site, key=lambda site: (-sum(pages[0][0] for pages in by_site[site].values()), site)):
         # Among equals, the page that has the most of the other rows too.
@@ -85,7 +90,7 @@ def _located(number: int, row: ExampleRow, spotter: Spotter) -> Located:
     nodes = spotter.nodes
     headings = [
         nodes.page.title,
-        *(text for text, place in zip(nodes.texts, nodes.places, strict=True) if place.tag == "h1"),
+        *(text for text, place in zip(nodes.texts, nodes.chains, strict=True) if place.tag == "h1"),
     ]
     is_subject = any(_names(heading, row) for heading in headings)
     has_row = sum(map(any, spots)) > len(cells) / 2

@@ -34,7 +34,7 @@ _COLONS = (":", "：")
 
 
 @dataclass(frozen=True, eq=False, slots=True)
-class Place:
+class Chain:
     """A chain of block elements. Digits are left out of classes and ids, where they only count or identify."""
 
     steps: tuple[str, ...] = ()
@@ -48,11 +48,11 @@ class Place:
     is_label: bool = False
 
 
-_ROOT = Place()
+_ROOT = Chain()
 
 
 @lru_cache(maxsize=32768)
-def _inside(parent: Place, step: str) -> Place:
+def _inside(parent: Chain, step: str) -> Chain:
     classed, _, name = step.partition("#")
     tag, *classes = classed.split(".")
     classes = [] if tag == "body" else [_DIGITS.sub("", name) for name in classes]
@@ -61,7 +61,7 @@ def _inside(parent: Place, step: str) -> Place:
         steps = parent.steps  # browsers add it, so a rendered page has it where the fetched one has not
     element, name = ".".join([tag, *classes]), _DIGITS.sub("", name) or parent.id
     paths = "/".join(steps), "/".join(steps[-3:]), "/".join(step.partition(".")[0] for step in steps[-4:])
-    return Place(steps, parent.depth + 1, tag, element, name, *paths, bool(_LABEL_ELEMENT.search(element)))
+    return Chain(steps, parent.depth + 1, tag, element, name, *paths, bool(_LABEL_ELEMENT.search(element)))
 
 
 @lru_cache(maxsize=8192)
@@ -144,7 +144,7 @@ class Nodes:
         """Where a value that starts here ends: with its `node`, its `line` or its `element`, or before a label."""
         if extent == "node":
             return node
-        last, depth = node, self.places[node].depth + (extent == "line")
+        last, depth = node, self.chains[node].depth + (extent == "line")
         while last + 1 < len(self) and self.shared[last + 1] >= depth and not self.texts[last + 1].endswith(_COLONS):
             last += 1
         return last
@@ -160,12 +160,12 @@ class Nodes:
         return " ".join(" ".join("".join(pieces[::2]) for pieces in lines).split())
 
     @cached_property
-    def places(self) -> list[Place]:
-        places = [_ROOT]
+    def chains(self) -> list[Chain]:
+        chains = [_ROOT]
         for parent, step in self.layout.elements[1:]:
-            places.append(_inside(places[parent], step))
+            chains.append(_inside(chains[parent], step))
         numbers = self.layout.element_numbers
-        return [places[numbers[block]] for block in self.blocks]
+        return [chains[numbers[block]] for block in self.blocks]
 
     @cached_property
     def groups(self) -> list[Group]:
@@ -177,8 +177,8 @@ class Nodes:
         """How many elements enclose both the node and the one before. Their line counts as one more."""
         depths, blocks = self.layout.shared_depths, self.blocks
         return [
-            place.depth + 1 if block == before else min(depths[before + 1 : block + 1])
-            for before, block, place in zip([-1, *blocks], blocks, self.places, strict=False)
+            chain.depth + 1 if block == before else min(depths[before + 1 : block + 1])
+            for before, block, chain in zip([-1, *blocks], blocks, self.chains, strict=False)
         ]
 
     @cached_property
@@ -193,12 +193,12 @@ class Nodes:
             bool(key)
             and (
                 text.endswith(_COLONS)
-                or (following.startswith(_COLONS) and depth > place.depth)
-                or place.is_label
-                or (inline != "" and _marks_a_label(inline, gap > 0 and depth >= place.depth - 1))
+                or (following.startswith(_COLONS) and depth > chain.depth)
+                or chain.is_label
+                or (inline != "" and _marks_a_label(inline, gap > 0 and depth >= chain.depth - 1))
             )
-            for text, following, key, place, inline, depth, gap in zip(
-                texts, [*texts[1:], ""], self.keys, self.places, self.inline, shared, self.gap, strict=False
+            for text, following, key, chain, inline, depth, gap in zip(
+                texts, [*texts[1:], ""], self.keys, self.chains, self.inline, shared, self.gap, strict=False
             )
         ]
 
@@ -207,13 +207,13 @@ class Nodes:
         """The label or heading that each node stands under, or -1. One reaches as far as the element that holds both
         it and the next node."""
         found, label, reach = [], -1, 0
-        for node, (is_label, depth, place) in enumerate(zip(self.is_label, self.shared, self.places, strict=True)):
+        for node, (is_label, depth, chain) in enumerate(zip(self.is_label, self.shared, self.chains, strict=True)):
             if label == node - 1:
                 reach = depth
             elif depth < reach:
                 label = -1
             found.append(-1 if is_label and self.texts[node].endswith(_COLONS) else label)
-            if is_label or (place.tag in HEADINGS and self.keys[node] and depth < place.depth):
+            if is_label or (chain.tag in HEADINGS and self.keys[node] and depth < chain.depth):
                 label = node
         return found
 
@@ -274,28 +274,28 @@ class Nodes:
 
     @cached_property
     def id(self) -> list[str]:
-        return [place.id for place in self.places]
+        return [chain.id for chain in self.chains]
 
     @cached_property
     def element(self) -> list[str]:
-        return [place.element for place in self.places]
+        return [chain.element for chain in self.chains]
 
     @cached_property
     def near(self) -> list[str]:
-        return [place.near for place in self.places]
+        return [chain.near for chain in self.chains]
 
     @cached_property
     def path(self) -> list[str]:
-        return [place.path for place in self.places]
+        return [chain.path for chain in self.chains]
 
     @cached_property
     def tags(self) -> list[str]:
-        return [place.tags for place in self.places]
+        return [chain.tags for chain in self.chains]
 
     @cached_property
     def gap(self) -> list[int]:
         """How far the node before is: 0 on its line, 1 on the line above, 2 in a sibling element, and so on."""
-        return [place.depth + 1 - depth for place, depth in zip(self.places, self.shared, strict=True)]
+        return [chain.depth + 1 - depth for chain, depth in zip(self.chains, self.shared, strict=True)]
 
     @cached_property
     def position(self) -> list[int]:

@@ -8,9 +8,9 @@ from statistics import fmean
 from typing import NamedTuple
 
 from analysis.templates.nodes import FACTS, Fact, Nodes, shape_of
-from analysis.templates.wrappers import WHOLE, Scope, Wrapper, letters_of
+from analysis.templates.wrappers import WHOLE, NodeWrapper, Scope, letters_of
 
-Places = Sequence[tuple[Nodes, Scope]]
+Scopes = Sequence[tuple[Nodes, Scope]]
 Answer = tuple[tuple[int, str], ...]  # what a wrapper reads in one place
 
 _NAMING = ("label", "opening", "before", "title", "column", "element", "inline")  # facts that tell fields apart
@@ -27,7 +27,7 @@ _ENOUGH_TO_COMPARE = 3  # pages
 
 
 class Rated(NamedTuple):
-    wrapper: Wrapper
+    wrapper: NodeWrapper
     taught: tuple[Answer, ...]  # in the examples' places
     answers: tuple[Answer, ...]  # in the unlabelled ones
     gains: list[float]  # of each of those answers: above 0 if it is more likely right than wrong
@@ -35,14 +35,14 @@ class Rated(NamedTuple):
 
 
 def rated(
-    tied: Sequence[Wrapper], labelled: Places, models: Sequence[Sequence[str]], unlabelled: Places
+    tied: Sequence[NodeWrapper], labelled: Scopes, models: Sequence[Sequence[str]], unlabelled: Scopes
 ) -> list[Rated]:
     """One wrapper for each way of answering, best first. `models` are the examples' values.
 
     score = mean(gain) - cost of risk - cost of a constant
     gain = quality * agreement - doubt; or 0 for no answer, and -1 for a neighbour's value
     """
-    distinct: dict[tuple[tuple[Answer, ...], ...], Wrapper] = {}
+    distinct: dict[tuple[tuple[Answer, ...], ...], NodeWrapper] = {}
     for wrapper in sorted(tied, key=_risk)[:_MOST_TIED]:
         both = tuple(tuple(tuple(wrapper.read(*place)) for place in places) for places in (labelled, unlabelled))
         distinct.setdefault(both, wrapper)
@@ -67,7 +67,7 @@ def rated(
     return sorted(results, key=lambda result: -result.score)
 
 
-def stand_in(best: Rated, others: Sequence[Rated]) -> Wrapper | None:
+def stand_in(best: Rated, others: Sequence[Rated]) -> NodeWrapper | None:
     """For the pages where the best wrapper finds nothing: one that reads the same value from another place.
 
     One that reads the same place by other facts would find the neighbour that moved up into it.
@@ -119,13 +119,13 @@ def _keeps_label(nodes: Nodes, node: int, usual: list[Fact]) -> bool:
     return is_titled or nodes.label[node] == facts.get("label") == facts.get("before") == nodes.before[node]
 
 
-def _is_a_neighbour(nodes: Nodes, node: int, usual: list[Fact], labelled: Places) -> bool:
+def _is_a_neighbour(nodes: Nodes, node: int, usual: list[Fact], labelled: Scopes) -> bool:
     """Whether, in place of the examples' label or class, the node has that of another field on their pages."""
     for name, value in [] if _keeps_label(nodes, node, usual) else usual:
         own = nodes.fact(name, node)
         if name in _NAMING and own[1] not in (value, "") and (name not in ("element", "inline") or "." in str(own[1])):
             facts = (own, *(nodes.fact(other, node) for other in ("tags", "element", "inline")))
-            if all(page.having(facts) for page, _ in labelled):
+            if 2 * sum(bool(page.having(facts)) for page, _ in labelled) >= len(labelled):
                 return True
     return False
 
@@ -153,7 +153,7 @@ def _belongs(nodes: Nodes, first: int, node: int, is_single: bool) -> bool:
     return is_alike and (is_beside or not is_single)
 
 
-def _risk(wrapper: Wrapper) -> tuple[int, int]:
+def _risk(wrapper: NodeWrapper) -> tuple[int, int]:
     """How much a wrapper rests on what may change from page to page; and then its cuts at a single character."""
     first = wrapper.facts[0][0]
     context = 0 if first in ("label", "opening", "title") else 2 if first in ("after", "second_before", "shape") else 1

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from analysis.templates.nodes import Nodes
 from analysis.templates.spots import Spot, Spotter
-from analysis.templates.wrappers import Scope, Wrapper
+from analysis.templates.wrappers import NodeWrapper, Scope
 
 
 def _choices(*choices: str) -> list[list[str]]:
@@ -34,7 +34,7 @@ class Example(NamedTuple):
     values: Sequence[str]
 
 
-def proposals(example: Example, values: Sequence[str]) -> Iterator[Wrapper]:
+def proposals(example: Example, values: Sequence[str]) -> Iterator[NodeWrapper]:
     """Wrappers that give some of these values of the example, and perhaps more."""
     for value in values[:_VALUES_TRIED]:
         spots = example.spotter.spots(value, example.values, example.scope)
@@ -48,7 +48,11 @@ def has_own_label(nodes: Nodes, node: int) -> bool:
     return node > 0 and nodes.label_nodes[node] == node - 1 and nodes.is_label[node - 1] and not is_in_a_grid
 
 
-def _wrappers_at(spot: Spot, example: Example) -> Iterator[Wrapper]:
+def _has_class(nodes: Nodes, node: int) -> bool:
+    return any(sign in nodes.inline[node] for sign in ".#")
+
+
+def _wrappers_at(spot: Spot, example: Example) -> Iterator[NodeWrapper]:
     nodes, node = example.spotter.nodes, spot.node
     # Counting from anywhere but its label would give a neighbour's value on a page that lacks this one.
     is_labelled = has_own_label(nodes, node)
@@ -58,7 +62,8 @@ def _wrappers_at(spot: Spot, example: Example) -> Iterator[Wrapper]:
         if context == ["opening"] and spot.is_whole:
             continue
         for structure in _STRUCTURES if spot.is_whole else _STRUCTURES_FOR_A_PART:
-            if not structure and (not context or (context not in _BY_LABEL and example.scope is None)):
+            is_vague = structure in ([], ["inline"]) and context not in _BY_LABEL  # anywhere on a page
+            if not (structure or context) or (is_vague and example.scope is None and not _has_class(nodes, node)):
                 continue
             facts = tuple(nodes.fact(name, node) for name in (*context, *structure))
             matches = nodes.having(facts)
@@ -70,4 +75,4 @@ def _wrappers_at(spot: Spot, example: Example) -> Iterator[Wrapper]:
                 nths += [-1] if rank == len(inside) > 1 else []
             is_narrow = len(inside) <= _MOST_SURPLUS * len(example.values)
             for cut in spot.cuts:
-                yield from (Wrapper(facts, spot.extent, cut, nth) for nth in nths if nth or cut.left or is_narrow)
+                yield from (NodeWrapper(facts, spot.extent, cut, nth) for nth in nths if nth or cut.left or is_narrow)

@@ -10,7 +10,15 @@ from analysis.templates.listings import learn_listing
 from analysis.templates.locating import ExampleRow, Located, locate
 from analysis.templates.nodes import Nodes
 from analysis.templates.proposing import Example
-from analysis.templates.template import SAME_TEMPLATE, Template, narrowed, pages_of_site, spread, template_around
+from analysis.templates.template import (
+    SAME_TEMPLATE,
+    Template,
+    common_folder,
+    narrowed,
+    pages_of_site,
+    spread,
+    template_around,
+)
 
 SAMPLE_PAGES = 24  # enough that a field which one page in ten lacks is seen to be missing
 _ANOTHER_LAYOUT = 0.25  # the share of a template that the same site's other layouts of it still have
@@ -36,9 +44,10 @@ def learn_extractors(
 def learn_extractor(corpus: Corpus, examples: Sequence[Located], unit: str = "auto") -> Extractor | None:
     """None, if no wrapper gives any of the examples."""
     pages = list({example.spotter.nodes: None for example in examples})
-    templates, sample = _surroundings(corpus, pages)
+    folder = common_folder(nodes.page.url for nodes in pages)
+    templates, sample = _surroundings(corpus, pages, folder)
     names = dict.fromkeys(name for example in examples for name in example.row)
-    blank = Extractor(pages[0].page.site, pages[0].page.url, templates, tuple(Column(name, ()) for name in names))
+    blank = Extractor(pages[0].page.site, folder, templates, tuple(Column(name, ()) for name in names))
     are_subjects = len(pages) == len(examples) and 2 * sum(example.is_subject for example in examples) > len(examples)
     if unit == "item" or (unit == "auto" and not are_subjects):
         listing = learn_listing(blank, examples, sample)
@@ -47,15 +56,15 @@ def learn_extractor(corpus: Corpus, examples: Sequence[Located], unit: str = "au
     columns = []
     for name in names:
         taught = [Example(example.spotter, None, example.row.get(name, ())) for example in examples]
-        choices = learn_column(taught, [(nodes, None) for nodes in sample])
-        columns.append(Column(name, choices, is_single=all(len(example.values) <= 1 for example in taught)))
-    return blank._replace(columns=tuple(columns)) if any(column.choices for column in columns) else None
+        alternatives = learn_column(taught, [(nodes, None) for nodes in sample])
+        columns.append(Column(name, alternatives, is_single=all(len(example.values) <= 1 for example in taught)))
+    return blank._replace(columns=tuple(columns)) if any(column.alternatives for column in columns) else None
 
 
-def _surroundings(corpus: Corpus, pages: Sequence[Nodes]) -> tuple[tuple[Template, ...], list[Nodes]]:
+def _surroundings(corpus: Corpus, pages: Sequence[Nodes], folder: str) -> tuple[tuple[Template, ...], list[Nodes]]:
     """The templates of the examples' pages, and a sample of other pages that may have them."""
     own = list(map(Template.of, pages))
-    site = pages_of_site(corpus, pages[0].page.site, pages[0].page.url) - {nodes.page.id for nodes in pages}
+    site = pages_of_site(corpus, pages[0].page.site, folder) - {nodes.page.id for nodes in pages}
     likely = narrowed(corpus, site, [Template.common_to(own)]) if len(own) > 1 else site
     chosen = dict.fromkeys([*spread(corpus, likely, SAMPLE_PAGES), *spread(corpus, site - likely, SAMPLE_PAGES // 3)])
     sample = [Nodes(corpus.page(page_id)) for page_id in chosen]

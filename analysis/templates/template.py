@@ -1,13 +1,15 @@
 """Which pages share a template: those with the same marks, which are paths and short texts outside the site's menus."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import compress
+from os.path import commonprefix
 from typing import NamedTuple
 
 from analysis.corpus.reader import Corpus
 from analysis.templates.nodes import Nodes
 
+LOCAL = "file:"
 SAME_TEMPLATE = 0.75  # the share of a template's marks that one of its pages has, at least
 _USUAL = 0.8  # the share of a template's pages that have one of its marks
 _LEAST_ALIKE = 0.5
@@ -54,13 +56,30 @@ def alike(page: Template, others: Iterable[Template]) -> list[Template]:
     return [other for similarity, other in rated if similarity >= least]
 
 
-def pages_of_site(corpus: Corpus, site: str, url: str) -> set[int]:
-    """Local files of one folder count as a site, though only some of them may name their host."""
-    folder = "" if url.startswith("http") else url.rpartition("/")[0] + "/"
-    in_folder = "rtrim(url, replace(url, '/', '')) = ?"  # all but the slashes are trimmed off its end
-    return corpus.select_ids(
-        f"SELECT id FROM pages WHERE problem = '' AND (site = ? OR {in_folder})", site, folder or None
-    )
+def common_folder(urls: Iterable[str]) -> str:
+    """The folder that holds these local files, which stands for their site. Empty for pages of the web."""
+    prefix = commonprefix(list(urls))
+    return prefix[: prefix.rfind("/") + 1] if prefix.startswith(LOCAL) else ""
+
+
+def pages_of_site(corpus: Corpus, site: str, folder: str) -> set[int]:
+    query = "SELECT id FROM pages WHERE problem = '' AND (site = ?1 OR (?2 != '' AND instr(url, ?2) = 1))"
+    return corpus.select_ids(query, site, folder)
+
+
+def pages_with_labels(corpus: Corpus, pages: set[int], templates: Sequence[Template]) -> set[int]:
+    """Those of the pages that, by the index, have most of a template's labels."""
+    kept = set()
+    for template in templates if pages else ():
+        holders = list(_holders(corpus, pages, template))
+        counts = Counter(page for held in holders for page in held)
+        kept |= {page for page in counts if counts[page] >= SAME_TEMPLATE * len(holders)}
+    return kept
+
+
+def _holders(corpus: Corpus, pages: set[int], template: Template) -> Iterator[set[int]]:
+    labels = sorted(template.labels)
+    return (corpus.beginning_with(label) & pages for label in labels[:: 1 + len(labels) // _LABELS_ASKED])
 
 
 def narrowed(corpus: Corpus, pages: set[int], templates: Sequence[Template]) -> set[int]:
@@ -69,8 +88,7 @@ def narrowed(corpus: Corpus, pages: set[int], templates: Sequence[Template]) -> 
         return pages
     kept: set[int] = set()
     for template in templates:
-        holders = (corpus.beginning_with(label) & pages for label in sorted(template.labels)[:_LABELS_ASKED])
-        rare = [held for held in holders if 0 < len(held) < len(pages) / 2]
+        rare = [held for held in _holders(corpus, pages, template) if 0 < len(held) < len(pages) / 2]
         if len(rare) < _FEWEST_RARE_LABELS:
             return pages
         counts = Counter(page for held in rare for page in held)

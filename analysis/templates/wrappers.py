@@ -66,7 +66,7 @@ def cuts_around(text: str, start: int, end: int) -> Iterator[Cut]:
     return (Cut(*left, *right) for left in lefts for right in rights)
 
 
-class Wrapper(NamedTuple):
+class NodeWrapper(NamedTuple):
     facts: tuple[Fact, ...]  # all are true of the node where a value starts
     extent: str = "node"
     cut: Cut = WHOLE
@@ -87,8 +87,11 @@ class Wrapper(NamedTuple):
             found = found[self.nth - 1 : self.nth] if self.nth > 0 else found[-1:]
         return [(node, value) for node, values in found for value in values]
 
+    def details(self) -> dict[str, str | int]:
+        """All but its facts, where that is not the usual."""
+        usual = {"nth": 0, "extent": "node", **WHOLE._asdict()}
+        own = {"nth": self.nth, "extent": self.extent, **self.cut._asdict()}
+        return {name: value for name, value in own.items() if value != usual[name]}
+
     def __str__(self) -> str:
-        cut = [(name, value) for name, value in self.cut._asdict().items() if value != Cut._field_defaults[name]]
-        how = [("extent", self.extent)] if self.extent != "node" else []
-        which = [("nth", self.nth)] if self.nth else []
-        return " ".join(f"{name}={value!r}" for name, value in (*self.facts, *which, *how, *cut))
+        return " ".join(f"{name}={value!r}" for name, value in (*self.facts, *self.details().items()))

@@ -11,12 +11,14 @@ from pathlib import Path
 import pytest
 from distributed import Client
 
+from analysis.api import open_corpus
 from analysis.corpus.records import Body, Fetch
 from analysis.corpus.warc import write_warc
 from analysis.records.errors import YukariError
 from analysis.workers import map_tasks
 from tests.crawl.sites import Reply
-from tests.support import ROOT, free_port, require_program, run_module, wait_for_port
+from tests.support import ROOT, free_port, require_program, run_module, store_pages, wait_for_port
+from tests.table.shops import details, things
 from yukari.demo import facts
 from yukari.demo.pages import example_pages
 
@@ -61,6 +63,7 @@ def test_a_cluster_gives_the_local_output_even_when_a_worker_dies(cluster, serve
     address, client, private = cluster
     pairs = [pair for held in facts.JAPANESE_OFFICES.values() for pair in held]
     (private / "pairs.csv").write_text("".join(f"{a},{b}\n" for a, b in pairs), encoding="utf-8")
+    (private / "names.txt").write_text("Ohio\nUtah\nMaine\n", encoding="utf-8")
     assert list(client.run(os.listdir, private).values()) == [[], []]
     victims = list(client.run(os.getpid).values())[:1]
 
@@ -76,6 +79,7 @@ def test_a_cluster_gives_the_local_output_even_when_a_worker_dies(cluster, serve
         commands = [("analysis.corpus", "add", *site.urls()[half::2], corpora[half]) for half in (0, 1)] + [
             ("analysis.expand", "青森県", "鳥取県", *corpora, "--format=json"),
             ("analysis.expand", "Ohio", "Utah", "--method=seal", *corpora, "--format=json"),
+            ("analysis.table", "--names=names.txt", *corpora, "--format=json"),
             ("analysis.cluster", "pairs.csv", *corpora, "--format=json"),
             ("analysis.pairs", "--types=person,place", *corpora, "--format=json"),
         ]
@@ -90,6 +94,15 @@ def test_a_cluster_gives_the_local_output_even_when_a_worker_dies(cluster, serve
     assert len(client.nthreads()) == 1
     assert remote == list(outputs("local"))
     assert all('"url"' in output for output in remote[2:])
+
+
+def test_a_table_on_a_cluster_is_the_local_one(cluster):
+    address, client, private = cluster
+    rows = things(300)
+    folder = store_pages(private / "corpus", details(rows, "table", "bold"))
+    local = open_corpus(folder).table(rows[:3])
+    assert open_corpus(folder, scheduler=address).table(rows[:3]).to_dict() == local.to_dict()
+    assert tasks_run(client) and len(local.rows) == 300
 
 
 def tasks_run(client):

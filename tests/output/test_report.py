@@ -7,7 +7,20 @@ from playwright.sync_api import expect, sync_playwright
 
 from analysis import __version__
 from analysis.output.formats import save
-from analysis.records.results import Candidate, Changes, Clustering, Expansion, Listing, Move, Pairing, Run, Tree
+from analysis.records.results import (
+    Candidate,
+    CellChange,
+    Changes,
+    Clustering,
+    Expansion,
+    Listing,
+    Move,
+    Pairing,
+    Run,
+    TableChanges,
+    Tree,
+)
+from analysis.records.tables import Cell, Table, TableRow
 from tests.output.samples import MARKUP, RUN, clustering, expansion, pairing
 from tests.support import require_program
 
@@ -55,6 +68,26 @@ def test_a_set_shows_its_ranking_cut_evidence_and_settings(opened):
     assert page.get_attribute("tr.details a", "href").startswith("https://a.example/")
     assert {f"Yukari {__version__}", "unidic-lite 2.1.2", "auto"} <= set(page.locator("#settings dd").all_inner_texts())
     assert "mecab-python3 1." in page.inner_text("#settings")
+
+
+def test_a_table_shows_its_cells_their_sources_and_what_changed(opened):
+    url = "https://a.example/ohio"
+    capitals = (Cell(MARKUP, url, "label='capital'"), Cell("Dayton", "https://b.example/", "row", disputed=True))
+    rows = (
+        TableRow(url, "Ohio", {"state": (Cell("Ohio", url, "title"),), "constructor": capitals}),
+        TableRow(url, "Utah", {"state": (Cell("Utah", url, "title"),)}),
+    )
+    changes = TableChanges(since="last week", cells=(CellChange("Utah", url, "constructor", ("Provo",), ()),))
+    page = opened(Table(("state", "constructor"), rows, RUN), changes)
+    assert names(page, "rows") == ["Ohio", "Utah"] and "Utah · constructor: Provo → empty" in page.inner_text(
+        "#changes"
+    )
+    assert "sources disagree" in page.text_content("tr.row") and "Dayton" not in page.inner_text("tr.row")
+    page.locator("tr.row").first.click()
+    assert page.locator("tr.details code").all_inner_texts() == ["title", "label='capital'", "row"]
+    assert page.get_attribute("tr.details a", "href") == url
+    page.fill("input[type=search]", "dayton")
+    assert names(page, "rows") == ["Ohio"]
 
 
 def test_search_and_sort(opened):

@@ -97,3 +97,7 @@ def listing(rows, layout, size=10):
 
 def filled(rows):
     return [{column: values for column, values in row.items() if values} for row in rows]
+
+
+def values_of(table):
+    return [{column: list(row.values(column)) for column in row.cells} for row in table.rows]

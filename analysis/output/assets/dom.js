@@ -1,7 +1,7 @@
 // Building elements. Strings only ever become text nodes, so nothing from a page can become markup.
 
 const data = JSON.parse(document.getElementById("data").textContent);
-data.rows = data.results ?? data.pairs
+data.rows ??= data.results ?? data.pairs
   ?? data.clusters.flatMap(({ id, pairs }) => pairs.map((pair) => ({ ...pair, cluster: id, score: pair.confidence })));
 const clusters = new Map((data.clusters ?? []).map((cluster) => [cluster.id, cluster]));
 // Hue, saturation and lightness.
@@ -104,7 +104,7 @@ function narrow(changes) {
 function matchesQuery(row) {
   if (!view.terms.length) return true;
   row.key ??= folded(
-    [row.name, row.e1, row.e2, row.reading, row.reason, row.aliases, row.words, Object.values(row.extra ?? {})]
+    [Object.values(row.cells ?? {}).flat().map((cell) => cell.value), row.name, row.e1, row.e2, row.reading, row.reason, row.aliases, row.words, Object.values(row.extra ?? {})]
       .concat(clusters.get(row.cluster)?.labels[0])
       .flat()
       .join("\n"),

@@ -1,4 +1,4 @@
-// The page, put together for a set, found pairs or clusters.
+// The page, put together for a set, a table, found pairs or clusters.
 
 function rankingSections(table) {
   const noun = data.kind === "set" ? "name" : "pair";
@@ -33,10 +33,11 @@ function masthead() {
   const members = data.rows.filter((row) => row.member).length;
   const figures = {
     set: () => [[members, "members found"], [data.below, "below the cut"]],
+    table: () => [[data.rows.length, "rows"], [data.columns.length, "columns"]],
     pairs: () => [[members, "pairs found"], [data.below, "below the cut"]],
     clusters: () => [[clusters.size, "clusters"], [data.rows.length, "pairs"], [data.skipped.length, "skipped"]],
   }[data.kind]().concat([[data.pages, "pages"]]).filter(([count], i) => count || !i);
-  const kind = { set: "Set expansion", pairs: "Related pairs", clusters: "Relation clusters" }[data.kind];
+  const kind = { set: "Set expansion", table: "Table", pairs: "Related pairs", clusters: "Relation clusters" }[data.kind];
   return html("header", {},
     html("div", {},
       html("p", { class: "kicker" }, `Yukari · ${kind}`),
@@ -66,13 +67,15 @@ function toolbar(main, table) {
 
 function start() {
   data.rows.forEach((row, i) => (row.rank = i + 1));
+  if (data.kind === "table") for (const row of data.rows) row.member = true;
   const noun = data.kind === "set" ? "name" : "pair";
   const cut = `The cut: ${counted(data.below ?? 0, noun)} below this line`;
-  const table = dataTable({ rows: data.rows, columns: columnsOf(data.kind), keep: isShown, details: evidenceOf, noun, cut });
+  const table = data.kind === "table" ? thingsTable()
+    : dataTable({ rows: data.rows, columns: columnsOf(data.kind), keep: isShown, details: evidenceOf, noun, cut });
   const main = html("main", {},
     data.notes.length > 0 && html("ul", { class: "notes" }, data.notes.map((note) => html("li", {}, note))),
     data.changes && changesSection(data.changes),
-    data.rows.length ? (data.kind === "clusters" ? clusterSections : rankingSections)(table) : html("p", { class: "empty panel" }, "Nothing was found."),
+    data.rows.length ? ({ clusters: clusterSections, table: thingsSections }[data.kind] ?? rankingSections)(table) : html("p", { class: "empty panel" }, "Nothing was found."),
     data.skipped?.length > 0 && section("skipped", "Skipped", "These pairs are in no cluster.",
       dataTable({ rows: data.skipped, columns: columnsOf("skipped"), keep: matchesQuery, noun })),
     settingsSection());

@@ -118,16 +118,16 @@ function clusterCards() {
   return abridged(html("div", { class: "cards" }), data.clusters, card, CARDS_AT_FIRST);
 }
 
-function changesSection({ since, added, gone, moved }) {
+function changesSection({ since, added, gone, moved, cells = [] }) {
   if (!since) return section("changes", "Changes", "This is the job's first run, so there is nothing to compare it with.");
-  if (!added.length && !gone.length && !moved.length) return section("changes", "Changes", `Nothing has changed since ${since}.`);
+  if (!added.length && !gone.length && !moved.length && !cells.length) return section("changes", "Changes", `Nothing has changed since ${since}.`);
   const chip = (item) => html("li", {}, [item].flat().join(" – "));
   const move = ({ e1, e2, before, after }) => html("li", {}, pairName({ e1, e2 }), " ", clusterTag(before), " → ", clusterTag(after));
   const group = (name, items, draw) => items.length > 0 &&
     html("div", { class: `change ${name.toLowerCase()}` }, html("h3", {}, `${name} (${number(items.length)})`),
       abridged(html("ul"), items, draw, CHANGES_AT_FIRST));
   return section("changes", "Changes", `Since the run of ${since}.`,
-    html("div", { class: "changes" }, group("Added", added, chip), group("Gone", gone, chip), group("Moved", moved, move)));
+    html("div", { class: "changes" }, group("Added", added, chip), group("Gone", gone, chip), group("Moved", moved, move), group("Changed", cells, cellChange)));
 }
 
 function settingsSection() {
