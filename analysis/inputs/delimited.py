@@ -88,6 +88,8 @@ def _by_shape(samples: dict[str, list[Row]], expected: Expected, named_csv: bool
         even = max(widths.values(), default=0)
         return share > 0, share >= 0.5 and separator == "\t", share, even, _tight(texts, separator) > 0, -first
 
+    if len(texts) > 1 and all(text[0] == text[-1] == "|" for text in texts):
+        return "|"  # a Markdown table, even of one column
     best = max(samples, key=fitness)
     if expected is Expected.COLUMNS:
         return best if fitness(best)[0] else None

@@ -22,6 +22,7 @@ SAME_AS_CLEAN = {
     "other columns": "kind;name\n" + "".join(f"thing;{name}\n" for name in NAMES),
     "bullets": "".join(f"- {name}\n" for name in NAMES),
     "numbered": "".join(f"{number}. {name}\n" for number, name in enumerate(NAMES, 1)),
+    "a markdown table": "| Name |\n|---|\n" + "".join(f"| {name} |\n" for name in NAMES),
     "one row": ",".join(QUOTED.splitlines()),
     "blank lines and repeats": LINES.replace("\n", " \n\n") + "ＮＡ\n",
     "json": str(NAMES).replace("'", '"'),
