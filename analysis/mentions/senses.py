@@ -44,7 +44,7 @@ _SMALL_WORD = re.compile(r"\b[a-z]{4}|\b(?:is|was)\b")
 _DOTTED_BEFORE, _DOTTED_AFTER = re.compile("[ァ-ヺー]+・$"), re.compile("・[ァ-ヺー]+")
 _CONTEXT = 40  # characters on each side, a few words
 # Enough to show a habit, at the cost of a few dozen pages however long the list.
-_NAMES_TRIED, _NAMES_SAMPLED, _PAGES_A_NAME = 60, 12, 3
+_NAMES_TRIED, _NAMES_SAMPLED, _PAGES_A_NAME, _MENTIONS_A_PAGE = 60, 12, 3, 5
 _EXCEPTIONS = 3  # more of the sampled names than this are a habit, as in a list that mixes surnames and full names
 
 
@@ -144,14 +144,19 @@ def _first_doubts(corpus: Corpus, name: str, dictionary: str | None) -> Iterator
     finder = NameFinder([name], dictionary)
     for page in map(corpus.page, corpus.in_url_order(corpus.candidates(name))[:_PAGES_A_NAME]):
         mentions = finder.mentions(page.text, page.folded)
-        for number, (_, start, _) in enumerate(mentions):
-            if start and sentence_start(page.text, start, max(0, start - 3)) != start:
-                # A title before a given name lifts the doubt, yet it shows the habit of a list of surnames.
-                opening = _CAPITALS_BEFORE.search(page.text, max(0, start - _CONTEXT), start)
-                is_opened = opening and len(words := opening[0].split()) > 1 and _is_naming(words[-1])
-                doubt = doubt_about(name, page.text, mentions, number, dictionary)
-                yield doubt or (Doubt.LONGER_NAME if is_opened else None)
-                break
+        inside = (
+            (number, start, end)
+            for number, (_, start, end) in enumerate(mentions)
+            if start and sentence_start(page.text, start, max(0, start - 3)) != start
+        )
+        # Where a page writes both apple and Apple, the name is the one with the capital.
+        by_case = sorted(islice(inside, _MENTIONS_A_PAGE), key=lambda found: page.text[found[1] : found[2]].islower())
+        for number, start, _ in by_case[:1]:
+            # A title before a given name lifts the doubt, yet it shows the habit of a list of surnames.
+            opening = _CAPITALS_BEFORE.search(page.text, max(0, start - _CONTEXT), start)
+            is_opened = opening and len(words := opening[0].split()) > 1 and _is_naming(words[-1])
+            doubt = doubt_about(name, page.text, mentions, number, dictionary)
+            yield doubt or (Doubt.LONGER_NAME if is_opened else None)
 
 
 def excused(

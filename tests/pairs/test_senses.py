@@ -101,6 +101,11 @@ def test_a_doubt_counts_unless_it_is_the_habit_of_the_list(written, listed, foun
     assert paired(corpus, listed) == found
 
 
+def test_names_that_a_page_also_writes_with_a_capital_make_no_habit_of_lower_case(corpus_of):
+    text = f"<p>{PEOPLE[0]} ate an apple and hit a target.<p>One.<p>Two.<p>Three.<p>Shares of Apple and Target fell."
+    assert paired(corpus_of([text]), ["Apple", "Target"]) == []
+
+
 def test_cluster_reads_no_other_sense_but_trusts_a_given_pair_in_a_longer_name(corpus_of):
     written, listed = ["turkey", "New Mexico", "the Oder River"], ["Turkey", "Mexico", "Oder"]
     corpus = corpus_of([f"<p>{who} wrote about {what} twice.</p>" for who, what in zip(PEOPLE, written, strict=True)])
