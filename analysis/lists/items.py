@@ -18,6 +18,8 @@ def names_among(
     texts: list[str], lines: str, group: Group, whole_lines: bool, tidy: Tidier, known: Collection[str]
 ) -> dict[str, str]:
     """Each name by its key. `lines` is the simplified markup that the texts were cut from."""
+    if whole_lines and group.is_column:
+        texts = [name for text in texts for name in tidy.several(text)]
     items = tidy.listed(texts, whole_lines and bool(group.box))
     names = dict(items)
     names.pop("", None)

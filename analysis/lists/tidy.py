@@ -9,6 +9,7 @@ from typing import NamedTuple
 from analysis.lists.wrappers import LONGEST_NAME
 from analysis.page.markup import unmarked
 from analysis.text.brackets import BRACKETED
+from analysis.text.fold import is_unspaced
 from analysis.text.names import key_of
 
 
@@ -21,15 +22,21 @@ class Rule(NamedTuple):
 
 
 _NUMERALS = r"\d〇一二三四五六七八九十百"
-_TITLES = "Mr|Mrs|Ms|Miss|Mx|Dr|Prof|Professor|Hon|Rt|Sir|Dame|Rev|Sen|Rep|Cllr|Councillor|The(?= Rt| Hon)"
+_TITLES = (
+    "Mr|Mrs|Ms|Miss|Mx|Dr|Prof|Professor|Hon|Rt|Sir|Dame|Rev|Sen|Senator|Assoc|Rep|Cllr|Councillor|The(?= Rt| Hon)"
+)
 _PLACEHOLDERS = (
-    "vacant|vacancy|tb[acd]|n/a|none|unknown|to be (?:announced|confirmed|determined)|not (?:applicable|available)"
-    "|欠 ?員|空 ?[席位]|未 ?定|不[明詳]|(?:該当者?)?(?:なし|無し)|非公[開表]"
+    "(?:seat |position |post |currently )?vacant(?: seat| position| post)?|vacancy|tb[acd]|n/a|none|unknown"
+    "|to be (?:announced|confirmed|determined)|not (?:applicable|available)"
+    r"|欠 ?員 ?\d*[名人]?|空 ?[席位]|未 ?定|(?:調整|選考|募集)中|不[明詳]|(?:該当者?)?(?:なし|無し)|非公[開表]"
+    # A menu's prompt, and a title or a note that its table does not mark.
+    "|(?:please )?(?:choose|select) (?:an?|one|your)\\b.*|.*(?:選択|選んで|お選び).{0,2}(?:ください|下さい)"
+    "|(?-i:Name)|氏 ?名|(?:sources?|notes?|出典|資料)[:：].*"
 )
 _RULES = (
     Rule(re.compile(r"^(?:(?:[-–—*＊>»›|｜・･·•※†‡■□◆◇●○◎▲△▼▽★☆▶►→└├]|[#@](?= )) ?)+")),
     Rule(re.compile(r"^[#@]"), may_be_a_name=True),
-    Rule(re.compile(r"^(?:\d{1,4}(?:[)．）]|\. )(?!\d)|[①-⑳]|第\d+[代位]|初代) ?")),
+    Rule(re.compile(r"^(?:\d{1,4}(?:[)．）](?!\d)|[.)] )|[①-⑳]|第\d+[代位]|初代) ?")),
     Rule(
         re.compile(
             rf"^(?:\d{{1,4}}[.:：、](?!\d)|[(（]\d{{1,4}}[)）](?=.)|第?[{_NUMERALS}]+[代位]? (?=[^ -~]{{2}})) ?"
@@ -38,10 +45,10 @@ _RULES = (
     ),
     Rule(re.compile(r"^[(（\[［【〔]([^()（）\[\]［］【】〔〕]+)[)）\]］】〕]$")),
     Rule(re.compile(rf"(?!^\(\d+\) ){BRACKETED.pattern}|; [a-z].*")),
-    Rule(re.compile(r"(?:[*＊※†‡§¶^♦★☆]\d{0,2}|[ ,;:、，；：|｜・·•»›→]| [-–—#/+.]){1,8}$")),
+    Rule(re.compile(r"(?:[*＊※†‡§¶^♦★☆]\d{0,2}|[ ,;:、，；：|｜・·•»›→↗]| [-–—#/+.]){1,8}$")),
     Rule(re.compile(r"。$"), may_be_a_name=True, needs_whole_lines=True),
     Rule(re.compile(r"^[「『\"“]([^「」『』\"“”]+)[」』\"”]$")),
-    Rule(re.compile(rf"^(?:(?:{_TITLES})\.? )+|(?<=..) ?(?:君|氏|さん|様|先生)$"), may_be_a_name=True),
+    Rule(re.compile(rf"^(?:(?:{_TITLES})\.? )+|(?<=..) ?(?:君|氏|さん|様|先生)$|,? MP$"), may_be_a_name=True),
     Rule(re.compile(f"^(?:{_PLACEHOLDERS})$", re.IGNORECASE)),
     # Japanese with a comma, a full stop or two particles is a sentence; and a number is no name. Titles may be either.
     Rule(re.compile(r"^.*?(?:[、。].|[^ぁ-ん][はがをにで][^ぁ-ん].*[^ぁ-ん][はがをにでと]).*"), True, True),
@@ -49,7 +56,7 @@ _RULES = (
 )
 # Most text matches this, and needs none of the rules.
 _PLAIN = re.compile(
-    rf"(?![{_NUMERALS}第初①-⑳]|(?:{_TITLES})\b|(?i:{_PLACEHOLDERS})$|.*[はがをにで君氏ん様生])"
+    rf"(?![{_NUMERALS}第初①-⑳]|(?:{_TITLES})\b|(?i:{_PLACEHOLDERS})$|.*(?:[はがをにで君氏ん様生]| MP$))"
     r"[^\W_]\w*(?:(?:\. |[ .'&-])\w+)*"
 )
 _COMMON = 0.25  # of a list's items; films and bands have fewer that look numbered, and any numbered list has more
@@ -57,6 +64,8 @@ _INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff]")
 _NOT_A_NAME = re.compile(r"[<>{}()（）\[\]【】\x00-\x1f]|&#?\w+;|://")
 _LETTER = re.compile(r"[^\W\d_]|^\d{1,4}$")
 _SCRIPT = re.compile(r"([ぁ-んー]+$)|([ァ-ヺー・]+$)|[\u3000-\U0003ffff]")
+_BETWEEN_NAMES = re.compile(r"[,;] (?:and )?| / | ?[、，／] ?")
+_JAPANESE_NAME = re.compile(r"(?!.*[ぁ-ん]{4})[^ぁ-ん][^のはがをにで]{1,13}")
 _SENTENCE_MARK = re.compile(r"[\d,:;、。!?\"]|\.$")
 
 
@@ -103,6 +112,22 @@ class Tidier(dict[str, tuple[str, str]]):
         for number in doubted if spared else ():
             answers[number] = self._named(self._tidied(texts[number], spared))
         return answers
+
+    def several(self, text: str) -> list[str]:
+        """A cell's names where it lists several, each built like a seed; otherwise the text, as for Washington, D.C."""
+        pieces = _BETWEEN_NAMES.split(text)
+        if len(pieces) == 1 or any(map(_BETWEEN_NAMES.search, self._seeds)):
+            return [text]
+        pieces[-1:] = pieces[-1].split(" and ", 1)
+        names = [self[piece][1] for piece in pieces]
+        if not all(name and self.is_like_a_seed(name) for name in names):
+            return [text]
+        if is_unspaced(text):
+            return pieces if all(map(_JAPANESE_NAME.fullmatch, names)) else [text]
+        spaces = {name.count(" ") for name in names}
+        # Two single words are as often a town and its state.
+        is_a_list = len(_BETWEEN_NAMES.findall(text)) > 1 or 0 not in spaces
+        return pieces if is_a_list and spaces <= {seed.count(" ") for seed in self._seeds} else [text]
 
     def is_like_a_seed(self, name: str) -> bool:
         return _shape(name) in self._shapes

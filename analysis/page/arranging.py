@@ -79,7 +79,7 @@ class Arrangement:
         for block, (_, box, column, row, hidden) in enumerate(self.places):
             if row and column in row.cells:
                 row.cells[column].append(block)
-                row.is_hidden = hidden and row.box == box.number and box in self._hiding
+                row.is_hidden |= hidden and row.box == box.number and box in self._hiding
         tables = {}
         for table in self._parse.tables:
             for row in table.rows:

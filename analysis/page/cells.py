@@ -6,7 +6,8 @@ from collections.abc import Iterator, Sequence
 
 from analysis.text.fold import is_unspaced
 
-DITTO_MARKS = frozenset(("〃", "同上", "同", "々", "仝", "上に同じ", "″", '"', "”", "''", "ditto", "Ditto", "do."))
+_DITTOS = (*'〃同々仝″"“”', "''", "同上", "上に同じ", "ditto", "do.", "same as above", "as above")
+DITTO_MARKS = frozenset(form for mark in _DITTOS for form in (mark, mark.capitalize(), f"({mark})", f"（{mark}）"))
 
 _FEWEST_MODELS = 3
 _MOST = 0.7  # of a column's items: the share that makes an ending its rule

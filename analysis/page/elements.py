@@ -15,14 +15,21 @@ BOXES = frozenset("dir dl menu ol optgroup select table ul".split())
 HEADINGS = frozenset("caption h1 h2 h3 h4 h5 h6 legend summary".split())
 INLINES = frozenset("a b big cite code em font i label small span strong sup time tt u".split())
 # Text that is struck out is no longer true, so it goes with what is never shown.
-UNSEEN = frozenset("del iframe noembed noframes rp rtc s script strike style svg template".split())
+UNSEEN = frozenset("del iframe mat-icon noembed noframes rp rtc s script strike style svg template".split())
 
 # The last two are the bullets that Word writes out as letters.
-_HIDING_STYLE = re.compile(r"display\s*:\s*none|line-through|mso-list\s*:\s*ignore|family\W+wingdings", re.IGNORECASE)
-_HIDING_CLASS = re.compile(
-    r"(?<![\w-])(?:hidden|sr-only|visually-?hidden|screen-?reader[\w-]*|material-(?:icons|symbols)[\w-]*)(?!\S)",
+_HIDING_STYLE = re.compile(
+    r"display\s*:\s*none|visibility\s*:\s*(?:hidden|collapse)|(?:left|indent)\s*:\s*-\d{4}|line-through"
+    r"|mso-list\s*:\s*ignore|family\W+wingdings",
     re.IGNORECASE,
 )
+_HIDING_CLASS = re.compile(
+    r"(?<![\w-])(?:(?:is-|u-)?hidden|hide|d-none|material-(?:icons|symbols)[\w-]*)(?!\S)"
+    r"|(?<!not-)(?:\bsr-?only|for-sr\b|visually-?hidden|screen-?reader|off-?screen|assistive|line-through|strike-?through)",
+    re.IGNORECASE,
+)
+_SHOWN_WHEN_WIDE = re.compile(r":|\bd-\w\w+-")  # as in `hidden md:inline` and `d-none d-md-inline`
+_BADGE = re.compile(r"(?<![a-zA-Z])(?:badge|chip|icon|kana|label|muted|new|pill|role|status|tag)(?![a-z])")
 _ROLES_BY_CLASS = {
     Role.REFERENCE: re.compile(r"(?<![\w-])(?:references|reflist|citations?|bibliography|doc-(?:endnotes|biblio))"),
     Role.BYLINE: re.compile(r"by-?line(?!\S)|(?<![\w-])(?:(?:post|entry|article)[-_]+)?authors?(?:[-_]+name)?(?!\S)"),
@@ -43,8 +50,17 @@ def is_link_to_here(attributes: Mapping[str, str]) -> bool:
 
 @lru_cache(maxsize=4096)
 def _hides(classes: str) -> bool:
-    # With a colon, as in `hidden md:inline`, the classes say from which width on it is shown.
-    return ":" not in classes and _HIDING_CLASS.search(classes) is not None
+    return not _SHOWN_WHEN_WIDE.search(classes) and _HIDING_CLASS.search(classes) is not None
+
+
+@lru_cache(maxsize=4096)
+def is_badge(step: str) -> bool:
+    """Whether an inline element, such as `span.badge`, is set apart from the text that it touches."""
+    return _BADGE.search(step.partition(".")[2]) is not None
+
+
+def may_be_icon(tag: str, attributes: Mapping[str, str]) -> bool:
+    return "aria-hidden" in attributes or (tag == "i" and "icon" in attributes.get("class", ""))
 
 
 @lru_cache(maxsize=4096)

@@ -10,6 +10,8 @@ from itertools import count, islice
 _LONGEST_VALUE = 200
 _NOT_FOR_READERS = re.compile(r"^(?:\w+:)?/|[<\x00-\x08\ud800-\udfff]|[\w-]{32}(?<=[!-~])|^\W*$")
 _NOT_A_FIELD = re.compile(r"^[_@$]|[^\w -]")
+_START = re.compile(r"\s*(?:(?:window\.)?__\w+__\s*=\s*)?(?=[{\[])")  # window.__INITIAL_STATE__ = {…}
+_JSON = json.JSONDecoder(strict=False, parse_int=str, parse_float=str)
 _DEEPEST = 30
 _MOST_VALUES = 50_000
 
@@ -35,7 +37,7 @@ def json_values(script: str) -> Iterator[Value]:
                 yield keys, array, text
 
     try:
-        document = json.loads(script, strict=False, parse_int=str, parse_float=str)
+        document = _JSON.raw_decode(script, start.end())[0] if (start := _START.match(script)) else None
     except (ValueError, RecursionError):
         document = None
     return islice(walk(document, ("",), 0, 0), _MOST_VALUES)

@@ -6,11 +6,23 @@ from collections.abc import Mapping
 from lxml import etree
 
 from analysis import limits
-from analysis.page.elements import BLOCKS, BOXES, INLINES, UNSEEN, is_hidden, is_link_to_here, role_of, step_of
+from analysis.page.elements import (
+    BLOCKS,
+    BOXES,
+    INLINES,
+    UNSEEN,
+    is_badge,
+    is_hidden,
+    is_link_to_here,
+    may_be_icon,
+    role_of,
+    step_of,
+)
 from analysis.page.embedded import json_values
 from analysis.page.layout import Role
 from analysis.page.markup import DETAIL, DETAIL_END, INLINE, INLINE_END, LINK, LINK_END, RUBY, plain
 from analysis.page.tables import Box, ParsedRow
+from analysis.page.unwrapping import lines_of_preformatted
 
 # The characters of our markup must never come from the page, typed or as references.
 _CONTROLS = bytes(range(9))
@@ -67,7 +79,7 @@ class Parse:
         self._parts: list[str] = []
         self.data = self._parts.append
         self._count = self._unseen = self._unseen_from = self._link_blocks = self._shared = 0
-        self._link = self._unseen_kind = ""
+        self._link = self._address = self._unseen_kind = ""
         self._scripts: list[str] = []
         # For each open element: the place to return to, the mark that closes it, or where its text began.
         self._open: list[Place | str | int] = []
@@ -88,15 +100,24 @@ class Parse:
                 self._enter(tag, attributes)
         elif tag in UNSEEN or tag == "rt" or (attributes and is_hidden(attributes)):
             self._unseen, self._unseen_from = 1, len(parts)
-            self._unseen_kind = attributes.get("type", "") if tag == "script" else tag
+            self._unseen_kind = attributes.get("type", "javascript") if tag == "script" else tag
         elif (tag == "a" and "href" in attributes) or (attributes and is_link_to_here(attributes)):
             address = "".join(attributes.get("href", "")[:_LONGEST_ADDRESS].split())
-            self._link, self._link_blocks = f"{LINK}{DETAIL}{address}{DETAIL_END}", 0
+            # Editors split one link into pieces, but links to two places are two words.
+            if len(parts) > 1 and parts[-1] is LINK_END and address != self._address and parts[-2][-1:].isascii():
+                parts.append(" ")
+            self._link, self._link_blocks, self._address = f"{LINK}{DETAIL}{address}{DETAIL_END}", 0, address
             parts.append(self._link)
             opened.append(LINK_END)
         elif tag in INLINES:
-            opened.append(len(parts) if tag == "sup" or (attributes and "aria-hidden" in attributes) else INLINE_END)
             step = step_of(tag, attributes.get("class", ""), attributes.get("id", "")) if attributes else tag
+            if tag == "sup" or (attributes and may_be_icon(tag, attributes)):
+                opened.append(len(parts))
+            elif is_badge(step):
+                parts.append(" ")
+                opened.append(f"{INLINE_END} ")
+            else:
+                opened.append(INLINE_END)
             parts.append(f"{INLINE}{DETAIL}{step}{DETAIL_END}")
         elif tag == "ruby":
             parts.append(RUBY)
@@ -146,7 +167,7 @@ class Parse:
             self._link_blocks += 1
             parts.append(self._link)
             text += LINK_END
-        for line in text.split("\n") if self._place[0].is_preformatted else (text,):
+        for line in lines_of_preformatted(text) if self._place[0].is_preformatted else (text,):
             self.blocks.append(line)
             self.places.append(self._place)
             self.shared_depths.append(self._shared)
@@ -157,7 +178,7 @@ class Parse:
         if kind == "rt":
             parts[self._unseen_from :] = DETAIL, plain("".join(parts[self._unseen_from :])), DETAIL_END, RUBY
             return
-        if kind.endswith("json"):
+        if kind.endswith(("json", "javascript")):
             self._scripts.append("".join(parts[self._unseen_from :]))
         del parts[self._unseen_from :]
 
@@ -184,12 +205,13 @@ class Parse:
         if tag == "td" or tag == "th":
             if row is not None and row.box == box.number:
                 column = row.add_cell(box, tag, attributes)
+            hidden = hidden or (bool(attributes) and "line-through" in attributes.get("style", ""))
         elif tag == "tr":
             self._count += 1
             if not box.rows:
                 self.tables.append(box)
             row = box.add_row(self._count, parent.tag, attributes)
-            hidden = bool(attributes) and is_hidden(attributes)
+            hidden = (hidden and parent.tag in _WRAPPERS) or (bool(attributes) and is_hidden(attributes))
         elif tag == "li":
             hidden = bool(attributes) and is_hidden(attributes)
         elif tag in BOXES:
@@ -197,6 +219,8 @@ class Parse:
             box, hidden = Box(self._count, box.number), False
         elif tag in _WRAPPERS:
             box.end_spans()
+            if tag != "section":
+                hidden = bool(attributes) and is_hidden(attributes)
         elif tag == "option":
             hidden = attributes.get("value") in ("", "-1")  # "Please choose" is none of the choices
         element = parent.get(key)
@@ -213,8 +237,9 @@ class Parse:
         is_nested_section = (
             tag == parent.tag and classes and classes.rstrip("123456") == parent.classes.rstrip("123456")
         )
-        is_line_of_a_cell = tag == "p" and parent.tag in ("td", "th")
-        if not (tag in _WRAPPERS or is_nested_section or is_line_of_a_cell):
+        is_line_of_a_cell = (tag == "p" or (tag == "div" and not classes)) and parent.tag in ("td", "th")
+        is_wrapper = tag in _WRAPPERS or (tag == "div" and parent.tag == "section")  # to set a list in columns
+        if not (is_wrapper or is_nested_section or is_line_of_a_cell):
             self._count += 1
             path = path.setdefault(step, Path(self._count, (*path.tags[-2:], step)))
         role = Role.DATA if tag == "data" else role_of(tag, classes) or parent.role

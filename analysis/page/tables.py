@@ -13,7 +13,12 @@ _WIDEST_TABLE = 100
 _TO_THE_END = 2**31
 _BOLD = tuple(f"{INLINE}{DETAIL}{tag}" for tag in (f"b{DETAIL_END}", "strong"))
 _NUMBER = re.compile(r"[¥￥$€£]?(\d{1,3}(?:,\d{3}){1,5}|\d{1,15})(\.\d{1,9})?(?: ?[%人円件票])?")
-_TOTAL = re.compile(r"(?:\w+[ -])?(?:sub)?totals?\W*(?:\(.*)?|.{0,6}(?:[合総小累] ?計|総 ?数)|計", re.IGNORECASE)
+_TOTAL = re.compile(
+    r"(?:\w+[ -])?(?:sub)?totals?\W*(?:\(.*)?|overall|(?:nation|state)wide"
+    r"|.{0,6}(?:[合総小累国県市区町村部] ?計|総 ?数)|計|全 ?[国県体]",
+    re.IGNORECASE,
+)
+_AVERAGE = re.compile(r"(?:\w+ )?average\W*|mean|median|.{0,6}平 ?均", re.IGNORECASE)
 _FEWEST_SUMMANDS, _FEW_GAPS = 3, 0.1
 # Among smaller numbers, one equals the sum of a few of its neighbours by chance.
 _LEAST_SUMMAND, _LEAST_TOTAL, _ROWS_A_SUBTOTAL = 500, 100, 30
@@ -102,6 +107,16 @@ def assign_roles(rows: Sequence[ParsedRow], texts: Sequence[str], markup: Sequen
     data = [number for number, row in enumerate(rows) if row.role is Role.CONTENT]
     for number in list(_totals([lines[number] for number in data])):
         rows[data[number]].role = Role.TOTAL
+    for row in _unmarked_sections([rows[number] for number in data]) if is_wide else ():
+        row.role = Role.SECTION
+
+
+def _unmarked_sections(rows: Sequence[ParsedRow]) -> list[ParsedRow]:
+    """Rows with only a first cell are headings if one opens the table, and each has several full rows below it."""
+    lone = [number for number, row in enumerate(rows) if len(row.cells) == 1 and 1 in row.cells and not row.above]
+    if len(lone) < 2 or lone[0] or any(end - start < 3 for start, end in pairwise([*lone, len(rows)])):
+        return []
+    return [rows[number] for number in lone]
 
 
 def _is_below(row: ParsedRow, first: ParsedRow) -> bool:
@@ -142,7 +157,8 @@ def _totals(lines: Sequence[dict[int, str]]) -> Iterator[int]:
     subtotals = []
     for number, (before, value) in enumerate(pairwise([0.0, *values])):
         # A company called Total is smaller than the one above it.
-        if value >= before and any(_TOTAL.fullmatch(text) for text in list(lines[number].values())[:2]):
+        titles = list(lines[number].values())[:2]
+        if (value >= before and any(map(_TOTAL.fullmatch, titles))) or (value and _AVERAGE.fullmatch(titles[0])):
             yield number
         elif is_numeric and value >= _LEAST_TOTAL:
             first = rows_by_sum.get(round(sums[number] - value, 3), number)

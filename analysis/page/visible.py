@@ -19,26 +19,24 @@ from analysis.page.markup import (
     unmarked,
 )
 from analysis.page.parsing import Parse
+from analysis.page.unwrapping import unwrapped
 from analysis.text.fold import UNSPACED
 
 _BETWEEN_BLOCKS = "\x00"
 _OPENINGS = f"(?:[{LINK}{INLINE}]{ANY_DETAIL})+"
+_STYLED = f"{INLINE}(?={DETAIL}\\w+\\.(?![a-z]\\d|SpellE|GramE))"  # with a class, other than a word processor's
 # Elements that touch are set apart by their style, unless they are the pieces of one word. Latin shows that by its
-# case. In Japanese only links and elements with a class are taken as set apart, since editors split text at random.
+# case. In Japanese and in capitals only links and styled elements are set apart, as editors split text at random.
 _TOUCHING = re.compile(
     f"([{LINK_END}{INLINE_END}](?:"
     f"(?<=[\\w.)][a-z.)].)[{LINK_END}{INLINE_END}]*(?={_OPENINGS}[A-Z\\d])"
+    f"|(?<=[A-Z]{{2}}.)(?={_STYLED}{ANY_DETAIL}[A-Z]{{2}})"
     f"|(?<=[{UNSPACED}]{{2}}.)[{LINK_END}{INLINE_END}]*"
-    f"(?=(?:{LINK}|{INLINE}(?={DETAIL}\\w+\\.)){ANY_DETAIL}(?:{_OPENINGS})?[{UNSPACED}]{{2}})))"
+    f"(?=(?:{LINK}|{_STYLED}){ANY_DETAIL}(?:{_OPENINGS})?[{UNSPACED}]{{2}})))"
 )
 # After punctuation or Japanese, so that an index such as argv[1] stays.
 _TYPED_NOTES = re.compile(rf"\[(?<=[.,;:!?\"”)、。」）{UNSPACED}]\[)(?:(?:注釈? ?|note )?\d{{1,3}}\]\[?)+(?<=\])")
 _CONTROLS = re.compile(f"[\x00{MARKS}{RUBY}\x07\x08]")
-# A long line that stops in mid-sentence was wrapped by its writer's editor. Japanese fills a line with half as many.
-_HARD_WRAP = re.compile(r"^([^\n]{39,}[^\n.。!?！？」:])\n(?=[^\s*•・-])", re.MULTILINE)
-_JAPANESE_WRAP = re.compile(
-    rf"^(?=.*[、。はをがに])(.{{19,}}[、{UNSPACED}])\n(?=[、。「{UNSPACED}])(?!・)", re.MULTILINE
-)
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,9 +69,8 @@ def _lines(page: str) -> list[str]:
 def visible_plain(text: str, title: str = "") -> Visible:
     """A plain document, under its title, with hard-wrapped lines joined again."""
     text = "\n".join(line.rstrip() for line in _TYPED_NOTES.sub("", _CONTROLS.sub("", text)).splitlines())
-    unwrapped = _HARD_WRAP.sub(r"\1 ", _JAPANESE_WRAP.sub(r"\1", text))
     title = " ".join(_CONTROLS.sub("", title).split())
-    lines = list(filter(None, (" ".join(line.split()) for line in (title, *unwrapped.split("\n")))))
+    lines = list(filter(None, (" ".join(line.split()) for line in (title, *unwrapped(text).split("\n")))))
     start = 1 if title else 0
     groups = [
         Group(0, 0, 0, 0, "", title, "", Role.CONTENT.value, list(range(start, len(lines)))),

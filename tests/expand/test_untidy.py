@@ -51,6 +51,28 @@ PAGES = {
         [f"<b>X</b> <a href=/{n}>{n}</a>" for n in PEOPLE[:9]] + ["<b>X</b> <b class=selflink>Joe Nut</b>"]
     ),
     "JSON-LD": in_json({"itemListElement": [{"item": {"@type": "Person", "name": name}} for name in PEOPLE]}),
+    "a script's state": f"<p>Loading<script>window.__STATE__ = {json.dumps({'names': PEOPLE})}; start();</script>",
+    "a framework's hidden text": listing(
+        changed(
+            PEOPLE,
+            _4="{}<span class=govuk-visually-hidden> opens a tab</span>",
+            _5="{}<span class=d-none>profile</span>",
+            _6="{}<span style='left:-9999px'>profile</span>",
+            _7="<mat-icon>star</mat-icon>{}<i class=icon>open_in_new</i>",
+            _8="<span class='d-none d-md-inline'>{}</span>",
+        )
+    ),
+    "struck out by style": table(PEOPLE, "<tr><td style='text-decoration:line-through'>Gone Away<td>Kelby"),
+    "a hidden row group": table(PEOPLE, "<tbody hidden><tr><td>No Results<td>Kelby"),
+    "commas in a cell": table([*PEOPLE[:6], f"{', '.join(PEOPLE[6:9])} and {PEOPLE[9]}"]),
+    "divs in a cell": table([*PEOPLE[:6], "".join(f"<div>{name}</div>" for name in PEOPLE[6:])]),
+    "unmarked sections": table(
+        PEOPLE[:5], table(PEOPLE[5:], titles="<tr><td>South Side<td>")[7:], "<tr><td>North Side<td>"
+    ),
+    "an unmarked title and note": table(PEOPLE, "<tr><td>Source: Town Clerk<td>", "<tr><td>Name<td>Town"),
+    "vacant in more words": table(PEOPLE, "<tr><td>Vacant seat<td>Kelby<tr><td>Position vacant<td>Lorne"),
+    "a prompt": "<select><option>Choose a member" + "".join(f"<option>{name}" for name in PEOPLE),
+    "a section in columns": f"<section>{listing(PEOPLE[::2])}<section><div class=cols>{listing(PEOPLE[1::2])}",
     "a JSON array": "<p>Loading" + in_json({"names": PEOPLE, "towns": TOWNS}),
 }
 
@@ -140,3 +162,22 @@ def test_thousands_of_tall_cells_hide_no_pair(corpus_of):
     wanted = list(zip(PEOPLE, TOWNS, strict=True))
     found = pairs_like(corpus_of([table(PEOPLE, "<tr><td rowspan=1000>-" * 4000)]), wanted[:3])
     assert {(pair.e1, pair.e2) for pair in found.pairs if pair.member} == set(wanted)
+
+
+@pytest.mark.parametrize(
+    ("names", "cells"),
+    [
+        (KANJI, [*KANJI[:7], "、".join(KANJI[7:])]),
+        (["七人の侍", "羅生門", "東京物語", "万引き家族", "桐島、部活やめるってよ"], None),
+        (["Boise", "Topeka", "Albany", "Dover", "Portland, Maine"], None),
+    ],
+)
+def test_a_comma_parts_a_cell_only_between_whole_names(corpus_of, names, cells):
+    assert members(expanded(corpus_of([table(cells or names)]), names[:3])) == set(names[3:])
+
+
+@pytest.mark.parametrize(("title", "figure"), [("Average", 15), ("全国平均", 15), ("県　計", 900), ("Statewide", 900)])
+def test_a_row_that_sums_up_is_no_member(corpus_of, title, figure):
+    rows = "".join(f"<tr><td>{town}<td>{11 + number}" for number, town in enumerate(TOWNS))
+    page = f"<table><tr><th>Town<th>Cases{rows}<tr><td>{title}<td>{figure}"
+    assert members(expanded(corpus_of([page]), TOWNS[:3])) == set(TOWNS[3:])

@@ -5,6 +5,8 @@ from analysis.page.visible import visible_html, visible_plain
 from analysis.records.errors import YukariError
 from analysis.text.decode import decode, labelled
 
+LONG = "After a long count on Thursday the clerk said that"
+
 
 @pytest.mark.parametrize(
     ("html", "text"),
@@ -22,6 +24,14 @@ from analysis.text.decode import decode, labelled
         ("<pre>one\ntwo</pre>", "one\ntwo"),
         ('<td><span style="display: none">Adams, John</span>John Adams', "John Adams"),
         ("<P CLASS=x>Upper<LI>case", "Upper\ncase"),
+        ("<a href=/1>python</a><a href=/2>ru</a><a href=/2>st</a>", "python rust"),
+        ("<span class=org>NASA</span><span class=org>ESA</span>", "NASA ESA"),
+        ("<p>Ann Oak<span class=badge>New</span>", "Ann Oak New"),
+        ("<p><span class=c1>青野</span><span class=c2>太一</span>", "青野太一"),
+        (f"<pre>{LONG} Ann\nOak won.</pre>", f"{LONG} Ann Oak won."),
+        (f"<pre>{LONG} Ash-\nford is safe.</pre>", f"{LONG} Ashford is safe."),
+        (f"<pre>{LONG} Guinea-\nBissau won.</pre>", f"{LONG} Guinea-Bissau won."),
+        (f"<pre>{LONG}\n{LONG}</pre>", f"{LONG}\n{LONG}"),
         ("", ""),
         ("<!-- nothing -->", ""),
     ],
@@ -46,6 +56,22 @@ def test_title_date_and_menus():
     )
     assert (page.title, page.published) == ("A title", "2020-05-06")
     assert [page.text[start:end] for start, end in page.asides] == ["Home\nAbout", "Only a link"]
+
+
+@pytest.mark.parametrize(
+    ("html", "asides"),
+    [
+        ("<p>Prices rose. (Reporting by Ann Oak in Lima)", ["(Reporting by Ann Oak in Lima)"]),
+        (
+            "<p>【パリ＝青野太一】物価が上がった。<p>（青森支局・石森花江）",
+            ["【パリ＝青野太一】", "（青森支局・石森花江）"],
+        ),
+        ("<h2>Sources</h2><p>It rises in Peru.<p>Oak, A. (2001). Rivers.", ["Oak, A. (2001). Rivers."]),
+    ],
+)
+def test_credits_and_citations_are_not_prose(html, asides):
+    page = visible_html(html)
+    assert [page.text[start:end] for start, end in page.asides] == asides
 
 
 def test_plain_text_joins_wrapped_lines_but_not_list_items():
