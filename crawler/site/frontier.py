@@ -7,6 +7,7 @@ given up once it has stopped giving new content, which ends calendars, session i
 """
 
 import heapq
+import math
 import re
 from collections import Counter, deque
 from collections.abc import Iterable
@@ -17,6 +18,7 @@ from typing import NamedTuple
 from analysis.corpus.sites import place_of
 from crawler.site.novelty import Novelty, wording_of
 
+FIRST = math.inf  # the promise of a start address, and of a link that is one of the user's names
 # A queue is given up after 8 pages in a row with nothing new. Pages that differ in their figures alone may be real
 # records, so it takes 100 of those, and then only where one leads to the next.
 _PATIENCE, _WASTE = 100.0, {Novelty.NONE: 12.5, Novelty.FIGURES: 1.0}

@@ -30,13 +30,13 @@ def wording_of(text: str) -> str:
     return wording if _LETTER.search(wording) else ""
 
 
-class Reader:
+class ReadSoFar:
     """Remembers each text as one bit of a fixed table. A chance collision only hides one text of a page."""
 
     def __init__(self) -> None:
         self._bits = bytearray(_BITS // 8)
 
-    def read(self, texts: Iterable[str]) -> Novelty:
+    def add(self, texts: Iterable[str]) -> Novelty:
         unseen = self._unseen(texts)
         if not unseen:
             return Novelty.NONE

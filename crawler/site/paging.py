@@ -11,8 +11,10 @@ from analysis.corpus.sites import place_of
 from crawler.network.urls import page_url
 
 _SHORT_LINKS = etree.XPath("//link[@href][@rel='next'] | //a[@href][string-length(normalize-space()) < 20]")
-_NEXT = re.compile(r"(?<![a-z])(next|older)|次|つぎ|もっと|^(load |show )?more$|^[>›»→＞≫▶]+$", re.IGNORECASE)
+_NEXT = re.compile(r"(?<![a-z])(next|older)|次|つぎ|もっと|^(load |show )?more$|^[>›»→＞≫▶]+$", re.MULTILINE)
+_HINTS = ("rel", "class", "aria-label", "title")
 _LATER_PAGE = re.compile(r"(?![01]$)\d{1,6}")
+_PAGE_WORD = re.compile(r"[/_-]p(ages?)?$")
 _NUMBER = re.compile(r"\d{1,18}")
 _NOT_THE_LIST = re.compile(r"(/index)?[/_-]?\d*(\.[a-z]{3,4})?/?(\?.*)?$|\d+")
 
@@ -27,8 +29,8 @@ def next_page(root: Any, url: str) -> str | None:
     stem, found = _stem(url), []
     for link in _SHORT_LINKS(root):
         label = "".join(link.itertext()).strip()
-        signs = (label, *(link.get(name, "") for name in ("rel", "class", "aria-label", "title")))
-        says_next = any(map(_NEXT.search, signs)) or any(_NEXT.search(i.get("alt", "")) for i in link.iter("img"))
+        signs = [label, *map(link.get, _HINTS), *(image.get("alt") for image in link.iter("img"))]
+        says_next = _NEXT.search("\n".join(filter(None, signs)).lower()) is not None
         if says_next or _LATER_PAGE.fullmatch(label):
             with suppress(ValueError):
                 target = page_url(urljoin(url if base is None else urljoin(url, base.get("href")), link.get("href")))
@@ -47,7 +49,7 @@ def _stem(url: str) -> str:
 
 def _continues(stem: str, other: str) -> bool:
     """A first page often lacks a word that the others have, as in /list/page/2."""
-    return other == stem or re.fullmatch(rf"{re.escape(stem)}[/_-]p(ages?)?", other) is not None
+    return other == stem or _PAGE_WORD.sub("", other) == stem
 
 
 def _numbers(url: str) -> tuple[int, ...]:
