@@ -310,3 +310,19 @@ def test_expand_follows_a_good_list_to_its_next_pages(serve, tmp_path):
 def test_the_next_page(here, links, following):
     root = etree.HTML("".join(link(*each) for each in links.items()))
     assert next_page(root, f"https://a.example{here}") == (following and f"https://a.example{following}")
+
+
+def test_odd_pages_do_not_stop_the_crawl(serve, crawl):
+    bodies = {
+        "json": '{"a": 1}',
+        "comment": "<!-- -->",
+        "xml": "<?xml version='1.0' encoding='Shift_JIS'?><html><a href='/駅'>駅</a>".encode("cp932"),
+        "base": "<base href='http://['><a href='?page=2'>2</a><a href='²'>²</a>",
+        "frames": "<frameset><frame src='/framed'></frameset>",
+        "nested": "<a href='/json'><table><td><a href='/inner'>In</a></table></a>" + "<div>" * 3000,
+    }
+    routes = {f"/{name}": Reply(body, headers={"Content-Type": "text/html"}) for name, body in bodies.items()}
+    routes |= {"/text": Reply("Plain", headers={"Content-Type": "text/plain"}), "/empty": ""}
+    site = serve(routes | {"/": "".join(link(path, path) for path in routes)})
+    assert crawl(site.url, seeds=["駅"]).stored == 9
+    assert site.asked("/framed") and site.asked("/inner") and site.asked("/%E9%A7%85")
