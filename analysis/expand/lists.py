@@ -17,6 +17,7 @@ from analysis.lists.cutters import (
     Cutter,
     elements_around,
     splitters_beside,
+    without_badges,
 )
 from analysis.lists.items import names_among
 from analysis.lists.pages import Places
@@ -97,7 +98,7 @@ class ListReader:
 
     def _scope(self, groups: list[Group], blocks: list[int], form: Form) -> Scope:
         markup = self.page.layout.lines(blocks)
-        return Scope(groups, markup, simplified(markup), form)
+        return Scope(groups, markup, simplified(without_badges(markup)), form)
 
     def _read_line(self, line: Scope, names: Mapping[str, str], fits: Fits) -> Iterator[FoundList[str]]:
         """The lists within one line. Each cutter that cuts a known name out of the line is noted in `fits`."""

@@ -8,13 +8,21 @@ from collections.abc import Callable, Collection
 from functools import cache, lru_cache
 from typing import NamedTuple
 
-from analysis.page.markup import BREAK, DETAIL, DETAIL_END, INLINE, INLINE_END, LINK, LINK_END, plain, unmarked
+from analysis.page.elements import is_badge
+from analysis.page.markup import BREAK, DETAIL, DETAIL_END, INLINE, INLINE_END, LINK, LINK_END, MARKS, plain, unmarked
 from analysis.text.brackets import BRACKETED
 from analysis.text.fold import is_unspaced
 
 _SEPARATORS = frozenset("、，,;；|｜/／•·・")
 _LINK = f"{LINK}([^\n{LINK}{LINK_END}]+){LINK_END}"
 _ELEMENT = re.compile(f"{INLINE}{DETAIL}([^{DETAIL_END}]*){DETAIL_END}([^\n{INLINE}{INLINE_END}]+){INLINE_END}")
+_LAST_ELEMENT = re.compile(
+    f"{INLINE}(?<=[^\n{MARKS}{DETAIL_END}].){DETAIL}([^{DETAIL_END}]*){DETAIL_END}[^\n{MARKS}]*{INLINE_END}"
+    f"(?= ?{LINK_END}?\n)"
+)
+_FIRST_ELEMENT = re.compile(
+    f"{INLINE}(?<=\n.){DETAIL}([^{DETAIL_END}]*){DETAIL_END}[^\n{MARKS}]*{INLINE_END} (?=[^\n{MARKS}])"
+)
 _LATER_LINES = re.compile(f"\n{BREAK}[^\n]*")
 _NUMBERED = re.compile(r"\n\d+ ([^\n]+)")
 _TAIL = re.compile("(?:[,:：、]| [-–—] )[^\n]*")
@@ -41,6 +49,15 @@ CUTTERS = (
     Cutter("\n1 ", "\n", lambda text: _NUMBERED.findall(unmarked(text))),
     UP_TO_A_COMMA,
 )
+
+
+def without_badges(markup: str) -> str:
+    """The lines without the badge or small print that stands beside an item's text, such as "New" or "Chair"."""
+
+    def unless_badge(element: re.Match[str]) -> str:
+        return "" if element[1] == "small" or is_badge(element[1]) else element[0]
+
+    return _FIRST_ELEMENT.sub(unless_badge, _LAST_ELEMENT.sub(unless_badge, markup))
 
 
 def elements_around(names: Collection[str], markup: str) -> list[Cutter]:

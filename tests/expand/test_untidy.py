@@ -65,6 +65,11 @@ PAGES = {
     "struck out by style": table(PEOPLE, "<tr><td style='text-decoration:line-through'>Gone Away<td>Kelby"),
     "a hidden row group": table(PEOPLE, "<tbody hidden><tr><td>No Results<td>Kelby"),
     "commas in a cell": table([*PEOPLE[:6], f"{', '.join(PEOPLE[6:9])} and {PEOPLE[9]}"]),
+    "badges": listing(
+        changed(
+            PEOPLE, _4="{}<span class=badge>New</span>", _6="<b class=label>NEW</b>{}", _8="{} <small>Chair</small>"
+        )
+    ),
     "divs in a cell": table([*PEOPLE[:6], "".join(f"<div>{name}</div>" for name in PEOPLE[6:])]),
     "unmarked sections": table(
         PEOPLE[:5], table(PEOPLE[5:], titles="<tr><td>South Side<td>")[7:], "<tr><td>North Side<td>"
@@ -181,3 +186,10 @@ def test_a_row_that_sums_up_is_no_member(corpus_of, title, figure):
     rows = "".join(f"<tr><td>{town}<td>{11 + number}" for number, town in enumerate(TOWNS))
     page = f"<table><tr><th>Town<th>Cases{rows}<tr><td>{title}<td>{figure}"
     assert members(expanded(corpus_of([page]), TOWNS[:3])) == set(TOWNS[3:])
+
+
+@pytest.mark.parametrize(("between", "third"), [(", ", 2), ("<br>", 7)])
+def test_each_name_in_a_cell_has_its_partner(corpus_of, between, third):
+    page = table([*PEOPLE[:7], between.join(PEOPLE[7:])])
+    result = pairs_like(corpus_of([page]), [(PEOPLE[number], TOWNS[number]) for number in (0, 1, third)])
+    assert {pair.e1 for pair in result.pairs if pair.member and pair.e2 == TOWNS[7]} == set(PEOPLE[7:])

@@ -29,7 +29,10 @@ class Field(NamedTuple):
 
     def names(self, page: ExamplesPage, side: int, cell: str) -> list[str]:
         """A cell's first item, and those after it that look like more names and not like remarks."""
-        first, *more = self.read(cell) or [""]
+        texts = self.read(cell)
+        if self.cutter.whole:
+            texts = [name for text in texts for name in page.tidiers[side].several(text)]
+        first, *more = texts or [""]
         more = [text for text in more if not text.lstrip(MARKS).startswith(("(", "（"))]
         return [first, *(text for text in more if page.is_likely(side, page.tidiers[side][text][1]))]
 
@@ -98,12 +101,12 @@ def _best_field(
     fields = [Field(cutter, _PICKS[picks[cutter]]) for cutter in reversed(picks)]
 
     def likely_names(field: Field) -> float:
-        names = (tidy[text][1] for record in records for text in field.read(record[side])[:1])
+        names = (tidy[field.names(page, side, record[side])[0]][1] for record in records)
         return sum(page.is_likely(side, name) for name in names) * (_WHOLE_CELL if field.cutter.whole else 1)
 
     best = max(fields, key=lambda field: (field.pick == _FIRST, likely_names(field)))
-    # Where each example has its cell to itself, other cells may have several names, one a line.
-    if best.cutter is WHOLE_LINE and all(cell.count("\n") == 2 for _, cell in cells):
+    # Where most examples have their cell to themselves, other cells may have several names, one a line.
+    if best.cutter is WHOLE_LINE and 2 * sum(cell.count("\n") == 2 for _, cell in cells) > len(cells):
         best = Field(WHOLE_LINE, _ALL)
     return best if most else None
 
