@@ -204,8 +204,9 @@ class ListReader:
         )
         headers = frozenset(self.tidy[other.label][0] for other in scope.groups if group.is_column)
         signature = crc32(f"{group.tags}{group.heading}{unmarked(scope.text)}".encode())
+        untrimmed = self.tidy.untrimmed(texts) if form.whole_lines else {}
         shown = as_html(group.tags, *wrapper)
-        yield FoundList(names, shown, signature, 0.0, group.heading, group.label, headers, odd, form)
+        yield FoundList(names, shown, signature, 0.0, group.heading, group.label, headers, odd, form, False, untrimmed)
 
 
 def _plainest_first(cutter: Cutter) -> int:

@@ -90,10 +90,13 @@ class Tidier(dict[str, tuple[str, str]]):
         self._rules = [rule for rule in _RULES if not any(map(rule.pattern.search, seeds))]
         self._needs_letter = all(re.search(r"[^\W\d_]", seed) for seed in seeds)
         self._longest = max([LONGEST_NAME, *(2 * len(seed) for seed in seeds)])
+        self._trimmed: set[str] = set()  # the texts that lost a character or two at their ends
         self._doubts: dict[str, list[Rule]] = {}  # by text: the rules that may have cut into its name
 
     def __missing__(self, text: str) -> tuple[str, str]:
         answer = self[text] = self._named(text if _PLAIN.fullmatch(text) else self._tidied(text, ()))
+        if answer[1] and answer[1] in text and 0 < len(text.strip()) - len(answer[1]) <= 2:
+            self._trimmed.add(text)
         return answer
 
     def listed(self, texts: list[str], whole_lines: bool) -> list[tuple[str, str]]:
@@ -112,6 +115,11 @@ class Tidier(dict[str, tuple[str, str]]):
         for number in doubted if spared else ():
             answers[number] = self._named(self._tidied(texts[number], spared))
         return answers
+
+    def untrimmed(self, texts: list[str]) -> dict[str, str]:
+        """By key: the whole text of the few items whose sign, as in *NSYNC, was taken for a bullet or a footnote."""
+        trimmed = sorted(self._trimmed.intersection(texts))
+        return {self[text][0]: text.strip() for text in trimmed} if len(trimmed) <= _COMMON * len(texts) else {}
 
     def several(self, text: str) -> list[str]:
         """A cell's names where it lists several, each built like a seed; otherwise the text, as for Washington, D.C."""

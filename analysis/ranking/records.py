@@ -56,6 +56,7 @@ class FoundList(Generic[Item]):
     odd: frozenset[Item] = frozenset()  # keys whose spelling here has the shape of no seed
     form: Form = Form()
     swapped: bool = False  # the page has each pair's second name first
+    untrimmed: Mapping[Item, Item] = field(default_factory=dict)  # by key: with a sign that may belong to the name
 
 
 @dataclass(frozen=True, slots=True)

@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import chain
 from typing import Generic
 
 import numpy as np
@@ -76,12 +77,20 @@ class _Witness(Generic[Item]):
         self._sightings = [[sighting for sighting in seen if sighting.found.wrapper] for seen in table.sightings]
         self._sites = [{sighting.original.site for sighting in seen} for seen in self._sightings]
         self._weights = weights.tolist()
+        # A sign that most sites, and at least two, put on one name is part of it.
+        self._untrimmed: dict[Item, dict[Item, set[str]]] = {}
+        for _, found, original in chain.from_iterable(self._sightings):
+            for key, name in found.untrimmed.items():
+                self._untrimmed.setdefault(key, {}).setdefault(name, set()).add(original.site)
 
     def row(self, entity: Entity[Item], score: float, member: bool, typed: Sequence[Item] = ()) -> Ranked[Item]:
         by_case: dict[str, Item] = {}
-        for spelling in (*typed, *self._spellings(entity)):
-            by_case.setdefault(str(spelling).casefold(), spelling)
         sites = len(set().union(*[self._sites[row] for row in entity.rows]))
+        agreed = [
+            name for name, some in self._untrimmed.get(entity.keys[0], {}).items() if len(some) > max(1, sites / 2)
+        ]
+        for spelling in (*typed, *agreed, *self._spellings(entity)):
+            by_case.setdefault(str(spelling).casefold(), spelling)
         return Ranked(list(by_case.values()), score, member, self._listings(entity), sites)
 
     def _spellings(self, entity: Entity[Item]) -> list[Item]:

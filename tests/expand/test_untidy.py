@@ -193,3 +193,10 @@ def test_each_name_in_a_cell_has_its_partner(corpus_of, between, third):
     page = table([*PEOPLE[:7], between.join(PEOPLE[7:])])
     result = pairs_like(corpus_of([page]), [(PEOPLE[number], TOWNS[number]) for number in (0, 1, third)])
     assert {pair.e1 for pair in result.pairs if pair.member and pair.e2 == TOWNS[7]} == set(PEOPLE[7:])
+
+
+def test_a_sign_that_several_sites_agree_on_is_part_of_the_name(corpus_of):
+    bands = [*PEOPLE, "*NSYNC", "[Alexandros]", "藤岡弘、"]
+    pages = [listing(bands), listing(bands[::-1]), listing([*bands[4:], *bands[:3], bands[3] + "*"])]
+    assert members(expanded(corpus_of(pages), PEOPLE[:3])) == set(bands[3:])
+    assert "NSYNC" in members(expanded(corpus_of(pages[:1]), PEOPLE[:3]))
