@@ -121,3 +121,6 @@ def _checked(field: dataclasses.Field[Any], value: Any) -> Any:
     if rules["maximum"] is not None and not result <= rules["maximum"]:
         raise YukariError(f"{name} must be at most {rules['maximum']:,}, not {value}")
     return result
+
+
+SCOPES = ("auto", "list", "site")  # of an analysis from seeds or examples

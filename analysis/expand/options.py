@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from analysis.options import option
+from analysis.options import SCOPES, option
 from analysis.records.given import PARTS_OF_SPEECH
 
 SEARCHED_TOGETHER = 3  # few pages hold more names than this together
@@ -12,6 +12,7 @@ SEARCHED_TOGETHER = 3  # few pages hold more names than this together
 class ExpandOptions:
     top: int | None = option(None, "how many names to return (default: every member, and the next 50)", minimum=1)
     method: str = option("auto", "how to find and rank the names", choices=("auto", "synonome", "seal", "bayes"))
+    scope: str = option("auto", "read one list, or the same place on all of a site's pages", choices=SCOPES)
     unwanted: tuple[str, ...] = option(
         (), "a name that does not belong, which pushes away its like; may be repeated", name="not", metavar="NAME"
     )

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
+from operator import itemgetter
 
 import numpy as np
 
@@ -23,6 +24,7 @@ from analysis.ranking.table import ListTable
 from analysis.records.errors import YukariError
 from analysis.records.given import NO_REVIEW, Review
 from analysis.records.results import Candidate, Expansion, Run
+from analysis.templates.sets import SiteReader
 from analysis.text.names import checked_name, distinct_names, key_of
 
 _DEFAULTS = ExpandOptions()
@@ -64,6 +66,10 @@ def expand(
     present = [seed for seed in query.seeds.values() if seed not in absent]
     pages = lists_for(corpus, query, present, options.method, leads) + named
     table = ListTable(pages + affix_list(present, pages) if options.method == "auto" else pages)
+    if options.method == "auto" and not query.proposed:
+        site = SiteReader(corpus, table, {key_of(seed): (seed,) for seed in present}, itemgetter(0)).read(options.scope)
+        pages, hints = [*site.pages, *pages], hints + site.notes
+        table = ListTable(pages) if site.pages else table
     category = (options.category or "").strip()
     if table.marks(query.wanted).any():
         results, below, ranking = ranked_results(table, query, options, len(leads))

@@ -11,7 +11,7 @@ from analysis.text.names import key_of
 
 _NEARLY_ALL = 0.8
 _FEWEST_UNIQUE = 6  # names that never repeat, before one value that does stands out
-_QUALIFIED = re.compile(r"\w[\w .'-]*[(（][^\d()（）]+[)）]")
+QUALIFIED = re.compile(r"\w[\w .'-]*[(（][^\d()（）]+[)）]")
 
 
 def names_among(
@@ -53,7 +53,7 @@ def _with_namesakes(names: dict[str, str], texts: list[str], tidy: Tidier, known
     """Brackets stay where a list has them only to tell namesakes apart: 府中市 (東京都) and 府中市 (広島県)."""
     qualified = defaultdict(set)
     for text in texts:
-        if text.endswith((")", "）")) and _QUALIFIED.fullmatch(text):
+        if text.endswith((")", "）")) and QUALIFIED.fullmatch(text):
             qualified[tidy[text][0]].add(text)
     if not qualified or any(len(found) < 2 or key in known for key, found in qualified.items()):
         return names

@@ -1,0 +1,174 @@
+"""What one place of a template holds on all of a site's pages, as one more list of names or of pairs."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from itertools import chain, islice, product
+from math import inf, log
+from operator import getitem
+from typing import Generic, NamedTuple
+from zlib import crc32
+
+import numpy as np
+
+from analysis.corpus.reader import Corpus
+from analysis.lists.items import QUALIFIED
+from analysis.lists.tidy import tidier_for
+from analysis.ranking.consensus import log_odds
+from analysis.ranking.parameters import FITTED
+from analysis.ranking.records import FoundList, Item, PageLists
+from analysis.ranking.table import ListTable, Numbers
+from analysis.templates.alignment import aligned_extractor, bare_template, numbered_like
+from analysis.templates.extractor import Extractor, extract
+from analysis.templates.locating import Located, locate
+from analysis.templates.series import has_likes, series_of
+from analysis.templates.template import spread
+from analysis.terminal import counted
+from analysis.text.names import key_of
+
+Texts = tuple[str, ...]  # one name, or the two of a pair
+
+_TAUGHT = 5  # examples; more only cost time
+_SITES_TRIED = 2
+_SAMPLE_PAGES = 12
+_NAMESAKES = 3
+_MOSTLY = 0.8
+_PRIOR = 2.0  # as log odds: what a page's plain list has
+_CHOSEN = 100.0  # as log odds: once this reading is taken, no page's list competes with it
+
+
+class SiteList(NamedTuple, Generic[Item]):
+    """`pages` has the whole list and then each page's part, which is its evidence; or nothing, if it was not taken."""
+
+    pages: Sequence[PageLists[Item]] = ()
+    notes: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class SiteReader(Generic[Item]):
+    corpus: Corpus
+    table: ListTable[Item]  # the lists that single pages gave
+    examples: Mapping[Item, Texts]  # by key
+    item_of: Callable[[Texts], Item]  # from names, or from their keys
+
+    def read(self, scope: str) -> SiteList[Item]:
+        """With the scope `auto`, examples that share a list get that list, and others their site's template."""
+        if scope == "list" or not self.examples or (scope == "auto" and len(self.examples) < 2):
+            return SiteList()
+        is_example = self.table.marks(self.examples)
+        held = self.table.row_sums(is_example)
+        odds = log_odds(self.table, is_example, FITTED) if is_example.any() else held
+        if scope == "auto" and is_example.any():
+            best = int(odds.argmax())
+            if held[best] == len(self.examples) < self.table.sizes[best]:
+                return self._continued(best)
+        # The ranking knows only the examples that some list holds. Here a list answers for the others too.
+        unlisted = len(self.examples) - is_example.sum()
+        odds = odds + unlisted * (FITTED.standing.missed_seeds - np.log(self.table.sizes))
+        odds[(held == 0) | (held == self.table.sizes)] = -inf
+        for extractor, located in self._extractors():
+            ids = extractor.pages(self.corpus)
+            is_taken = scope == "site" or self._beats(odds, extractor, ids)
+            if is_taken and len(pages := self._all_lists(extractor, located, ids)) > 1:
+                where = f"{counted(len(pages), 'page')} like {located[0].spotter.nodes.page.url}"
+                return _taken(
+                    pages, f"Read the same place on {where}. `--scope list` reads only lists on single pages."
+                )
+        return SiteList(notes=("No site has these in the same place of several pages.",) if scope == "site" else ())
+
+    def _continued(self, row: int) -> SiteList[Item]:
+        """The list that holds all the examples, with its next pages if it has any."""
+        info, found, _ = self.table.sightings[row][0]
+        if not found.wrapper:
+            return SiteList()
+        series = series_of(self.corpus, info, found.heading)
+        for extractor, _ in self._extractors(info.url) if series else ():
+            first = _keys(self._lists(extractor, [info.id]))
+            # Another version of the page repeats its items, where a next page has new ones.
+            more = [p for p in self._lists(extractor, series) if len(_keys([p]) - first) >= _MOSTLY * len(_keys([p]))]
+            if more and len(first & found.names.keys()) >= _MOSTLY * len(first | found.names.keys()):
+                goes_on = f"The list on {info.url} goes on over {counted(len(more), 'more page')}"
+                pages = [*self._lists(extractor, [info.id]), *more]
+                return _taken(pages, f"{goes_on}, which were read too. `--scope list` leaves them out.")
+        if not has_likes(self.corpus, info, found):
+            return SiteList()
+        return SiteList(notes=(f"Read as the one list on {info.url}. `--scope site` reads all the pages like it.",))
+
+    def _extractors(self, url: str = "") -> Iterator[tuple[Extractor, list[Located]]]:
+        """Those that give the examples, each with the examples as it found them. `url` has them all, if given."""
+        keys = sorted(self.examples, key=str)
+        keys = keys[:: 1 + (len(keys) - 1) // _TAUGHT]
+        rows = [{str(side): [text] for side, text in enumerate(self.examples[key])} for key in keys]
+        for located in islice(locate(self.corpus, rows, [url] * len(rows)), _SITES_TRIED):
+            if len(located) < _MOSTLY * len(rows):
+                continue
+            extractor, aligned = aligned_extractor(self.corpus, located)
+            ids = {example.spotter.nodes.page.id for example in aligned}
+            if extractor and len(_keys(self._lists(extractor, ids)).intersection(keys)) >= _MOSTLY * len(rows):
+                yield extractor, aligned
+
+    def _beats(self, odds: Numbers, extractor: Extractor, ids: set[int]) -> bool:
+        """Whether the examples are more likely drawn from the site's list than from any row of the table.
+
+        Where the site itself says what the place holds, as the pages' subject or by a column's title, no length tells
+        against it. Its only rivals are then lists with several examples, on another kind of page or one with all.
+        """
+        title = dict(extractor.anchors[0].facts).get("title") if extractor.anchors else None
+        if title and not all(title in template.labels for template in extractor.templates):
+            return False  # a table that some articles happen to have
+        if title or not extractor.anchors:
+            with_all = self.corpus.candidates(*chain(*self.examples.values()))
+            sources = [seen[0].page.id for seen in self.table.sightings]
+            is_rival = np.array([page not in ids or page in with_all for page in sources], bool)
+            odds = odds[is_rival & (self.table.row_sums(self.table.marks(self.examples)) > 1)]
+        if not len(odds):
+            return True
+        sample = spread(self.corpus, ids, _SAMPLE_PAGES)
+        length = len(_keys(self._lists(extractor, sample))) * len(ids) / max(1, len(sample))
+        return bool(_PRIOR - len(self.examples) * log(max(length, len(self.examples))) > odds.max())
+
+    def _all_lists(self, extractor: Extractor, located: list[Located], ids: set[int]) -> list[PageLists[Item]]:
+        """Detail pages may differ too much to pass for one template, as a short statute and a long one do."""
+        pages = self._lists(extractor, ids)
+        rest = set() if extractor.anchors else ids - {page.page.id for page in pages}
+        lenient = extractor._replace(templates=(bare_template(located),))
+        return pages + self._lists(lenient, numbered_like(self.corpus, rest, located))
+
+    def _lists(self, extractor: Extractor, ids: Iterable[int]) -> list[PageLists[Item]]:
+        texts: dict[int, list[Texts]] = defaultdict(list)
+        wrappers = {}
+        for record in extract(self.corpus, extractor, ids):
+            for values in product(*(record.cells.get(column.name, ()) for column in extractor.columns)):
+                texts[record.page_id].append(tuple(value.text for value in values))
+                wrappers[record.page_id] = tuple(value.wrapper for value in values)
+        sides = zip(zip(*chain(*texts.values()), strict=True), zip(*self.examples.values(), strict=True), strict=False)
+        tidy = [_tidied(found, models, bool(extractor.anchors)) for found, models in sides]
+        pages = []
+        for info in map(self.corpus.info, texts):
+            rows = [tuple(map(getitem, tidy, row)) for row in texts[info.id]]
+            if names := {self.item_of(keys): self.item_of(row) for row in rows if all(keys := tuple(map(key_of, row)))}:
+                shown = (*(f"<{wrapper}>" for wrapper in wrappers[info.id]), "")
+                pages.append(PageLists(info, (FoundList(names, shown, crc32(info.digest)),)))
+        return pages
+
+
+def _tidied(texts: Sequence[str], models: Texts, are_items: bool) -> dict[str, str]:
+    """Each text's name. A detail page's value has no list's numbers or remarks around it, so it stays whole."""
+    whole = {text: text for text in texts}
+    if not are_items:
+        return whole
+    names = {text: name for text, (_, name) in zip(whole, tidier_for(models).listed(list(whole), True), strict=True)}
+    # A site that tells several namesakes apart by brackets, as 池田(北海道) and 池田(大阪), writes its names so.
+    qualified = {text: name for text, name in names.items() if name and QUALIFIED.fullmatch(text)}
+    namesakes = [name for name, count in Counter(qualified.values()).items() if count > 1 and name not in whole]
+    return names | {text: text for text in qualified if len(namesakes) >= _NAMESAKES and names[text] not in models}
+
+
+def _keys(pages: Iterable[PageLists[Item]]) -> set[Item]:
+    return {key for page in pages for key in page.lists[0].names}
+
+
+def _taken(pages: list[PageLists[Item]], note: str) -> SiteList[Item]:
+    names = {key: name for page in pages for key, name in page.lists[0].names.items()}
+    whole = FoundList(names, wrapper=(), signature=-2, trust=_CHOSEN)
+    return SiteList([PageLists(replace(pages[0].page, id=-2), (whole,)), *pages], (note,))

@@ -1,0 +1,89 @@
+import pytest
+
+from analysis.expand.options import ExpandOptions
+from analysis.expand.pipeline import expand
+
+PEOPLE = [
+    f"{first} {last}" for last in "Brandt Keel Marsh Rowan".split() for first in "Alma Boris Cora Dylan Edith".split()
+]
+TOWNS = [f"{start}{end}" for end in "ford ley more wick".split() for start in "Ash Brim Cal Dun Elm".split()]
+ROWS = list(zip(PEOPLE, TOWNS, strict=True))
+SITE = "https://club.example"
+
+
+def page(title, body):
+    menu = "<nav><a href=/>Home</a> <a href=/about>About</a></nav>"
+    return f"<title>{title} | The Club</title>{menu}<h1>{title}</h1>{body}<footer>Since 1901</footer>"
+
+
+def profiles():
+    box = "<table><tr><th>Joined</th><td>{}</td></tr><tr><th>Town</th><td>{}</td></tr></table>"
+    pages = {f"{SITE}/people/{n}": page(name, box.format(1950 + n, town)) for n, (name, town) in enumerate(ROWS)}
+    return pages | {f"{SITE}/about": page("About Us", "<p>We meet weekly.</p>")}
+
+
+def rosters(titles):
+    def table(rows):
+        return "<table><tr><th>Name<th>Town" + "".join(f"<tr><td>{a}<td>{b}" for a, b in rows) + "</table>"
+
+    return {f"{SITE}/list/{n}": page(title, table(ROWS[5 * n : 5 * n + 5])) for n, title in enumerate(titles)}
+
+
+TEAMS = rosters(["Red Team", "Blue Team", "Green Team", "Gold Team"])
+
+
+def members(result):
+    return {row.name for row in result.results if row.member} | set(result.seeds)
+
+
+@pytest.mark.parametrize("names", [PEOPLE, TOWNS], ids=["subjects", "a field"])
+def test_three_detail_pages_give_every_pages_value_with_its_own_page(corpus_of, names):
+    found = expand(corpus_of(profiles()), names[0:18:6])
+    assert members(found) == set(names)
+    assert all(
+        [page.url for page in row.evidence] == [f"{SITE}/people/{names.index(row.name)}"] for row in found.results
+    )
+    assert found.run.sources == profiles().keys() - {f"{SITE}/about"}
+    assert "20 pages" in found.run.notes[0] and "--scope list" in found.run.notes[0]
+
+
+@pytest.mark.parametrize("seeds", [(0, 5, 10), (1, 2, 8), (3, 19)])
+def test_seeds_on_different_pages_give_the_roster(corpus_of, seeds):
+    assert members(expand(corpus_of(TEAMS), [PEOPLE[n] for n in seeds])) == set(PEOPLE)
+
+
+@pytest.mark.parametrize("title", ["{} Team", "Line {}"])
+def test_seeds_that_share_a_list_get_it_unless_the_site_is_asked_for(corpus_of, title):
+    corpus = corpus_of(rosters(map(title.format, (1, 2, 3, 4))))
+    found = expand(corpus, PEOPLE[:3])
+    assert members(found) == set(PEOPLE[:5])
+    assert "--scope site" in found.run.notes[0]
+    assert members(expand(corpus, PEOPLE[:3], ExpandOptions(scope="site"))) == set(PEOPLE)
+
+
+@pytest.mark.parametrize(
+    "titles",
+    [
+        ["Members", "Members, page 2", "Members, page 3", "Members, page 4"],
+        [f"会員一覧 {kana}行" for kana in "あかさた"],
+    ],
+)
+def test_a_list_goes_on_over_its_next_pages(corpus_of, titles):
+    corpus = corpus_of(rosters(titles))
+    assert members(expand(corpus, PEOPLE[:3])) == set(PEOPLE)
+    assert members(expand(corpus, PEOPLE[:3], ExpandOptions(scope="list"))) == set(PEOPLE[:5])
+
+
+def test_a_seed_is_taken_where_it_stands_as_the_others_do(corpus_of):
+    news = {f"{SITE}/a-note": page(f"A prize for {PEOPLE[5]}", f"<p><b>{PEOPLE[5]}</b> has won.</p>")}
+    assert members(expand(corpus_of(TEAMS | news), PEOPLE[0:15:5])) == set(PEOPLE)
+
+
+def test_a_short_page_with_an_address_like_the_seeds_pages_is_read(corpus_of):
+    stub = {f"{SITE}/people/99": page("Felix Tarn", "")}
+    assert members(expand(corpus_of(profiles() | stub), PEOPLE[:3])) == {*PEOPLE, "Felix Tarn"}
+
+
+def test_an_unwanted_name_stays_out(corpus_of):
+    found = expand(corpus_of(profiles()), PEOPLE[:3], ExpandOptions(unwanted=(PEOPLE[9],)))
+    assert members(found) == set(PEOPLE) - {PEOPLE[9]}
