@@ -24,7 +24,7 @@ from benchmarks.harness import cached_corpus, data_parser, print_table
 _RIGHT = 0.5  # the F1 from which a list counts as the category
 _PENALTY = 1.0  # a Gaussian prior of variance 1 on each weight
 _STEPS = 8
-_FOLDS = 5  # for the ablations, where leaving one out would take an hour
+_FOLDS = 5  # for the ablations, where leaving one out would be slow
 
 
 class Choice(NamedTuple):
@@ -107,17 +107,16 @@ def main(data: Path, more: Sequence[Path] = ()) -> None:
     with Corpus(cached_corpus(data / "pages")) as corpus:
         named = {folder: list(named_cases(folder)) for folder in (data, *more)}
         choices = [choice_for(corpus, name, case) for cases in named.values() for name, case in cases]
-        weights = fitted(choices)
-        print(f"WEIGHTS = {weights}")
+        print(f"WEIGHTS = {fitted(choices)}")
         rows = []
         for folder, cases in named.items():
             scores = []
             for name, case in cases:
                 if case.gold:
                     unseen = fitted([choice for choice in choices if choice.category != case.category])
-                    scores.append((*expanded(corpus, name, case, weights), *expanded(corpus, name, case, unseen)))
+                    scores.append(expanded(corpus, name, case, unseen))
             rows.append((folder.name, len(scores), *map(fmean, zip(*scores, strict=True))))
-    print_table("By name", ["gold", "names", "fitted MAP", "F1", "left out MAP", "F1"], rows)
+    print_table("Each category left out of the fit", ["gold", "names", "MAP", "F1"], rows)
     ablations = ((name, *cross_validated(choices, [name])) for name in ("nothing", *Features._fields))
     print_table("Without each feature", ["without", "log loss", "F1 of the chosen list"], ablations)
 
