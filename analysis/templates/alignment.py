@@ -8,14 +8,14 @@ from os.path import commonprefix
 from analysis.corpus.reader import Corpus
 from analysis.page.elements import HEADINGS
 from analysis.templates.extractor import Column, Extractor
-from analysis.templates.learning import Choice
+from analysis.templates.learning import Alternative
 from analysis.templates.listings import anchor_for
 from analysis.templates.locating import Located
 from analysis.templates.nodes import Fact, Nodes
 from analysis.templates.spots import Spotter
 from analysis.templates.teaching import learn_extractor
 from analysis.templates.template import Template
-from analysis.templates.wrappers import Wrapper, letters_of
+from analysis.templates.wrappers import NodeWrapper, letters_of
 
 Position = tuple[tuple[Fact, ...], bool]  # a node's facts, and whether the value is all of it
 
@@ -44,7 +44,9 @@ def aligned_extractor(corpus: Corpus, examples: Sequence[Located]) -> tuple[Extr
 def _is_a_field(column: Column, examples: Sequence[Located]) -> bool:
     """Not if it takes several wrappers, or a count among many like nodes, as three words of running text do."""
     for example in examples:
-        found = column.choices[0].wrapper._replace(nth=0).read(example.spotter.nodes) if column.choices else []
+        found = (
+            column.alternatives[0].wrapper._replace(nth=0).read(example.spotter.nodes) if column.alternatives else []
+        )
         if len(found) > _FEW or letters_of(example.row[column.name][0]) not in (letters_of(text) for _, text in found):
             return False
     return True
@@ -57,8 +59,8 @@ def _of_names(extractor: Extractor, examples: Sequence[Located]) -> Extractor:
     if titled and all(len(example.spotter.nodes.having(titled[0])) > 1 for example in examples):
         found = [(example.spotter.nodes, _positions(example, column.name)[titled[0], True]) for example in examples]
         anchor = value = anchor_for(found)
-    elif extractor.anchors and column.choices:
-        anchor, value = extractor.anchors[0], column.choices[0].wrapper
+    elif extractor.anchors and column.alternatives:
+        anchor, value = extractor.anchors[0], column.alternatives[0].wrapper
     else:
         return extractor
     nodes = examples[0].spotter.nodes
@@ -67,8 +69,8 @@ def _of_names(extractor: Extractor, examples: Sequence[Located]) -> Extractor:
     if "." in nodes.element[node] and len(nodes.having(facts)) > 1:
         # Its own class says what the value is, whichever box it is in and whatever stands before it.
         facts = (nodes.fact("near", node), *anchor.facts[1:])
-    choice = Choice(value._replace(facts=tuple(dict.fromkeys(facts)), nth=0))
-    return extractor._replace(anchors=(choice.wrapper,), columns=(Column(column.name, (choice,), "item"),))
+    alternative = Alternative(value._replace(facts=tuple(dict.fromkeys(facts)), nth=0))
+    return extractor._replace(anchors=(alternative.wrapper,), columns=(Column(column.name, (alternative,), "item"),))
 
 
 def _positions(example: Located, column: str) -> dict[Position, int]:
@@ -104,8 +106,8 @@ def _from_heading(column: Column, examples: Sequence[Located]) -> Column:
     """Where a heading of its own kind is each example's value, nothing else on the page is as sure."""
     for (near, inline, _), is_whole in _shared_positions(examples, column.name):
         found = [(example.spotter.nodes, example.spotter.nodes.having((near, inline))) for example in examples]
-        if is_whole and all(len(at) == 1 and nodes.places[min(at)].tag in HEADINGS for nodes, at in found):
-            return column._replace(choices=(Choice(Wrapper((near, inline))),))
+        if is_whole and all(len(at) == 1 and nodes.chains[min(at)].tag in HEADINGS for nodes, at in found):
+            return column._replace(alternatives=(Alternative(NodeWrapper((near, inline))),))
     return column
 
 
