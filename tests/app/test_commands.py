@@ -29,7 +29,7 @@ def test_the_demo_finds_the_facts_that_its_site_was_made_from(yukari, tmp_path):
     done = yukari("demo")
     assert done.returncode == 0, done.stderr
     assert "example" in done.stderr
-    for expected in ("44 members", "47 members", "衆議院議員", "prime minister"):
+    for expected in ("44 members", "47 members", "衆議院議員", "prime minister", "Alaska, Juneau, AK, 1959", "50 rows"):
         assert expected in done.stdout
     assert "小池百合子" in (tmp_path / "yukari-demo/report.html").read_text(encoding="utf-8")
     corpus = open_corpus(tmp_path / "yukari-demo/corpus")
