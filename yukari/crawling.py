@@ -123,7 +123,9 @@ class CrawlingWorkspace(Workspace):
         vouched_for = (self._unmodified or set()).difference(self.held_back)
         if not self.plan.offline and (new := sorted(set(urls) - self._asked - vouched_for)):
             self._asked.update(new)
-            self._crawl(launch.crawl, self.crawling, recheck=new, checked_since=self._started)
+            named = (site if "://" in site else f"http://{site}" for site in self.sites)
+            options = replace(self.crawling, allow=(*self.crawling.allow, *named))
+            self._crawl(launch.crawl, options, recheck=new, checked_since=self._started)
 
     def _follow_lists(self, result: Expansion, pages: int) -> None:
         """Fetch up to so many next pages of the lists that give the most members."""

@@ -280,6 +280,14 @@ def test_a_job_crawls_its_site_and_never_searches(serve, tmp_path):
     assert sorted(pages_asked(site)) == ["/us/", "/us/", "/us/a"]
 
 
+def test_pages_past_the_budget_are_rechecked_on_the_site_that_was_named(serve, crawl, crawls):
+    site = serve({"/": link("a", "The states"), "/a": "<ul><li>Ohio<li>Utah<li>Iowa<li>Maine</ul>"})
+    crawl(site.url)
+    del site.routes["/a"]
+    options = {"provider": "searxng", "endpoint": serve().url, "corpus": crawls.corpus, "max_age": 0}
+    assert not yukari.expand(["Ohio", "Utah"], site=site.host, pages=1, **options).results
+
+
 def test_expand_follows_a_good_list_to_its_next_pages(serve, tmp_path):
     site = serve(shop())
     site.search_finds(site.urls("/"))
