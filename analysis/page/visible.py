@@ -34,6 +34,10 @@ _TOUCHING = re.compile(
     f"|(?<=[{UNSPACED}]{{2}}.)[{LINK_END}{INLINE_END}]*"
     f"(?=(?:{LINK}|{_STYLED}){ANY_DETAIL}(?:{_OPENINGS})?[{UNSPACED}]{{2}})))"
 )
+# The text of a picture, such as a club's badge, that a style puts in its place beside the same name.
+_STAND_IN = re.compile(
+    f"{INLINE}{ANY_DETAIL}([^\x00-\x08]{{4,60}}){INLINE_END}(?=(?:{INLINE}{ANY_DETAIL})?\\1[\x00-\x08])"
+)
 # After punctuation or Japanese, so that an index such as argv[1] stays.
 _TYPED_NOTES = re.compile(rf"\[(?<=[.,;:!?\"”)、。」）{UNSPACED}]\[)(?:(?:注釈? ?|note )?\d{{1,3}}\]\[?)+(?<=\])")
 _CONTROLS = re.compile(f"[\x00{MARKS}{RUBY}\x07\x08]")
@@ -53,7 +57,7 @@ def visible_html(html: str) -> Visible:
     parse = Parse(html)
     # A few passes over the whole page cost less than the same work for each block.
     markup = " ".join(_BETWEEN_BLOCKS.join(parse.blocks).split())
-    markup = _TYPED_NOTES.sub("", _TOUCHING.sub(r"\1 ", markup))
+    markup = _TYPED_NOTES.sub("", _TOUCHING.sub(r"\1 ", _STAND_IN.sub("", markup)))
     simple = simplified(markup)
     versions = (" ".join(unmarked(simple).split()), simple, markup)
     page = Arrangement(parse, *(_lines(version) for version in versions))

@@ -346,3 +346,15 @@ def test_japanese_endings_name_a_set_and_rule_out_roles(corpus_of):
     corpus = corpus_of(table({"上級庁": courts, "管轄区域": TOHOKU}))
     assert expanded(corpus, courts[::2]).category == "高等裁判所"
     assert expanded(corpus, TOHOKU[::2]).category == ""
+
+
+@pytest.mark.parametrize("in_sections", [False, True])
+def test_a_name_picks_out_the_rows_of_a_table_that_say_it(corpus_of, in_sections):
+    kinds = {"Coastal": CITIES[:5], "Inland": CITIES[5:]}
+    rows = "".join(
+        (f"<tr><td colspan=2>{kind}" if in_sections else "")
+        + "".join(f"<tr><td>{name}<td>{'open' if in_sections else kind}" for name in names)
+        for kind, names in kinds.items()
+    )
+    corpus = corpus_of(f"<table><tr><th>City<th>Kind{rows}</table>")
+    assert members(expanded(corpus, [], category="inland cities")) == set(CITIES[5:])

@@ -99,6 +99,8 @@ def test_a_table_that_pages_through_its_rows_hides_none():
         ("<a href=a>Ashford</a><a href=b>Brimley</a>", "Ashford Brimley"),
         ("<a href=a>青森県</a><a href=b>岩手県</a>", "青森県 岩手県"),
         ("<span>青森</span><span>県知事</span>", "青森県知事"),
+        ("<a href=a><span class=emb>京都サンガ</span>京都サンガ</a>", "京都サンガ"),
+        ("<b>Bora</b> Bora", "Bora Bora"),
         ("<span class=cap>M</span><span>cDonald</span>", "McDonald"),
         ("Ann<i class='icon' aria-hidden=true>check</i><span class=visually-hidden>(current)</span>", "Ann"),
         ("<span aria-hidden=true>Ann Oak</span><span class=sr-only>Ann Oak</span>", "Ann Oak"),

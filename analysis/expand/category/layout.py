@@ -3,11 +3,11 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import takewhile
+from itertools import chain, islice, takewhile
 
 from analysis.expand.category.records import Mentioning, Named
-from analysis.expand.category.wording import Wording
-from analysis.page.layout import Group, Layout, Role
+from analysis.expand.category.wording import HEAD, Wording
+from analysis.page.layout import Group, Layout, Role, Row
 from analysis.page.markup import LINK, LINK_END, as_html, unmarked
 from analysis.text.brackets import BRACKETED
 
@@ -15,6 +15,7 @@ _SHORTEST_LIST, _LONGEST_LIST = 3, 600  # six seeds need no more than the start 
 _FEWEST_ROWS = 5  # with fewer, the names are more likely to be listed within the cells
 _LONGEST_LEAD, _LONGEST_TERM = 200, 40  # a sentence that introduces a list, and a few words that title one
 _CAPTIONS_ABOVE = 5  # bounds the work in deeply nested tables
+_COLUMNS_TRIED = 4  # a table names its rows near their start
 _LIST_ITEMS = ("<li>", "<option>", "<dt>", "<dd>")
 _LINKS = re.compile(f"{LINK}([^\n{LINK}{LINK_END}]+){LINK_END}")
 _LEADING_LINKS = re.compile(f"\n[^\n{LINK}]{{0,8}}{_LINKS.pattern}")
@@ -32,12 +33,39 @@ def laid_out(source: Mentioning, wording: Wording) -> Iterator[Named]:
         is_column = "<td>" in groups[0].tags and not groups[0].tags.endswith(_LIST_ITEMS)
         if cut := _cut(_items(layout, groups, is_column), groups[0].tags):
             yield Named(*cut, label, tuple(dict.fromkeys(filter(None, shared))), groups[0].column if is_column else 0)
+    yield from _selected_rows(source, wording, captions)
     # A term and its definition, a row's title and its cell, or a menu's prompt and its choices.
     terms = {line for line in source.lines if len(line) <= _LONGEST_TERM and wording[line].is_about_head}
     for block, line in enumerate(source.page.text.split("\n")) if terms else ():
         lines = _following(layout, block) if line in terms else []
         if lines and (cut := _cut(lines, layout.blocks[block + 1].group.tags)):
             yield Named(*cut, captions=(line, *filter(None, captions[layout.group_numbers[block]][1:])))
+
+
+def _selected_rows(source: Mentioning, wording: Wording, captions: list[tuple[str, ...]]) -> Iterator[Named]:
+    """The part of a table that the name picks out: the rows with `Noble gas` in a cell, or under the section `Asia`."""
+    layout, lines = source.page.layout, source.page.text.split("\n")
+    # For `Mexican states`, a cell that says only `State` picks out nothing.
+    narrowing = set(range(1, len(wording.terms))) or {HEAD}
+    for rows in layout.tables.values():
+        selected: dict[str, list[Row]] = defaultdict(list)
+        section: list[str] = []
+        for row in rows:
+            texts = [lines[cell[0]] for cell in row.cells.values()]
+            if row.role == Role.SECTION:
+                section = texts
+            for text in dict.fromkeys(section + texts) if row.role == Role.CONTENT else ():
+                if len(text) <= _LONGEST_TERM and wording[text].terms & narrowing and not wording[text].others:
+                    selected[text].append(row)
+        for text, some in selected.items():
+            # A cell says in the singular what its row's name is.
+            said = wording.name if len(wording[text].terms) == len(wording.terms) else text
+            for column, cell in islice(some[0].cells.items(), _COLUMNS_TRIED):
+                cells = [row.cells[column] for row in some if column in row.cells]
+                blocks = [cell[0] for cell in cells] if len(cells) >= _SHORTEST_LIST else chain(*cells)
+                label, *above = captions[layout.group_numbers[cell[0]]]
+                if cut := _cut([layout.blocks[block].text for block in blocks], layout.blocks[cell[0]].group.tags):
+                    yield Named(*cut, label, (said, *filter(None, above)), column)
 
 
 def _captions(layout: Layout) -> list[tuple[str, ...]]:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
+from dataclasses import replace
 from itertools import chain
 from math import log, log1p
 from statistics import median
@@ -23,6 +24,7 @@ from analysis.text.names import checked_name
 _SEEDS = 6  # enough for the others to outvote a stray
 _LISTS_LOOKED_UP = 25  # the index is the slowest witness, so only the best lists are put to it
 _LEAST_SCORE = -3.0  # odds of 1 in 20. Below that, the best list of a fitted name is nearly always wrong
+_NAMED = 4.0  # as log odds; a short list that the name chose must not pass for a few examples of a longer one
 _SMALL_CORPUS = 200  # in fewer pages, even a right list's names need not recur
 
 
@@ -56,7 +58,8 @@ def propose(
     under = f' under "{best.heading}"' if 0 < len(best.heading) <= 80 else ""
     note = f"Seeds from the list{under} in {best.page.url}: {', '.join(proposed.values())}."
     # Expansion may not find this list again: it need not have a wrapper.
-    return Proposal(proposed, [PageLists(best.page, (best.found,))] if is_auto else [], (note,) if proposed else ())
+    chosen = replace(best.found, trust=_NAMED)
+    return Proposal(proposed, [PageLists(best.page, (chosen,))] if is_auto else [], (note,) if proposed else ())
 
 
 def lists_under(corpus: Corpus, wording: Wording, holding: list[set[int]], seeds: Collection[str]) -> list[Contender]:
