@@ -11,6 +11,7 @@ from analysis.cluster.options import ClusterOptions
 from analysis.cluster.parameters import TUNED, Parameters
 from analysis.cluster.pipeline import cluster
 from analysis.corpus.reader import Corpus
+from analysis.encoder.models import installed_models
 from analysis.evaluate.clusters import ClusterScores, score_clusters
 from analysis.inputs.readers import read_gold_pairs
 from analysis.records.given import PairRow
@@ -31,6 +32,8 @@ def main(data: Path) -> None:
             sets[table.stem] = (corpus, read_gold_pairs(table))
         sets = dict(sorted(sets.items(), key=lambda item: len(item[1][1])))
         _methods(sets)
+        if installed_models():
+            _encoder(sets)
         if FULL_UNIDIC.is_dir():
             _dictionaries(sets)
         _ablation(sets)
@@ -39,6 +42,7 @@ def main(data: Path) -> None:
 def _run(
     corpus: Corpus, gold: Gold, choose: bool = False, parameters: Parameters = TUNED, **options: Any
 ) -> tuple[ClusterScores, list[str]]:
+    options = {"encoder": "none"} | options
     settings = ClusterOptions(clusters=None if choose else len(set(gold.values())), **options)
     result = cluster(corpus, [PairRow(*pair) for pair in gold], settings, parameters=parameters)
     return score_clusters(result.to_dict(), gold), [found.labels[0] for found in result.clusters if found.labels]
@@ -53,6 +57,17 @@ def _methods(sets: Mapping[str, tuple[Corpus, Gold]]) -> None:
             count = f"{scores.clusters}, chosen" if choose else scores.clusters
             rows.append((name if method == "mori" else "", method, count, *numbers, ", ".join(labels[:6])))
     print_table("Clustering", ("Set", "Method", "Clusters", "F", "B³", "ARI", "Label F1", "First labels"), rows)
+
+
+def _encoder(sets: Mapping[str, tuple[Corpus, Gold]]) -> None:
+    rows = []
+    for name, (corpus, gold) in sets.items():
+        runs = [_run(corpus, gold, choose, encoder=encoder) for choose in (False, True) for encoder in ("none", None)]
+        given, chosen = ([scores for scores, _ in part] for part in (runs[:2], runs[2:]))
+        figures = [*(f"{s.b3:.2f}" for s in given), *(f"{s.b3:.2f} ({s.clusters})" for s in chosen)]
+        rows.append((name, *figures, ", ".join(runs[1][1][:6])))
+    columns = ("Set", "Given, words", "Given, encoder", "Chosen, words", "Chosen, encoder", "First labels, encoder")
+    print_table("B³ without and with the encoder", columns, rows)
 
 
 def _dictionaries(sets: Mapping[str, tuple[Corpus, Gold]]) -> None:

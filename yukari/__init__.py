@@ -7,8 +7,8 @@ TYPE_CHECKING = False  # as in `typing`, which is slow to import before a comman
 if TYPE_CHECKING:
     from yukari.api import *  # noqa: F403
 
-_VERBS = """add check cluster crawl dictionary evaluate expand export info network pairs prune remove run search
-    table""".split()
+_VERBS = """add check cluster crawl dictionary evaluate expand export info models network pairs prune remove run
+    search table""".split()
 __all__ = [*_VERBS, "Cancelled", "Message", "Progress", "YukariError", "listening", "open_corpus"]  # noqa: F405
 
 

@@ -7,6 +7,7 @@ from typing import Any
 from analysis import workflows
 from analysis.api import Collection, YukariError, open_corpus  # noqa: F401
 from analysis.corpus.reader import Folder
+from analysis.encoder.models import installed_models
 from analysis.inputs.given import Examples, Names, Pairs
 from analysis.output.interactive import (
     InteractiveClustering,
@@ -18,7 +19,7 @@ from analysis.output.interactive import (
 from analysis.terminal import Cancelled, Message, Progress, listening  # noqa: F401
 from crawler import api as crawler_api
 from crawler.summary import CrawlSummary
-from yukari import chain
+from yukari import chain, hub
 from yukari.jobfile import run  # noqa: F401
 from yukari.options import NETWORK_FOLDER
 from yukari.runs import Finished, Job, interactive, run_job
@@ -78,3 +79,12 @@ remove = _as_function(Collection.remove)
 prune = _as_function(Collection.prune)
 export = _as_function(Collection.export)
 evaluate = _as_function(Collection.evaluate)
+
+
+def models(*, get: str | None = None, remove: str | None = None) -> list[str]:
+    """The names of the installed encoders, after getting or removing one."""
+    if remove is not None:
+        hub.remove(remove)
+    if get is not None:
+        hub.get(get)
+    return [model.name for model in installed_models()]

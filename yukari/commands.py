@@ -18,7 +18,7 @@ from analysis.output.command import emit
 from analysis.pairs.options import PairsOptions
 from analysis.terminal import printable, say
 from crawler.options import CrawlOptions
-from yukari.models import MODELS, offering_models
+from yukari.hub import MODELS, offering_models
 from yukari.options import NETWORK_FOLDER, HistoryOptions, NetworkOptions, PlanOptions
 from yukari.tasks import Task
 

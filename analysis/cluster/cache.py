@@ -21,12 +21,13 @@ from analysis.cluster.tree import Merges
 from analysis.corpus.reader import Corpus
 from analysis.corpus.stamps import code_stamp
 from analysis.corpus.store import TREES_FOLDER
+from analysis.encoder.models import choose_model, installed_models
 from analysis.files import written_whole
 from analysis.records.results import Snippet
 from analysis.text.words import find_dictionary
 
 _STUDIES_KEPT = 8  # enough for a few jobs on one corpus, and a few trials of each
-_FILLED_BY = ("cluster", "corpus", "mentions", "page", "text")
+_FILLED_BY = ("cluster", "corpus", "encoder", "mentions", "page", "text")
 _SPARSE_PARTS = ("data", "indices", "indptr")
 
 
@@ -50,14 +51,16 @@ def cached_study(corpus: Corpus, wanted: Wanted, method: Method) -> Study:
 def _key(corpus: Corpus, wanted: Wanted, method: Method) -> str:
     dictionaries = [find_dictionary(folder) / "sys.dic" for folder in (None, method.reading.dictionary)]
     versions = [(path, path.stat().st_size, path.stat().st_mtime_ns) for path in dictionaries]
-    settings = (method.name, method.reading, method.parameters)
+    encoders = installed_models() if method.encoder is None else choose_model(method.encoder, (), "")
+    settings = (method.name, method.reading, method.parameters, method.encoder, encoders)
     inputs = (code_stamp(*_FILLED_BY), corpus.stores[0].revision(), corpus.sites, versions, wanted, settings)
     return hashlib.sha256(repr(inputs).encode()).hexdigest()[:32]
 
 
 def _save(study: Study, path: Path) -> None:
     evidence = [[(s.url, s.title, s.date, s.snippet, s.spans) for s in snippets] for snippets in study.evidence]
-    texts = (study.reasons, study.sources, study.words, evidence, study.fingerprints, study.phrases.columns)
+    about = (study.encoder, study.notes)
+    texts = (study.reasons, study.sources, study.words, evidence, study.fingerprints, study.phrases.columns, about)
     arrays: dict[str, Any] = {"positions": study.positions, **study.merges._asdict()}
     for name, matrix in (("vectors", study.vectors), ("phrases", study.phrases.matrix)):
         arrays |= {f"{name}.{part}": getattr(matrix, part) for part in (*_SPARSE_PARTS, "shape")}
@@ -67,7 +70,7 @@ def _save(study: Study, path: Path) -> None:
 
 def _load(path: Path) -> Study:
     with path.open("rb") as file, np.load(file) as saved:
-        reasons, sources, words, evidence, fingerprints, columns = json.loads(saved["texts"].tobytes())
+        reasons, sources, words, evidence, fingerprints, columns, about = json.loads(saved["texts"].tobytes())
         vectors, phrases = (
             sparse.csr_array(tuple(saved[f"{name}.{part}"] for part in _SPARSE_PARTS), tuple(saved[f"{name}.shape"]))
             for name in ("vectors", "phrases")
@@ -75,7 +78,8 @@ def _load(path: Path) -> Study:
         merges, positions = Merges(*(saved[part] for part in Merges._fields)), saved["positions"]
     words = list(map(tuple, words))
     evidence = [tuple(_snippet(*fields) for fields in snippets) for snippets in evidence]
-    return Study(reasons, sources, words, evidence, fingerprints, vectors, Counts(phrases, columns), merges, positions)
+    matrices = (vectors, Counts(phrases, columns), merges, positions)
+    return Study(reasons, sources, words, evidence, fingerprints, *matrices, about[0], tuple(about[1]))
 
 
 def _snippet(url: str, title: str, date: str, text: str, spans: list[list[int]]) -> Snippet:

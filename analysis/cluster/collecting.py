@@ -2,7 +2,7 @@
 
 import marshal
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache, partial
 
 from analysis.cluster.passages import Passage, Reached, Reading, read_pages
@@ -14,6 +14,7 @@ from analysis.mentions.senses import Doubt, excused
 # More passages than these no longer change what `auto` makes of a pair or a name.
 _PASSAGES_A_PAIR = 20
 _PASSAGES_A_NAME = 12
+_SUBJECTS_A_PAIR = 3  # as many as the encoder reads
 _CLOSE_ENOUGH = 0.1  # 18 words apart in one sentence
 _FIRST_PAGES = 8  # of each pair, which may well give all its passages
 # One search of the index costs about as much as reading this many pages.
@@ -25,12 +26,22 @@ _ALWAYS_SEARCHED = 500  # pairs, whose searches take too little time to matter
 class Collected:
     of_pairs: list[list[Passage]]  # closest first
     of_names: list[list[Passage]]
+    of_subjects: list[list[Passage]]  # for each pair, those in which one name is only the page's subject
     reached: list[Reached]
+
+    def with_subjects(self) -> "Collected":
+        """A pair that has no close passage also gets those about a page's subject."""
+        of_pairs = [
+            own if own and own[0].closeness >= _CLOSE_ENOUGH else own + distant
+            for own, distant in zip(self.of_pairs, self.of_subjects, strict=True)
+        ]
+        return replace(self, of_pairs=of_pairs)
 
 
 def collect(corpus: Corpus, wanted: Wanted, reading: Reading) -> Collected:
     """The passages of each pair and name, and how near each pair came to having any."""
-    found = Collected([[] for _ in wanted.pairs], [[] for _ in wanted.names], [Reached.NOTHING] * len(wanted.pairs))
+    reached = [Reached.NOTHING] * len(wanted.pairs)
+    found = Collected([[] for _ in wanted.pairs], [[] for _ in wanted.names], [[] for _ in wanted.pairs], reached)
     columns = [
         [name for number in column for name in wanted.names[number]] for column in zip(*wanted.pairs, strict=True)
     ]
@@ -48,6 +59,7 @@ def collect(corpus: Corpus, wanted: Wanted, reading: Reading) -> Collected:
         for harvest in map_documents(corpus, read, page_ids, "Reading contexts"):
             _keep(found.of_pairs, harvest.of_pairs, _PASSAGES_A_PAIR if reading.selective else None)
             _keep(found.of_names, harvest.of_names, _PASSAGES_A_NAME)
+            _keep(found.of_subjects, harvest.of_subjects, _SUBJECTS_A_PAIR)
             for pair, stage in harvest.reached:
                 found.reached[pair] = max(stage, found.reached[pair])
     return found

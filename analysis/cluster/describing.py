@@ -34,6 +34,8 @@ class Described:
     vectors: sparse.csr_array
     phrases: Counts  # what labels are chosen from
     words: list[tuple[str, ...]]  # each pair's own best
+    encoder: str = ""  # the model that the vectors draw on
+    notes: tuple[str, ...] = ()
 
 
 def describe_as_published(
@@ -53,14 +55,18 @@ def describe_as_published(
 
 
 def describe_by_views(
-    corpus: Corpus, wanted: Wanted, found: Collected, reading: Reading, parameters: Parameters
+    corpus: Corpus, wanted: Wanted, found: Collected, reading: Reading, parameters: Parameters, bare: bool = False
 ) -> Described:
-    """Several views of each pair, joined. Each is a mean over its passages, in which the close ones count most."""
+    """Several views of each pair, joined. Each is a mean over its passages, in which the close ones count most.
+
+    With `bare`, a pair is kept if its names share a line with no usable word, as in the dateline "WARSAW, Poland".
+    """
     pair_counts = Counter(name for pair in wanted.pairs for name in pair)
     named = [Named(spellings[0], pair_counts[name]) for name, spellings in enumerate(wanted.names)]
     of_pairs = ((named[left], named[right]) for left, right in wanted.pairs)
     views, passages = count(corpus, partial(pair_features, parameters), of_pairs, found.of_pairs, reading)
-    kept = np.flatnonzero(np.diff(views["sentences"].matrix.indptr))
+    in_one_line = [bare and any("\n" not in passage.text for passage in used) for used in passages]
+    kept = np.flatnonzero(np.diff(views["sentences"].matrix.indptr) + in_one_line)
     if not len(kept):
         return Described(passages, kept, sparse.csr_array((0, 0)), Counts(sparse.csr_array((0, 0)), []), [])
     names = np.array(wanted.pairs)[kept]

@@ -19,6 +19,7 @@ _FEWEST_TERMS = 4  # a window with no noun or verb is still a sentence if it has
 _OF_THE_NAME = 0.45  # what a lone character after a name counts for: it is mostly the name's, as the 県 of 兵庫県
 _VERB = 0.5  # and a verb, which tells the day's event more often than a lasting relation
 EVERY_PASSAGE = 1.0  # added to closeness for labels, where being in most passages beats being in the closest one
+_CONJUNCTIONS = ("and", "or", "と", "や")  # any other small word between two names states something: "Ito, of Kobe"
 _JOINING_WORDS = (["of"], ["of", "the"], ["and"])
 
 
@@ -55,7 +56,8 @@ def pair_features(
     yield from (("words", key, strength * passage.closeness) for key, strength in words.items())
     yield from (("labels", text, strength * (passage.closeness + EVERY_PASSAGE)) for text, strength in labels.items())
     yield from (("passages", key, 1) for key in words)
-    if words or sum(term.kind is not Kind.MARK for terms in window for term in terms) >= _FEWEST_TERMS:
+    is_tied = any(term.kind is Kind.FUNCTION and term.text not in _CONJUNCTIONS for term in between)
+    if words or is_tied or sum(term.kind is not Kind.MARK for terms in window for term in terms) >= _FEWEST_TERMS:
         yield "sentences", "", 1
     for side, left, right in ((passage.flipped, before, between), (not passage.flipped, between, after)):
         yield from (("edges", f"{side:d}{name}", passage.closeness) for name in _edges(left, right))

@@ -48,6 +48,11 @@ def holders(matrix: sparse.csr_array) -> np.ndarray:
     return np.bincount(matrix.indices, minlength=matrix.shape[1])
 
 
+def point_columns(vectors: sparse.csr_array) -> np.ndarray:
+    """Which columns are an encoder's coordinates. They alone have negative values; the rest count features."""
+    return np.bincount(vectors.indices[vectors.data < 0], minlength=vectors.shape[1]) > 0
+
+
 def best_columns(matrix: sparse.csr_array, row: int, count: int) -> list[tuple[int, float]]:
     """The row's largest entries, as columns and values. Of equals, the first column wins."""
     span = slice(matrix.indptr[row], matrix.indptr[row + 1])

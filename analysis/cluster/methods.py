@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 from scipy import sparse
@@ -9,7 +10,8 @@ from scipy import sparse
 from analysis import limits
 from analysis.cluster.collecting import Collected
 from analysis.cluster.counting import Counts
-from analysis.cluster.describing import Described, describe_as_published, describe_by_views
+from analysis.cluster.describing import Described, describe_as_published
+from analysis.cluster.encoding import describe_with_encoder
 from analysis.cluster.labels import distinctive_labels, published_labels
 from analysis.cluster.mixture import settled_tree
 from analysis.cluster.options import ClusterOptions
@@ -31,6 +33,7 @@ class Method:
     refines_cut: bool  # whether pairs settle after the cut, and groups with one label are joined
     min_hits: int = 0
     most_pairs: int = limits.PAIRS
+    encoder: str | None = "none"  # as the option
 
 
 def method_for(options: ClusterOptions, parameters: Parameters) -> Method:
@@ -50,6 +53,6 @@ def method_for(options: ClusterOptions, parameters: Parameters) -> Method:
             most_pairs=limits.PAIRS_FOR_MORI,
         )
     build_tree = settled_tree if parameters.settles else lambda _, points: ward_linkage(points)
-    return Method(
-        options.method, reading, parameters, describe_by_views, build_tree, distinctive_labels, parameters.settles
-    )
+    describe = partial(describe_with_encoder, options.encoder)
+    stages = (describe, build_tree, distinctive_labels)
+    return Method(options.method, reading, parameters, *stages, parameters.settles, encoder=options.encoder)

@@ -5,12 +5,13 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
-from analysis.cluster.matrices import membership, unit_rows
+from analysis.cluster.matrices import membership, point_columns, unit_rows
 from analysis.cluster.tree import Merges, affinities, ward_linkage
 
 _MOST_GROUPS = 200  # the model is dense in groups × features, and more groups are too small to estimate it from
 _ROUNDS, _CONVERGED = 60, 0.01  # at most; it ends sooner once no pair's share of a group changes by this much
 _SHARPNESS = 1.5  # a unit vector counts as few words, so at 1 pairs stay undecided and small groups dissolve
+_CONCENTRATION = 20  # of the points around their group's direction, as in a von Mises-Fisher distribution
 _BACKGROUND = 0.2  # smoothing: each group gets this much of an average group's features
 _CONFIRMED_WEIGHT = 2.0  # a pair that is known to belong shapes its group more than one that is guessed to
 _INERTIA = 1.0  # log odds: the user has seen these groups, so a pair leaves its own only for a clearly better one
@@ -33,7 +34,12 @@ _FREE = Constraints({}, [])
 
 
 def settled_tree(vectors: sparse.csr_array, points: np.ndarray) -> Merges:
-    """Ward's tree, once each point is drawn towards the small group in which it settles."""
+    """Ward's tree, once each point is drawn towards the small group in which it settles.
+
+    An encoder's points are sharp enough as they are.
+    """
+    if point_columns(vectors).any():
+        return ward_linkage(points)
     groups = settle(vectors, ward_linkage(points).cut(round(_GROUPS_A_DIMENSION * points.shape[1])))
     centres = unit_rows(membership(groups) @ points)
     return ward_linkage(unit_rows(np.hstack([_OWN_SHARE * points, centres[groups]])).round(6))
@@ -42,19 +48,22 @@ def settled_tree(vectors: sparse.csr_array, points: np.ndarray) -> Merges:
 def settle(
     vectors: sparse.csr_array, groups: np.ndarray, constraints: Constraints = _FREE, rounds: int = _ROUNDS
 ) -> np.ndarray:
-    """EM for a mixture of multinomials, from the given groups, which must obey the constraints.
+    """EM for a mixture of multinomials, and of directions for any points, from the given groups.
 
-    A merge in the tree is never undone, so without this an early mistake would stay.
+    They must obey the constraints. A merge in the tree is never undone, so without this an early mistake would stay.
     """
     count = groups.max() + 1
     if not 1 < count <= _MOST_GROUPS or not vectors.nnz:
         return groups
     penalties, weights = _penalties_and_weights(vectors, groups, constraints)
+    is_point = point_columns(vectors)
+    vectors, points = vectors[:, ~is_point], vectors[:, is_point].toarray()
     background = (_BACKGROUND * vectors.sum(axis=0) / count + 1e-9).astype(np.float32)[:, None]
     shares, by_feature = membership(groups).T.toarray(), vectors.T.tocsr()
     for _ in range(rounds):
         sums = by_feature @ (shares * weights) + background
         fit = _SHARPNESS * (vectors @ np.log(sums / sums.sum(axis=0))) + penalties
+        fit += _CONCENTRATION * points @ unit_rows((shares * weights).T @ points).T
         previous, shares = shares, np.exp(fit - fit.max(axis=1, keepdims=True))
         shares /= shares.sum(axis=1, keepdims=True)
         if np.abs(shares - previous).max() < _CONVERGED:

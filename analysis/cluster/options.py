@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from analysis.encoder.options import EncoderOptions
 from analysis.options import option
 from analysis.records.errors import YukariError
 from analysis.text.options import TextOptions
@@ -10,7 +11,7 @@ WIDEST_WINDOW = 1_000  # words; wider than this is a whole page
 
 
 @dataclass(frozen=True)
-class ClusterOptions(TextOptions):
+class ClusterOptions(EncoderOptions, TextOptions):
     method: str = option("auto", "auto, or the recipe that Mori et al. published", choices=("auto", "mori"))
     clusters: int | None = option(
         None, "how many clusters to make (default: chosen from the data)", minimum=1, metavar="K"
@@ -28,3 +29,5 @@ class ClusterOptions(TextOptions):
             raise YukariError("give clusters or distance, not both")
         if self.whole_page and self.method != "mori":
             raise YukariError("whole_page needs method mori; auto always reads windows")
+        if self.method == "mori" and self.encoder not in (None, "none"):
+            raise YukariError("encoder needs method auto; mori uses only words")

@@ -29,6 +29,9 @@ class Parameters:
     idf: bool = True
     dimensions: tuple[int, int] = (7, 40)  # the fewest and most of LSA: about as many as there may be relations
     settles: bool = True
+    encoder: float = 0.85  # its share of a squared length where the words agree little
+    word_evidence: tuple[float, float] = (0.5, 0.7)  # between these that share falls to 0; see `joining.encoder_share`
+    guesses: float = 1.0  # what a word that the encoder is sure of counts for in a label, beside 1 between the names
 
 
 TUNED = Parameters()

@@ -10,12 +10,15 @@ from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
 
+from analysis.cluster.distant import Labelled, Surroundings
 from analysis.mentions.meetings import Meeting, Span, meetings_in
+from analysis.mentions.noise import copy_key
 from analysis.mentions.short_forms import SurnameFinder
 from analysis.page.model import Page
 from analysis.text.finder import Mention, NameFinder
 from analysis.text.names import key_of
-from analysis.text.sentences import SENTENCE_END, sentence_start
+from analysis.text.sentences import SENTENCE_END, sentence_ends_between, sentence_start
+from analysis.text.words import language_of
 
 # Characters a word, generously, to cut a passage out before its words are known.
 _LONG_WORD = {"ja": 4, "en": 10}
@@ -23,6 +26,8 @@ _LONG_WORD = {"ja": 4, "en": 10}
 _PASSAGES_A_PAGE, _TRIES_A_PAGE = 8, 40
 # A page says what a name is at its first mentions, and right beside them.
 _MENTIONS_A_PAGE, _WORDS_BESIDE_A_NAME = 5, 5
+_LABEL_CLOSENESS = 0.5  # as if a table's label were the two words between the names
+_SUBJECT_CLOSENESS = 0.02  # about that of the furthest names in one passage, two sentences apart
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,11 +65,12 @@ class Passage(NamedTuple):
     second: Span
     flipped: bool = False  # whether e2 comes first
     others: tuple[Span, ...] = ()  # the other names in play
+    pieced: tuple[Span, ...] = ()  # where the names stand in the page, if `text` is pieced together from parts of it
 
     @property
     def spans(self) -> tuple[Span, ...]:
         """Where the names stand in the page."""
-        return tuple((start + self.offset, end + self.offset) for start, end in (self.first, self.second))
+        return self.pieced or tuple((a + self.offset, b + self.offset) for a, b in (self.first, self.second))
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,6 +79,7 @@ class Harvest:
 
     of_pairs: list[Passage] = field(default_factory=list)
     of_names: list[Passage] = field(default_factory=list)
+    of_subjects: list[Passage] = field(default_factory=list)  # of pairs that only a page's subject joins
     reached: set[tuple[int, Reached]] = field(default_factory=set)  # each pair with every stage that it stopped at
 
 
@@ -111,10 +118,15 @@ class _Reader:
             for pair, flipped in made:
                 meetings[pair].append((meeting, flipped))
         most = _PASSAGES_A_PAGE if reading.selective else 1 if reading.whole_page else None
+        apart = []
         for pair in pairs:
             harvest.reached.add((pair, Reached.SAME_PAGE))
-            harvest.of_pairs.extend(islice(self._pair_passages(pair, meetings[pair], mentions, harvest), most))
+            passages = list(islice(self._pair_passages(pair, meetings[pair], mentions, harvest), most))
+            harvest.of_pairs.extend(passages)
+            if all(sentence_ends_between(p.text, p.first[1], p.second[0]) for p in passages):
+                apart.append(pair)
         if reading.selective:
+            self._read_distant(page, mentions, apart, harvest)
             names = {name for pair in pairs for name in self._pairs[pair]} - known
             harvest.of_names.extend(self._name_passages(page, mentions, sorted(names)))
 
@@ -134,6 +146,42 @@ class _Reader:
             else:
                 passage = self._cut(pair, meeting, mentions, reading.around + 1)
                 yield passage._replace(closeness=meeting.closeness(reading.half_at_words), flipped=flipped)
+
+    def _read_distant(self, page: Page, mentions: list[Mention], pairs: list[int], harvest: Harvest) -> None:
+        """For each pair that shares no sentence, one passage from a table, or else one about the page's subject."""
+        surroundings, spans = Surroundings(page), defaultdict(list)
+        for key, start, end in mentions if pairs else ():
+            spans[key].append((start, end))
+        for pair in pairs:
+            left, right = (
+                sorted(span for key in self._keys[name] for span in spans[key]) for name in self._pairs[pair]
+            )
+            orders = ((False, left, right), (True, right, left))
+            in_tables = (
+                _from_labels(pair, page, found)._replace(flipped=flipped)
+                for flipped, earlier, later in orders
+                for found in surroundings.labelled(earlier, later)
+            )
+            of_subject = (
+                self._from_sentences(pair, page, earlier[0], second, mentions)._replace(flipped=flipped)
+                for flipped, earlier, later in orders
+                if surroundings.is_subject(earlier[0])
+                for second in later[:_TRIES_A_PAGE]
+                if sentence_ends_between(page.text, earlier[0][1], second[0]) and surroundings.in_sentence(second)
+            )
+            for kept, passages in ((harvest.of_pairs, in_tables), (harvest.of_subjects, of_subject)):
+                if passage := next((p for p in passages if self._reading.lang in (None, p.language)), None):
+                    kept.append(passage)
+                    break
+
+    def _from_sentences(self, pair: int, page: Page, first: Span, second: Span, mentions: list[Mention]) -> Passage:
+        """The subject's sentence and then its partner's, in which a pronoun or nothing stands for the subject."""
+        words = self._reading.around + 1
+        one, other = (self._cut(pair, Meeting.of(page, span, span), mentions, words) for span in (first, second))
+        opening = one.text.rstrip(".。") + ("。" if other.language == "ja" else ". ")
+        moved, *others = ((a + len(opening), b + len(opening)) for a, b in (other.first, *other.others))
+        both = other._replace(text=opening + other.text, first=one.first, second=moved, others=(*one.others, *others))
+        return both._replace(closeness=_SUBJECT_CLOSENESS, pieced=(first, second))
 
     def _name_passages(self, page: Page, mentions: list[Mention], names: list[int]) -> Iterator[Passage]:
         spans: dict[str, list[Span]] = defaultdict(list)
@@ -161,6 +209,17 @@ class _Reader:
         first, second, *others = ((a - start, b - start) for a, b in (first, second, *nearby))
         text = page.text[start:end]
         return Passage(owner, page.id, copy, 1.0, text, start, language, first, second, others=tuple(others))
+
+
+def _from_labels(pair: int, page: Page, found: Labelled) -> Passage:
+    """Such as "State: Ohio, Capital: Columbus"."""
+    text, spans = "", []
+    for label, span in zip(found.labels, (found.first, found.second), strict=True):
+        text += (", " if text else "") + (f"{label}: " if label else "")
+        spans.append((len(text), len(text) + span[1] - span[0]))
+        text += page.text[slice(*span)]
+    about = (pair, page.id, copy_key(text, 0, len(text)), _LABEL_CLOSENESS, text, found.first[0], language_of(text))
+    return Passage(*about, spans[0], spans[1], pieced=(found.first, found.second))
 
 
 _reader = lru_cache(maxsize=1)(_Reader)

@@ -66,9 +66,9 @@ def cluster(
     skipped = tuple(Skipped(row.e1, row.e2, reasons[key], row.extra) for key, row in rows.items() if key in reasons)
     numbers = {key: number for number, key in enumerate(key for key in studied if key not in reasons)}
     settings = {name: value for name, value in asdict(options).items() if value is not None}
-    run = Run(settings, len(study.sources), dictionary, review=review, sources=frozenset(study.sources))
+    run = Run(settings, len(study.sources), dictionary, (), review, frozenset(study.sources), study.encoder)
     if not numbers:
-        return Clustering((), skipped, replace(run, notes=(_why_empty(skipped),)))
+        return Clustering((), skipped, replace(run, notes=(_why_empty(skipped), *study.notes)))
 
     before = last_run(last or {}, numbers, study)
     resumes = not fresh and (before.ids != NEW).any()
@@ -77,7 +77,7 @@ def cluster(
     grouping = group(study, method, options, verdicts_of(review.clusters, numbers), start)
     kept = [rows[key] for key in numbers]
     clusters = _clusters(kept, study, grouping, cluster_ids(before, grouping.groups))
-    notes = tuple(_notes(len(clusters), len(kept), options, changed))
+    notes = (*_notes(len(clusters), len(kept), options, changed), *study.notes)
     return Clustering(clusters, skipped, replace(run, notes=notes), _tree(kept, study.merges))
 
 

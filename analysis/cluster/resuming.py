@@ -22,7 +22,7 @@ _CLEARLY = 1.4
 # A modest mean cosine for pairs of one relation. No pair moves for less, and a pair alone is credited with it.
 _ALIKE = 0.3
 # Changing one of these asks for other clusters than the last run's.
-_SHAPING_OPTIONS = ("method", "clusters", "distance", "between", "around", "whole_page", "lang")
+_SHAPING_OPTIONS = ("method", "clusters", "distance", "between", "around", "whole_page", "lang", "encoder")
 
 
 @dataclass(frozen=True, slots=True)

@@ -35,6 +35,8 @@ class Study:
     phrases: Counts
     merges: Merges
     positions: np.ndarray  # on the report's map
+    encoder: str  # the model that was used, if any
+    notes: tuple[str, ...]
 
 
 def study_pairs(corpus: Corpus, wanted: Wanted, method: Method) -> Study:
@@ -44,16 +46,17 @@ def study_pairs(corpus: Corpus, wanted: Wanted, method: Method) -> Study:
     kept, vectors, words = described.kept.tolist(), described.vectors, described.words
     reached = [Reached.CLOSE if used else stage for used, stage in zip(described.passages, found.reached, strict=True)]
     reasons = _reasons(corpus, wanted, reached, set(kept), method.reading)
+    phrases, about = described.phrases, (described.encoder, described.notes)
     if not kept:
         nothing = np.zeros((0, 2), int)
-        return Study(reasons, [], [], [], [], vectors, described.phrases, Merges(nothing, nothing, nothing), nothing)
+        return Study(reasons, [], [], [], [], vectors, phrases, Merges(nothing, nothing, nothing), nothing, *about)
     passages = [described.passages[pair] for pair in kept]
     sources = sorted(corpus.info(page).url for page in {passage.page for used in passages for passage in used})
     evidence = snippets_at(corpus, [[(p.page, p.spans) for p in best] for best in map(_best_passages, passages, words)])
     fingerprints = list(map(_fingerprint, passages))
     points = latent(vectors, method.parameters.dimensions)
     merges = method.build_tree(vectors, points)
-    return Study(reasons, sources, words, evidence, fingerprints, vectors, described.phrases, merges, positions(points))
+    return Study(reasons, sources, words, evidence, fingerprints, vectors, phrases, merges, positions(points), *about)
 
 
 def _reasons(corpus: Corpus, wanted: Wanted, reached: Sequence[Reached], kept: set[int], reading: Reading) -> list[str]:

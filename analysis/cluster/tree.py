@@ -5,12 +5,13 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from analysis.cluster.matrices import membership, row_blocks, squared_lengths, unit_rows
+from analysis.cluster.matrices import membership, point_columns, row_blocks, squared_lengths, unit_rows
 
 MOST_LEAVES = 2_000  # their distances take 16 MB, and a larger sample finds no more relations
 _EXACT_UP_TO = 500  # pairs; up to here an exact LSA takes less time than importing scikit-learn
 _DIMENSIONS_A_ROOT = 0.7  # times √pairs: the rule of thumb √(n/2) for how many clusters n items hold
 _MOST_CHOSEN = 40  # clusters; on sparse evidence the silhouette only rises with their number, and nobody reads more
+_CLUSTER_COST = 0.004  # an encoder also tells the wordings of one relation apart, which raises the silhouette a little
 _JUDGED_PAIRS = 4_000  # a hundred for each of those clusters, which is enough for a mean silhouette
 
 
@@ -37,10 +38,14 @@ def sample(rows: int, size: int) -> np.ndarray:
     return np.sort(np.random.default_rng(0).permutation(rows)[:size])
 
 
+def dimensions_for(rows: int, bounds: tuple[int, int]) -> int:
+    return int(np.clip(round(_DIMENSIONS_A_ROOT * rows**0.5), *bounds))
+
+
 def latent(vectors: sparse.csr_array, bounds: tuple[int, int]) -> np.ndarray:
     """LSA: unit rows in the few directions that most pairs share, where words that go together are one."""
     rows = vectors.shape[0]
-    dimensions = int(np.clip(round(_DIMENSIONS_A_ROOT * rows**0.5), *bounds))
+    dimensions = dimensions_for(rows, bounds)
     if rows <= _EXACT_UP_TO:
         values, axes = np.linalg.eigh((vectors @ vectors.T).toarray().astype(float))
         points = (axes * np.sqrt(values.clip(0)))[:, : -dimensions - 1 : -1]
@@ -86,13 +91,14 @@ def _linkage(distances: np.ndarray, method: str, leaves: int) -> tuple[np.ndarra
 
 
 def best_count(vectors: sparse.csr_array, merges: Merges) -> int:
-    """The cut with the best mean silhouette, by cosine."""
+    """The cut with the best mean silhouette, by cosine, less a small cost for each cluster of an encoder's points."""
     rows = vectors.shape[0]
     if merges.count_at(1e-6) <= 2:
         return merges.count_at(1e-6)
     judged = sample(rows, _JUDGED_PAIRS)
     counts = range(2, min(rows - 1, _MOST_CHOSEN) + 1)
-    return max(counts, key=lambda count: round(_silhouette(vectors[judged], merges.cut(count)[judged]), 6))
+    cost = _CLUSTER_COST if point_columns(vectors).any() else 0
+    return max(counts, key=lambda k: round(_silhouette(vectors[judged], merges.cut(k)[judged]) - cost * k, 6))
 
 
 def _silhouette(vectors: sparse.csr_array, groups: np.ndarray) -> float:

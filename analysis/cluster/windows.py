@@ -23,7 +23,7 @@ def window_of(passage: Passage, reading: Reading) -> Window | None:
     text = passage.text
     words = japanese_words(text, reading.dictionary) if passage.language == "ja" else english_words(text)
     between = _inside(words, (passage.first[1], passage.second[0]))
-    may_be_far = len(between) > reading.between and not reading.whole_page
+    may_be_far = len(between) > reading.between and not (reading.whole_page or passage.pieced)
     if may_be_far and sum(word.text[0].isalnum() for word in between) > reading.between:
         return None
     around = len(words) if reading.whole_page else reading.around

@@ -1,6 +1,7 @@
 """From the hub's files to CTranslate2's, in 8 bits, without PyTorch. It reads the BERT and RoBERTa families."""
 
 import json
+import re
 import shutil
 from pathlib import Path
 from typing import Any
@@ -12,12 +13,19 @@ from filelock import FileLock
 from safetensors import SafetensorError, safe_open
 from tokenizers import Tokenizer
 
-from analysis.encoder.models import MANIFEST, Model, models_home
+from analysis.encoder.models import HEAD_FILE, MANIFEST, Model, models_home
 from analysis.records.errors import YukariError
 from analysis.terminal import say
 
 _FAMILIES = ("bert", "roberta", "xlm-roberta", "camembert")
 _OLD_NAMES = {"gamma": "weight", "beta": "bias"}  # of a layer norm's parts, in the first BERT checkpoints
+# By family, the prediction head's dense layer, its layer norm, and the words' biases.
+_HEADS = (
+    ("lm_head.dense", "lm_head.layer_norm", "lm_head.bias"),
+    ("cls.predictions.transform.dense", "cls.predictions.transform.LayerNorm", "cls.predictions.bias"),
+)
+_WHOLE_WORDS = (re.compile(" [A-Za-z]{2,}"), re.compile(" ?[ぁ-ヶー一-鿿]+"))  # as they are decoded after another word
+_WORDS_A_SCRIPT = 15_000  # a vocabulary lists its common words first, and the rest would double the model's size
 
 
 def install(source: Path, model: Model) -> None:
@@ -45,9 +53,12 @@ def _convert(source: Path, target: Path) -> None:
         raise ValueError(f"its type is {config['model_type']}, not one of {', '.join(_FAMILIES)}")
     if config.get("position_embedding_type", "absolute") != "absolute" or config["hidden_act"] != "gelu":
         raise ValueError("it needs absolute positions and the activation gelu")
-    Tokenizer.from_file(source / "tokenizer.json").save(target / "tokenizer.json", pretty=False)
+    tokenizer = Tokenizer.from_file(source / "tokenizer.json")
+    tokenizer.save(target / "tokenizer.json", pretty=False)
     with safe_open(source / "model.safetensors", "np") as file:
-        spec = _spec(config, _Weights(file))
+        weights = _Weights(file)
+        _save_head(weights, tokenizer.compile(), target / HEAD_FILE)
+        spec = _spec(config, weights)
     # The runtime is given ids, so it needs only as many words as there are embeddings.
     spec.register_vocabulary(list(map(str, range(spec.get_vocabulary_size()))))
     spec.config.unk_token, spec.config.layer_norm_epsilon = "0", config.get("layer_norm_eps", 1e-12)
@@ -65,6 +76,9 @@ class _Weights:
             module, _, part = name.removeprefix("bert.").removeprefix("roberta.").rpartition(".")
             self._names[f"{module}.{_OLD_NAMES.get(part, part)}"] = name
 
+    def __contains__(self, name: str) -> bool:
+        return name in self._names
+
     def __getitem__(self, name: str) -> np.ndarray:
         if name not in self._names:
             raise ValueError(f"it has no tensor {name}")
@@ -76,6 +90,25 @@ class _Weights:
 
     def fill_norm(self, spec: Any, module: str) -> None:
         spec.gamma, spec.beta = self[f"{module}.LayerNorm.weight"], self[f"{module}.LayerNorm.bias"]
+
+
+def _save_head(weights: _Weights, tokenizer: Any, path: Path) -> None:
+    """What `guesses` needs, for the common English and Japanese words, if the checkpoint has it."""
+    for dense, norm, priors in (head for head in _HEADS if head[2] in weights):
+        anchor = tokenizer.encode("a", add_special_tokens=False).ids
+        words = [tokenizer.decode([*anchor, id]).removeprefix("a") for id in range(tokenizer.get_vocab_size())]
+        by_script = ([id for id, word in enumerate(words) if pattern.fullmatch(word)] for pattern in _WHOLE_WORDS)
+        ids = [id for found in by_script for id in found[:_WORDS_A_SCRIPT]]
+        np.savez(
+            path,
+            words=[words[id].strip() for id in ids],
+            embeddings=weights["embeddings.word_embeddings.weight"][ids].astype(np.float16),
+            priors=weights[priors][ids],
+            weight=weights[f"{dense}.weight"],
+            bias=weights[f"{dense}.bias"],
+            gamma=weights[f"{norm}.weight"],
+            beta=weights[f"{norm}.bias"],
+        )
 
 
 def _spec(config: dict[str, Any], weights: _Weights) -> Any:

@@ -17,7 +17,7 @@ ENGLISH, MULTILINGUAL = "FacebookAI/roberta-base", "FacebookAI/xlm-roberta-base"
 DEFAULTS = {"en": ENGLISH, "ja": MULTILINGUAL}
 DOWNLOAD_MEGABYTES = {ENGLISH: 500, MULTILINGUAL: 1125}  # so that an offer needs no network
 SOURCE_FILES = ("config.json", "tokenizer.json", "model.safetensors")  # none of them can hold code
-MANIFEST = "model.json"
+MANIFEST, HEAD_FILE = "model.json", "head.npz"
 
 # The application may set this. It is given a missing model's name and what it would gain, and may install it.
 offer: ContextVar[Callable[[str, str], object] | None] = ContextVar("offer", default=None)
@@ -99,7 +99,7 @@ def choose_model(named: str | None, languages: Collection[str], gain: str) -> tu
     `named` is the user's `--encoder`. `gain` completes the sentence "A pretrained encoder would ...".
     """
     if named is not None:
-        return None if named.lower() == "none" else named_model(named), ()
+        return None if named == "none" else named_model(named), ()
     language = "ja" if "ja" in languages else "en"
     wanted = DEFAULTS[language]
     if not (installed(wanted) or installed(MULTILINGUAL)) and (ask := offer.get()):

@@ -97,7 +97,7 @@ def test_a_review_that_rejects_every_pair_is_the_cause(corpus_of):
 @pytest.mark.parametrize(
     "pair, options, cure",
     [
-        (("Texas", "Austin"), {}, "--method mori"),
+        (("Ohio", "Maine"), {}, "--method mori"),
         (("Alice Smith", "Dayton"), {"lang": "ja"}, "--lang"),
         (("Alice Smith", "Dayton"), {"between": 1}, "--between"),
         (("Dave Hill", "Dayton"), {}, "Crawl"),

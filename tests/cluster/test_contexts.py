@@ -81,6 +81,13 @@ def test_an_office_may_start_inside_a_name(sentence, corpus_of):
     assert only_pair(cluster(corpus_of([f"<p>{sentence}</p>"]), [PairRow("中田宏", "横浜市")])).words[0] == "市長"
 
 
+@pytest.mark.parametrize(
+    ("text", "pair"), [("Cora, of Calder.", ("Cora", "Calder")), ("石川県の森喜朗。", ("森喜朗", "石川県"))]
+)
+def test_a_very_short_statement_is_evidence(text, pair, corpus_of):
+    assert only_pair(cluster(corpus_of([f"<p>{text}</p>"]), [PairRow(*pair)])).evidence[0].snippet == text
+
+
 def test_labels_are_never_names(corpus_of):
     people = ["Ann Abel", "Bob Birch", "Cy Cole"]
     pages = [f"<p>{name} sang as a soprano with {people[n - 1]} at the opera.</p>" for n, name in enumerate(people)]

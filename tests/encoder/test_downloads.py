@@ -13,6 +13,7 @@ import pytest
 
 from analysis.encoder import models
 from tests.support import free_port, run_module
+from yukari import api
 
 
 class Hub(BaseHTTPRequestHandler):
@@ -63,6 +64,7 @@ def test_get_list_and_remove(hub):
     assert got.returncode == 0 and "Downloading some/tiny (0 MB)" in got.stderr
     assert yukari("get", "some/tiny").returncode == 0 and len(hub.sent) == 3
     assert [model["name"] for model in json.loads(yukari("list", "--format", "json").stdout)["models"]] == ["some/tiny"]
+    assert api.models() == api.models(get="some/tiny") == ["some/tiny"]
     assert yukari("remove", "some/tiny").returncode == 0
     assert not [path for path in models.models_home().iterdir() if path.is_dir()]
     assert "no model named '..'" in yukari("remove", "..").stderr
@@ -99,7 +101,7 @@ def test_each_failure_is_one_line(hub, source, monkeypatch):
 
 ASKING = """
 from analysis.encoder.models import choose_model
-from yukari.models import offering_models
+from yukari.hub import offering_models
 with offering_models():
     print([bool(choose_model(None, ["en"], "help")[0]) for _ in range(2)])
 """

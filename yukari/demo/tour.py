@@ -4,6 +4,7 @@ import threading
 from pathlib import Path
 from typing import Any
 
+from analysis.encoder.models import installed_models
 from analysis.output.formats import save
 from analysis.output.tables import summary
 from analysis.records.results import Clustering, Expansion
@@ -56,6 +57,8 @@ def tour(folder: Path) -> None:
     print(f"\nOpen a report in a browser, or {folder / 'network.gexf'} in Gephi. Next, try:")
     print(f"  python -m analysis.expand 仙台市 金沢市 松江市 --corpus {folder / 'corpus'}")
     print("  yukari expand 青森県 鳥取県 長崎県    (searches Wikipedia)")
+    if not installed_models():
+        print("  yukari models get    (a pretrained encoder, which tells a relation from one sentence)")
 
 
 def _show(title: str, result: Expansion | Table | Clustering, report: Path) -> None:

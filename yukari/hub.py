@@ -12,7 +12,7 @@ from typing import Any
 
 from analysis.command import Menu, Verb, argument
 from analysis.encoder import models
-from analysis.encoder.models import DEFAULTS, SOURCE_FILES, Model
+from analysis.encoder.models import DEFAULTS, SOURCE_FILES, Model, installed_models
 from analysis.output.command import add_output_arguments, emit_rows
 from analysis.records.errors import YukariError
 from analysis.terminal import progress, say
@@ -46,6 +46,16 @@ def get(name: str) -> Model:
             raise
         shutil.rmtree(parts)
     return model
+
+
+def remove(name: str) -> None:
+    """Delete a model, or its unfinished download."""
+    name = models.full_name(name)
+    folders = [folder for folder in (models.folder_for(name), _download_folder(name)) if folder.exists()]
+    if not folders:
+        raise YukariError(f"no model named '{name}' is installed; `yukari models list` shows those that are")
+    for folder in folders:
+        shutil.rmtree(folder)
 
 
 def _download_folder(name: str) -> Path:
@@ -156,7 +166,7 @@ def _get(arguments: Namespace) -> None:
 def _list(arguments: Namespace) -> None:
     languages = {name: language for language, name in DEFAULTS.items()}
     rows = []
-    for model in models.installed_models():
+    for model in installed_models():
         size = sum(file.stat().st_size for file in model.folder.iterdir())
         rows.append((model.name, languages.get(model.name, ""), round(size / _MEGABYTE), model.checksum[:12]))
     if not rows:
@@ -165,13 +175,9 @@ def _list(arguments: Namespace) -> None:
 
 
 def _remove(arguments: Namespace) -> None:
-    for name in map(models.full_name, arguments.names):
-        folders = [folder for folder in (models.folder_for(name), _download_folder(name)) if folder.exists()]
-        if not folders:
-            raise YukariError(f"no model named '{name}' is installed; `yukari models list` shows those that are")
-        for folder in folders:
-            shutil.rmtree(folder)
-        say(f"Removed {name}.")
+    for name in arguments.names:
+        remove(name)
+        say(f"Removed {models.full_name(name)}.")
 
 
 MODELS = Menu(
