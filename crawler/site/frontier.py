@@ -16,12 +16,12 @@ from itertools import count
 from typing import NamedTuple
 
 from analysis.corpus.sites import place_of
-from crawler.site.novelty import Novelty, wording_of
+from crawler.site.novelty import Novelty, words_in
 
 FIRST = math.inf  # the promise of a start address, and of a link that is one of the user's names
 # A queue is given up after 8 pages in a row with nothing new. Pages that differ in their figures alone may be real
-# records, so it takes 100 of those, and then only where one leads to the next.
-_PATIENCE, _WASTE = 100.0, {Novelty.NONE: 12.5, Novelty.FIGURES: 1.0}
+# records, so it takes 100 of those. They, and echoes of the address, count only where one such page leads to the next.
+_PATIENCE, _WASTE = 100.0, {Novelty.NONE: 12.5, Novelty.ECHO: 12.5, Novelty.FIGURES: 1.0}
 _TRIAL = 2  # pages that a suspect queue may take before it must show new content, or wait for all the others
 _TURNS_FOR_A_USEFUL_PAGE = 30  # three seeds' pages then give their pattern about 100 turns to another's one
 _FIGURE = re.compile(r"[^/]*\d[^/]*")
@@ -79,7 +79,7 @@ class Frontier:
         """A link of a page that had new content."""
         if key_of_address(url) not in self.known:
             pattern = pattern_of(url, parent)
-            is_name = hash((pattern, label)) not in self._labels and bool(wording_of(label))
+            is_name = hash((pattern, label)) not in self._labels and bool(words_in(label))
             self._labels.add(hash((pattern, label)))
             self._put(url, pattern, not is_name, 0)
 

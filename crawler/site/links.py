@@ -25,7 +25,7 @@ class Links:
         addresses = {href for href in root.xpath("//a/@href") if "//" not in href or site_of(url) in href}
         tokens = Counter(token for address in addresses for token in set(_TOKEN.findall(address)))
         for (name, value), links in tokens.items():
-            if links > max(1, len(addresses) / 2) and value not in url:
+            if links > max(2, len(addresses) / 2) and value not in url:
                 removal = rf"(?<=[?&]){name}=[^&#]*&|[?&]{name}=[^&#]*(?=#|$)|;{name}=[^?#/]*"
                 self._session_ids.append(re.compile(removal))
 

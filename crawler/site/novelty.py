@@ -4,6 +4,7 @@ import re
 import zlib
 from collections.abc import Iterable
 from enum import Enum
+from itertools import filterfalse, islice
 
 _MONTH = (
     "jan(uary)?|feb(ruary)?|mar(ch)?|apr(il)?|may|june?|july?|aug(ust)?|sep(t|tember)?|oct(ober)?|(nov|dec)(ember)?"
@@ -12,22 +13,22 @@ _DAY = "(mon|tues?|wed(nes)?|thu(rs)?|fri|sat(ur)?|sun)(day)?"
 _CALENDAR_WORD = re.compile(rf"\b({_MONTH}|{_DAY})\b|[年月日]|[(（][火水木金土][)）]|[火水木金土]曜", re.IGNORECASE)
 _DATE = re.compile(rf"\d{{4}}[-/年]\d|\d[-/.]\d\d?[-/.]\d{{4}}|\d[:月]\d|\d/\d{{4}}|\b({_MONTH})\b", re.IGNORECASE)
 _FIGURE = re.compile(r"(?<![0-9A-Za-z])[A-Za-z]*[0-9][0-9A-Za-z]*")  # a number, or a token such as a session id
-_LETTER = re.compile(r"[^\W\d_]")
+_WORD = re.compile(r"[^\W\d_]+")
 _ENOUGH_FIGURES = 5  # more than a page's own number, its neighbours' and a visit counter
-_ENOUGH_TEXTS = 40  # a page with so many unseen texts that are no dates is new, however they are worded
+_WORDINGS_A_PAGE = 50  # bounds the time for a long page, and still reaches past the days of a month
 _BITS = 2**27  # 16 MB, of which 100,000 pages of 200 texts set a seventh
 
 
 class Novelty(Enum):
     NEW = "new wording, or many new figures"
     FIGURES = "known wording, with a few other figures"
+    ECHO = "known wording, with other words of its own address"
     NONE = "known text, perhaps in another order or with other dates"
 
 
-def wording_of(text: str) -> str:
-    """The text without its figures and dates, or "" if no letter is left."""
-    wording = _CALENDAR_WORD.sub("", _FIGURE.sub("", text))
-    return wording if _LETTER.search(wording) else ""
+def words_in(text: str) -> set[str]:
+    """Without figures and dates."""
+    return set(_WORD.findall(_CALENDAR_WORD.sub(" ", _FIGURE.sub(" ", text.lower()))))
 
 
 class ReadSoFar:
@@ -36,21 +37,16 @@ class ReadSoFar:
     def __init__(self) -> None:
         self._bits = bytearray(_BITS // 8)
 
-    def add(self, texts: Iterable[str]) -> Novelty:
-        unseen = self._unseen(texts)
-        if not unseen:
-            return Novelty.NONE
-        figures = 0
-        is_reworded = False
-        for text in unseen:
-            is_reworded |= bool(self._unseen([f"\0{wording_of(text)}"]))
-            if not _DATE.search(text):
-                figures += 1
-            if figures == _ENOUGH_TEXTS:
-                break
-        if is_reworded or figures >= _ENOUGH_FIGURES:
+    def add(self, texts: Iterable[str], address: str) -> Novelty:
+        """The words of the page's address are no new wording, since a trap's pages often echo them."""
+        unseen, echoed = self._unseen(texts), words_in(address)
+        wordings = ("\0" + " ".join(sorted(words_in(text) - echoed)) for text in unseen[:_WORDINGS_A_PAGE])
+        undated = list(islice(filterfalse(_DATE.search, unseen), _ENOUGH_FIGURES))
+        if self._unseen(wordings) or len(undated) == _ENOUGH_FIGURES:
             return Novelty.NEW
-        return Novelty.FIGURES if figures else Novelty.NONE
+        if not undated:
+            return Novelty.NONE
+        return Novelty.FIGURES if any(map(_FIGURE.search, undated)) else Novelty.ECHO
 
     def _unseen(self, texts: Iterable[str]) -> list[str]:
         bits, unseen = self._bits, []

@@ -45,13 +45,13 @@ class Walk:
         self.frontier.mark_taken(url)
         if not isinstance(response, HtmlResponse):
             lines = response.text.splitlines() if isinstance(response, TextResponse) else []
-            self.frontier.judge(visit, self._read.add(lines))
+            self.frontier.judge(visit, self._read.add(lines, key_of_address(url)))
             return
         root = response.selector.root
         if visit.url in self._starts:
             self._links.find_session_ids(root, visit.url)
         texts = [text.strip() for text in _TEXTS(root)]
-        novelty, names = self._read.add(texts), self._names_in("\n".join(texts))
+        novelty, names = self._read.add(texts, key_of_address(url)), self._names_in("\n".join(texts))
         self.frontier.judge(visit, novelty)
         following = self._following(visit, next_page(root, url))
         # A page about a name, or one that lists several. A passing mention says little.

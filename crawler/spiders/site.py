@@ -24,10 +24,8 @@ from crawler.spiders.base import CorpusSpider, Output
 from crawler.work import Work, work_of
 
 _AHEAD = 8  # pages of each host that are asked for before the first of them has been read, as many as it gets at once
-_LISTED_A_PAGE, _LISTED_AT_LEAST = (
-    2,
-    50_000,
-)  # sitemaps are read until the frontier has so many addresses to choose from
+# Sitemaps are read until the frontier has so many addresses to choose from.
+_LISTED_A_PAGE, _LISTED_AT_LEAST = 2, 50_000
 
 
 class SiteSpider(CorpusSpider):
@@ -51,7 +49,7 @@ class SiteSpider(CorpusSpider):
 
     def open_session(self) -> Session:
         session = super().open_session()
-        if session.options.shard:
+        if session.options.shard and not self._work.recheck:
             raise YukariError("a site's crawl cannot be split into shards; give each node its own addresses")
         self._starts = [*self._work.urls, *(url for url, _ in self._work.recheck)]
         self._scope = Scope(self._starts, session.options)
@@ -97,7 +95,8 @@ class SiteSpider(CorpusSpider):
             self._explain_what_was_left()
         super().closed(reason)
 
-    def _arrive(self, url: str, response: Response | None) -> Iterator[Request]:
+    def _arrive(self, url: str, response: Response | None) -> list[Request]:
+        """Read the pages whose turn has come, and ask for as many more."""
         self._arrived[url] = response
         requests: list[Request] = []
         while self._asked and self._asked[0].url in self._arrived:
@@ -105,7 +104,7 @@ class SiteSpider(CorpusSpider):
             if page := self._arrived.pop(visit.url):
                 self._walk.learn(visit, page)
             requests += self._more()
-        return iter(requests)
+        return requests
 
     def _more(self) -> list[Request]:
         summary, frontier = self.session.summary, self._walk.frontier
@@ -155,8 +154,6 @@ class SiteSpider(CorpusSpider):
 
 def _words(given: str | list[str]) -> list[str]:
     """`-a` gives one text, with spaces between the addresses and quotes around a name that has one."""
-    return (
-        [quoted or word for quoted, word in re.findall(r'"([^"]+)"|(\S+)', given)]
-        if isinstance(given, str)
-        else list(given)
-    )
+    if isinstance(given, str):
+        return [quoted or word for quoted, word in re.findall(r'"([^"]+)"|(\S+)', given)]
+    return list(given)

@@ -13,11 +13,15 @@ from datetime import date, timedelta
 
 import pytest
 from lxml import etree
+from scrapy.http import HtmlResponse
 
 import yukari
 from analysis import limits
 from analysis.corpus.store import Store
+from crawler.options import CrawlOptions
 from crawler.site.paging import next_page
+from crawler.site.scope import Scope
+from crawler.site.walk import Walk
 from tests.crawl.sites import HTML, Reply, redirect
 from tests.support import ROOT, run_module
 
@@ -118,14 +122,16 @@ def month(seen):
 
 def filters(seen):
     chosen = "".join(f"{name}=1&" for name in seen.parameters if name != "page")
-    return "".join(link(f"/?{chosen}{name}=1", f"Only {name}") for name in "abcdefghij" if name not in seen.parameters)
+    return f"<p>Showing: {', '.join(seen.parameters)}</p>" + "".join(
+        link(f"/?{chosen}{name}=1", f"Only {name}") for name in "abcdefghij" if name not in seen.parameters
+    )
 
 
 class Everywhere(dict):
     """Routes that answer any other path too."""
 
     def get(self, path, _):
-        return super().get(path, "<p>Nothing here.</p>" + link("more/", "More") + link("other/", "Other"))
+        return super().get(path, f"<p>Nothing is at {path}.</p>" + link("more/", "More") + link("other/", "Other"))
 
 
 @pytest.mark.parametrize(
@@ -145,7 +151,7 @@ def test_a_trap_neither_eats_the_budget_nor_goes_on_for_ever(serve, crawl, route
     crawl(site.url, pages=90)
     assert items_of(site) == sorted(NAMES)
     summary = crawl(site.url, pages=1000)
-    assert summary.wanted < 200
+    assert summary.wanted < 300 and not any("budget" in note for note in summary.notes)
 
 
 def test_a_session_id_is_taken_out_of_the_addresses(serve, crawl, crawls):
@@ -334,3 +340,21 @@ def test_odd_pages_do_not_stop_the_crawl(serve, crawl):
     site = serve(routes | {"/": "".join(link(path, path) for path in routes)})
     assert crawl(site.url, seeds=["駅"]).stored == 9
     assert site.asked("/framed") and site.asked("/inner") and site.asked("/%E9%A7%85")
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_every_page_with_words_of_its_own_is_visited_once_however_it_is_linked(seed):
+    generator, home = random.Random(seed), "https://a.example/"
+    shapes = ("?id={}", "a/{}", "a/{}/", "b/{}.html", "2030/1/{}", "list?sort=x&page={}")
+    urls = [home, *(home + generator.choice(shapes).format(number) for number in range(len(NAMES) - 1))]
+    targets = {url: generator.sample(urls, 2) for url in urls}
+    for number, url in enumerate(urls[1:], 1):
+        targets[generator.choice(urls[:number])].append(url)
+    walk, visited = Walk(Scope([home], CrawlOptions()), generator.sample(NAMES, seed % 3)), []
+    walk.start_at(home)
+    while visit := walk.frontier.take():
+        visited.append(visit.url)
+        links = (link(url, generator.choice(["", "7", "Next", "More", *NAMES[:5]])) for url in targets[visit.url])
+        html = f"<p>All about {NAMES[urls.index(visit.url)]}</p>{''.join(links)}"
+        walk.learn(visit, HtmlResponse(visit.url, body=html, encoding="utf-8"))
+    assert sorted(visited) == sorted(urls)
