@@ -1,6 +1,9 @@
 """Passages for two names that no sentence joins: a table joins them by its labels, and a page by its subject."""
 
+import re
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 from analysis.mentions.meetings import Span
@@ -30,52 +33,58 @@ class Surroundings:
 
     def __init__(self, page: Page) -> None:
         self._page = page
-        self._cells: dict[int, Cell] | None = None
-        self._opening: Span | None = None
+        self._rows: dict[Span, dict[tuple[int, int], tuple[Span, Cell]]] = {}  # by a name's first mention
 
     def is_subject(self, span: Span) -> bool:
         """Whether the mention is of a name that the page is about: one in its title, or in its first sentence."""
-        start, end = self._first_sentence()
+        start, end = self._first_sentence
         name = self._page.text[slice(*span)]
         return self._page.is_prose(span[0]) and (start <= span[0] < end or name in self._page.title)
 
-    def in_sentence(self, span: Span) -> bool:
-        """Whether the mention stands in prose that ends with a stop, unlike a list's item or a heading."""
-        stop = SENTENCE_END.search(self._page.text, span[1])
-        end = stop.start() if stop else len(self._page.text)
-        return self._page.is_prose(span[0]) and _has_stop(self._page.text, end)
+    def in_later_sentence(self, first: Span, second: Span) -> bool:
+        """Whether the second stands in later prose that ends with a stop, unlike a list's item or a heading."""
+        text = self._page.text
+        if not (self._page.is_prose(second[0]) and SENTENCE_END.search(text, first[1], second[0] + 1)):
+            return False
+        stop = SENTENCE_END.search(text, second[1])
+        return _has_stop(text, stop.start() if stop else len(text))
 
     def labelled(self, earlier: Sequence[Span], later: Sequence[Span]) -> Iterator[Labelled]:
         """The mentions that share a table's row, or that are the page's subject and the value of one of its fields."""
-        rows = {cell.row: (span, cell) for span, cell in self._in_cells(earlier)}
-        for second, cell in self._in_cells(later):
-            if not cell.label:
-                continue
-            if cell.row in rows:
-                first, other = rows[cell.row]
-                if first < second and other.label != cell.label and not cell.is_field:
-                    yield Labelled(first, second, (other.label, cell.label))
-            elif cell.is_field and earlier[0] < second and self.is_subject(earlier[0]):
+        if not self._cells:
+            return
+        of_earlier, of_later = self._by_row(earlier), self._by_row(later)
+        for row in sorted(of_earlier.keys() & of_later.keys()):
+            (first, one), (second, other) = of_earlier[row], of_later[row]
+            if first < second and other.label not in ("", one.label) and not other.is_field:
+                yield Labelled(first, second, (one.label, other.label))
+        for second, cell in of_later.values() if self.is_subject(earlier[0]) else ():
+            if cell.is_field and cell.label and earlier[0] < second:
                 yield Labelled(earlier[0], second, ("", cell.label))
 
-    def _first_sentence(self) -> Span:
-        if self._opening is None:
-            text, start = self._page.text, 0
-            self._opening = (0, 0)
-            for stop in SENTENCE_END.finditer(text):
-                if _has_stop(text, stop.start()) and self._page.is_prose(start):
-                    self._opening = (start, stop.start())
-                    break
-                start = stop.end()
-        return self._opening
+    def _by_row(self, spans: Sequence[Span]) -> dict[tuple[int, int], tuple[Span, Cell]]:
+        """One name's mentions in tables."""
+        if spans[0] not in self._rows:
+            cells = ((span, self._cells.get(bisect_left(self._line_ends, span[0]))) for span in spans)
+            self._rows[spans[0]] = {cell.row: (span, cell) for span, cell in cells if cell}
+        return self._rows[spans[0]]
 
-    def _in_cells(self, spans: Sequence[Span]) -> list[tuple[Span, Cell]]:
-        if self._cells is None:
-            self._cells = dict(_cells_of(self._page))
-        if not self._cells:
-            return []
-        blocks = zip(spans, self._page.blocks_at(start for start, _ in spans), strict=True)
-        return [(span, self._cells[block]) for span, block in blocks if block in self._cells]
+    @cached_property
+    def _first_sentence(self) -> Span:
+        start = 0
+        for stop in SENTENCE_END.finditer(self._page.text):
+            if _has_stop(self._page.text, stop.start()) and self._page.is_prose(start):
+                return start, stop.start()
+            start = stop.end()
+        return 0, 0
+
+    @cached_property
+    def _cells(self) -> dict[int, Cell]:
+        return dict(_cells_of(self._page))
+
+    @cached_property
+    def _line_ends(self) -> list[int]:
+        return [found.start() for found in re.finditer("\n", self._page.text)]
 
 
 def _has_stop(text: str, end: int) -> bool:

@@ -15,6 +15,9 @@ from analysis.cluster.study import Study
 from analysis.cluster.tree import affinities, best_count
 from analysis.page.snippets import is_one_sentence
 
+# Telling the wordings of one relation apart raises the silhouette a little, and more so with an encoder's sharp points.
+_CLUSTER_COST, _COST_WITH_ENCODER = 0.001, 0.004
+
 
 @dataclass(frozen=True, slots=True)
 class Grouping:
@@ -51,7 +54,8 @@ def group(
 def _cut(study: Study, method: Method, options: ClusterOptions) -> np.ndarray:
     """The groups of a fresh start."""
     count = options.clusters if options.distance is None else study.merges.count_at(options.distance)
-    groups = study.merges.cut(count or best_count(study.vectors, study.merges))
+    cost = _COST_WITH_ENCODER if study.encoder else _CLUSTER_COST
+    groups = study.merges.cut(count or best_count(study.vectors, study.merges, cost if method.refines_cut else 0))
     if not method.refines_cut:
         return groups
     groups = settle(study.vectors, groups)

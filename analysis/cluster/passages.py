@@ -152,10 +152,10 @@ class _Reader:
         surroundings, spans = Surroundings(page), defaultdict(list)
         for key, start, end in mentions if pairs else ():
             spans[key].append((start, end))
+        names = {name for pair in pairs for name in self._pairs[pair]}
+        of_names = {name: sorted(span for key in self._keys[name] for span in spans[key]) for name in names}
         for pair in pairs:
-            left, right = (
-                sorted(span for key in self._keys[name] for span in spans[key]) for name in self._pairs[pair]
-            )
+            left, right = (of_names[name] for name in self._pairs[pair])
             orders = ((False, left, right), (True, right, left))
             in_tables = (
                 _from_labels(pair, page, found)._replace(flipped=flipped)
@@ -167,7 +167,7 @@ class _Reader:
                 for flipped, earlier, later in orders
                 if surroundings.is_subject(earlier[0])
                 for second in later[:_TRIES_A_PAGE]
-                if sentence_ends_between(page.text, earlier[0][1], second[0]) and surroundings.in_sentence(second)
+                if surroundings.in_later_sentence(earlier[0], second)
             )
             for kept, passages in ((harvest.of_pairs, in_tables), (harvest.of_subjects, of_subject)):
                 if passage := next((p for p in passages if self._reading.lang in (None, p.language)), None):

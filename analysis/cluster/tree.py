@@ -5,13 +5,12 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from analysis.cluster.matrices import membership, point_columns, row_blocks, squared_lengths, unit_rows
+from analysis.cluster.matrices import membership, row_blocks, squared_lengths, unit_rows
 
 MOST_LEAVES = 2_000  # their distances take 16 MB, and a larger sample finds no more relations
 _EXACT_UP_TO = 500  # pairs; up to here an exact LSA takes less time than importing scikit-learn
 _DIMENSIONS_A_ROOT = 0.7  # times √pairs: the rule of thumb √(n/2) for how many clusters n items hold
 _MOST_CHOSEN = 40  # clusters; on sparse evidence the silhouette only rises with their number, and nobody reads more
-_CLUSTER_COST = 0.004  # an encoder also tells the wordings of one relation apart, which raises the silhouette a little
 _JUDGED_PAIRS = 4_000  # a hundred for each of those clusters, which is enough for a mean silhouette
 
 
@@ -90,14 +89,13 @@ def _linkage(distances: np.ndarray, method: str, leaves: int) -> tuple[np.ndarra
     return merges[:, :2].astype(int), merges[:, 2]
 
 
-def best_count(vectors: sparse.csr_array, merges: Merges) -> int:
-    """The cut with the best mean silhouette, by cosine, less a small cost for each cluster of an encoder's points."""
+def best_count(vectors: sparse.csr_array, merges: Merges, cost: float = 0) -> int:
+    """The cut with the best mean silhouette, by cosine, less a cost for each cluster."""
     rows = vectors.shape[0]
     if merges.count_at(1e-6) <= 2:
         return merges.count_at(1e-6)
     judged = sample(rows, _JUDGED_PAIRS)
     counts = range(2, min(rows - 1, _MOST_CHOSEN) + 1)
-    cost = _CLUSTER_COST if point_columns(vectors).any() else 0
     return max(counts, key=lambda k: round(_silhouette(vectors[judged], merges.cut(k)[judged]) - cost * k, 6))
 
 
