@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from analysis.encoder.options import EncoderOptions
 from analysis.options import SCOPES, option
 from analysis.records.given import PARTS_OF_SPEECH
 
@@ -9,7 +10,7 @@ SEARCHED_TOGETHER = 3  # few pages hold more names than this together
 
 
 @dataclass(frozen=True)
-class ExpandOptions:
+class ExpandOptions(EncoderOptions):
     top: int | None = option(None, "how many names to return (default: every member, and the next 50)", minimum=1)
     method: str = option("auto", "how to find and rank the names", choices=("auto", "synonome", "seal", "bayes"))
     scope: str = option("auto", "read one list, or the same place on all of a site's pages", choices=SCOPES)

@@ -14,6 +14,7 @@ from analysis.expand.gathering import gather, gather_from_source
 from analysis.expand.glossing import with_glosses
 from analysis.expand.notes import notes_on
 from analysis.expand.options import SEARCHED_TOGETHER, ExpandOptions
+from analysis.expand.running_text.scraps import has_only_scraps
 from analysis.lists.tidy import Tidier
 from analysis.ranking.consensus import Ranking, consensus, grown
 from analysis.ranking.parameters import FITTED, Parameters
@@ -66,11 +67,18 @@ def expand(
     present = [seed for seed in query.seeds.values() if seed not in absent]
     pages = lists_for(corpus, query, present, options.method, leads) + named
     table = ListTable(pages + affix_list(present, pages) if options.method == "auto" else pages)
+    category = (options.category or "").strip()
+    parameters = {name: value for name, value in asdict(options).items() if value not in (None, ())}
     if options.method == "auto" and not query.proposed:
         site = SiteReader(corpus, table, {key_of(seed): (seed,) for seed in present}, itemgetter(0)).read(options.scope)
         pages, hints = [*site.pages, *pages], hints + site.notes
         table = ListTable(pages) if site.pages else table
-    category = (options.category or "").strip()
+        if options.scope == "auto" and not site.pages and has_only_scraps(table, present):
+            from analysis.expand.running_text.pipeline import rank_by_sentences
+
+            asked = Expansion(tuple(seeds), (), Run(parameters, notes=hints, review=review), category)
+            if found := rank_by_sentences(corpus, asked, [*query.right.values()], [*query.unwanted.values()], options):
+                return with_glosses(corpus, found, review.glosses, query.unwanted)
     if table.marks(query.wanted).any():
         results, below, ranking = ranked_results(table, query, options, len(leads))
         category = category or suggested_name(corpus, table, ranking.scores)
@@ -78,7 +86,6 @@ def expand(
         results, below = [Candidate(name, 1.0, True, ()) for name in query.right.values()][: options.top], 0
     published = options.method in _ON_RAW_SOURCE
     notes = hints + (notes_on(corpus, seeds, absent, table, results, published) if seeds else ())
-    parameters = {name: value for name, value in asdict(options).items() if value not in (None, ())}
     sources = frozenset(page.page.url for page in pages if page.lists)
     run = Run(parameters, len(sources), notes=notes, review=review, sources=sources)
     found = Expansion(tuple(seeds), tuple(results), run, category, below)

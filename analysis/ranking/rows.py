@@ -15,7 +15,7 @@ from analysis.ranking.records import Item
 from analysis.ranking.table import ListTable, Numbers, Sighting
 from analysis.records.results import Listing
 
-_BELOW_THE_CUT = 50  # rows shown past the members, for a reviewer to look through
+BELOW_THE_CUT = 50  # rows shown past the members, for a reviewer to look through
 _LEAST_CONSIDERED = 300  # so that --top does not move the cut
 _PAGES_SHOWN, _WRAPPERS_SHOWN = 10, 3
 # A common name is in hundreds of lists, and the best few settle its spelling and its evidence.
@@ -49,7 +49,7 @@ def ranked_rows(
     scores = np.where(table.marks(given), 0, ranking.scores).round(12)
     order = np.argsort(-scores, kind="stable")[: np.count_nonzero(scores)]
     # Spellings merge only among the items that may be shown, with a margin for those that merging removes.
-    considered = order[: 2 * max(cut(scores[order], parameters) + _BELOW_THE_CUT, top or 0, _LEAST_CONSIDERED)].tolist()
+    considered = order[: 2 * max(cut(scores[order], parameters) + BELOW_THE_CUT, top or 0, _LEAST_CONSIDERED)].tolist()
     numbers = [table.numbers[key] for key in given if key in table.numbers] + considered
     rows = dict(zip((table.keys[number] for number in numbers), table.rows_of(numbers, ranking.weights), strict=True))
     entities = {entity.keys[0]: entity for entity in merged(rows, table.pages, apart=given)}
@@ -62,7 +62,7 @@ def ranked_rows(
     members = cut(np.concatenate([[score for score, _ in scored], scores[order[len(considered) :]]]), parameters)
     witness = _Witness(table, ranking.weights, is_well_spelt)
     results = [witness.row(entities.get(key, Entity([key], [])), 1.0, True, [own]) for key, own in confirmed.items()]
-    shown = max(0, top - len(results)) if top else members + _BELOW_THE_CUT
+    shown = max(0, top - len(results)) if top else members + BELOW_THE_CUT
     for rank, (score, entity) in enumerate(scored[:shown]):
         results.append(witness.row(entity, float(f"{score:.4g}"), rank < members))
     return results[:top], len(scored) + len(order) - len(considered) - members

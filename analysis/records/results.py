@@ -52,7 +52,7 @@ class Listing:
 
 @dataclass(frozen=True, slots=True)
 class Snippet:
-    """A passage that names both sides of a pair."""
+    """A passage that holds a name, or both sides of a pair."""
 
     url: str
     title: str
@@ -70,7 +70,7 @@ class Candidate:
     name: str
     score: float
     member: bool
-    evidence: tuple[Listing, ...]
+    evidence: tuple[Listing, ...] | tuple[Snippet, ...]
     sites: int = 0  # independent sites that list it
     aliases: tuple[str, ...] = ()
     reading: str = ""
@@ -116,13 +116,14 @@ class Expansion:
         ]
         seeds = [_fields(seed, "name aliases reading") | {"member": True, "seed": True} for seed in self._seeds()]
         chosen = {key: value for key, value in self.run.parameters.items() if key in ("pos", "label")}
+        quotes = any(isinstance(item, Snippet) for found in self.results for item in found.evidence[:1])
         return View(
             kind="set",
             title=self.category or ", ".join(self.seeds[:3]) + ", …",
             noun="member",
             key=("name",),
             rows=[row | chosen for row in seeds + rows] if chosen else seeds + rows,
-            columns=SET_COLUMNS,
+            columns=[*SET_COLUMNS, "snippet"] if quotes else SET_COLUMNS,
             notebook="rank name score member sites aliases url".split(),
             terminal=_titled("rank name score sites reading aliases evidence", rank="#", evidence="found on"),
             seeds=self.seeds,
