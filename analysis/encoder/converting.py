@@ -11,9 +11,9 @@ from ctranslate2 import specs
 from ctranslate2.specs.common_spec import Activation, EmbeddingsMerge
 from filelock import FileLock
 from safetensors import SafetensorError, safe_open
-from tokenizers import Tokenizer
 
 from analysis.encoder.models import HEAD_FILE, MANIFEST, Model, models_home
+from analysis.encoder.tokenizer import TextTokenizer
 from analysis.records.errors import YukariError
 from analysis.terminal import say
 
@@ -53,11 +53,10 @@ def _convert(source: Path, target: Path) -> None:
         raise ValueError(f"its type is {config['model_type']}, not one of {', '.join(_FAMILIES)}")
     if config.get("position_embedding_type", "absolute") != "absolute" or config["hidden_act"] != "gelu":
         raise ValueError("it needs absolute positions and the activation gelu")
-    tokenizer = Tokenizer.from_file(source / "tokenizer.json")
-    tokenizer.save(target / "tokenizer.json", pretty=False)
+    tokenizer = TextTokenizer(Path(shutil.copyfile(source / "tokenizer.json", target / "tokenizer.json")))
     with safe_open(source / "model.safetensors", "np") as file:
         weights = _Weights(file)
-        _save_head(weights, tokenizer.compile(), target / HEAD_FILE)
+        _save_head(weights, tokenizer, target / HEAD_FILE)
         spec = _spec(config, weights)
     # The runtime is given ids, so it needs only as many words as there are embeddings.
     spec.register_vocabulary(list(map(str, range(spec.get_vocabulary_size()))))
@@ -92,11 +91,11 @@ class _Weights:
         spec.gamma, spec.beta = self[f"{module}.LayerNorm.weight"], self[f"{module}.LayerNorm.bias"]
 
 
-def _save_head(weights: _Weights, tokenizer: Any, path: Path) -> None:
+def _save_head(weights: _Weights, tokenizer: TextTokenizer, path: Path) -> None:
     """What `guesses` needs, for the common English and Japanese words, if the checkpoint has it."""
     for dense, norm, priors in (head for head in _HEADS if head[2] in weights):
-        anchor = tokenizer.encode("a", add_special_tokens=False).ids
-        words = [tokenizer.decode([*anchor, id]).removeprefix("a") for id in range(tokenizer.get_vocab_size())]
+        anchor = tokenizer.ids_of("a")
+        words = [tokenizer.decode([*anchor, id]).removeprefix("a") for id in range(tokenizer.size)]
         by_script = ([id for id, word in enumerate(words) if pattern.fullmatch(word)] for pattern in _WHOLE_WORDS)
         ids = [id for found in by_script for id in found[:_WORDS_A_SCRIPT]]
         np.savez(

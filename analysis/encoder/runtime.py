@@ -29,24 +29,20 @@ class Tokens(NamedTuple):
 
 def tokens_of(model: Model, marked: Marked) -> Tokens:
     """A text that is too long keeps its start, and a place beyond the cut stands for the last token."""
-    tokenizer, (opening, closing), mask = _tokenizer(model)
-
-    def ids_of(text: str) -> list[int]:
-        # A page's own "<mask>" stays text.
-        return tokenizer.encode(text, add_special_tokens=False, encode_special_tokens=True).ids
+    tokenizer = _tokenizer(model)
 
     def place_of(start: int, end: int) -> tuple[int, int]:
-        # The library gives no offsets, so count the tokens that the text up to each edge shares with the whole.
-        before, through = ids_of(marked.text[:start].rstrip()), ids_of(marked.text[:end])
+        # Not every `tokenizers` gives offsets, so count the tokens that the text up to an edge shares with the whole.
+        before, through = tokenizer.ids_of(marked.text[:start].rstrip()), tokenizer.ids_of(marked.text[:end])
         first, shared = len(commonprefix([before, ids])), len(commonprefix([through, ids]))
         return first, max(first + 1, shared if shared == len(through) else shared + 1)
 
-    ids = ids_of(marked.text)
+    ids = tokenizer.ids_of(marked.text)
     places = [place_of(*span) for span in (*marked.spans, *marked.masks)]
     for start, end in sorted(places[len(marked.spans) :], reverse=True):
-        ids[start:end] = [mask]
+        ids[start:end] = [tokenizer.mask]
         places = [(_after_masking(a, start, end), _after_masking(b - 1, start, end) + 1) for a, b in places]
-    ids = [opening, *ids[:MOST_TOKENS], closing]
+    ids = [tokenizer.opening, *ids[:MOST_TOKENS], tokenizer.closing]
     last = len(ids) - 2
     return Tokens(ids, [(min(start + 1, last), min(end, last) + 1) for start, end in places])
 
@@ -75,18 +71,11 @@ def load(model: Model, threads: int) -> Any:
 
 
 @lru_cache(maxsize=1)
-def _tokenizer(model: Model) -> tuple[Any, list[int], int]:
-    """The tokenizer, the ids that open and close a text, and the mask's."""
-    from tokenizers import Tokenizer
+def _tokenizer(model: Model) -> Any:
+    from analysis.encoder.tokenizer import TextTokenizer
 
     with _reading(model):
-        source = Tokenizer.from_file(model.folder / "tokenizer.json")
-        source.padding = source.truncation = None
-        tokenizer = source.compile()
-    masks = [found for token in ("<mask>", "[MASK]") if (found := tokenizer.token_to_id(token)) is not None]
-    if not masks:
-        raise YukariError(f"the encoder {model.name} has no mask token; name a masked language model")
-    return tokenizer, tokenizer.encode("").ids, masks[0]
+        return TextTokenizer(model.folder / "tokenizer.json")
 
 
 @contextmanager
