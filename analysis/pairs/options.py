@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from analysis import limits
 from analysis.mentions.entities.records import ORGANISATION, PLACE, TYPES
-from analysis.options import option
+from analysis.options import SCOPES, option
 from analysis.records.errors import YukariError
 from analysis.text.options import TextOptions
 
@@ -20,6 +20,9 @@ class PairsOptions(TextOptions):
         "give the best N pairs, weak or not (default: the strong ones)",
         minimum=1,
         maximum=limits.PAIRS,
+    )
+    scope: str = option(
+        "auto", "with --like, read one list, or the same place on all of a site's pages", choices=SCOPES
     )
     types: str | None = option(
         None, f"recognise the names in the text: one or two of {', '.join(TYPES)}", metavar="TYPE,TYPE"

@@ -52,7 +52,7 @@ def find_pairs(
     if like:
         from analysis.pairs.examples.pipeline import pairs_like
 
-        return pairs_like(corpus, like, options.top, review)
+        return pairs_like(corpus, like, options.top, review, options.scope)
     if lists:
         return pairs_between(corpus, lists[0], lists[1] if len(lists) > 1 else None, options, review)
     return pairs_of_types(corpus, options, review)

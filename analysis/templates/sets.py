@@ -1,11 +1,12 @@
 """What one place of a template holds on all of a site's pages, as one more list of names or of pairs."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import chain, islice, product
 from math import inf, log
-from operator import getitem
+from operator import attrgetter, getitem
 from typing import Generic, NamedTuple
 from zlib import crc32
 
@@ -19,7 +20,7 @@ from analysis.ranking.parameters import FITTED
 from analysis.ranking.records import FoundList, Item, PageLists
 from analysis.ranking.table import ListTable, Numbers
 from analysis.templates.alignment import aligned_extractor, bare_template, numbered_like
-from analysis.templates.extractor import Extractor, extract
+from analysis.templates.extractor import Column, Extractor, Record, Value, extract
 from analysis.templates.locating import Located, locate
 from analysis.templates.series import has_likes, series_of
 from analysis.templates.template import spread
@@ -31,6 +32,7 @@ Texts = tuple[str, ...]  # one name, or the two of a pair
 _TAUGHT = 5  # examples; more only cost time
 _SITES_TRIED = 2
 _SAMPLE_PAGES = 12
+_MID_SENTENCE = re.compile(r"['’]?[a-z]+ (?:\S+ ){3}")
 _NAMESAKES = 3
 _MOSTLY = 0.8
 _PRIOR = 2.0  # as log odds: what a page's plain list has
@@ -136,27 +138,41 @@ class SiteReader(Generic[Item]):
 
     def _lists(self, extractor: Extractor, ids: Iterable[int]) -> list[PageLists[Item]]:
         texts: dict[int, list[Texts]] = defaultdict(list)
-        wrappers = {}
+        last: dict[int, tuple[Value, ...]] = {}
         for record in extract(self.corpus, extractor, ids):
-            for values in product(*(record.cells.get(column.name, ()) for column in extractor.columns)):
+            for values in product(*(_values(record, column) for column in extractor.columns)):
                 texts[record.page_id].append(tuple(value.text for value in values))
-                wrappers[record.page_id] = tuple(value.wrapper for value in values)
+                last[record.page_id] = values
         sides = zip(zip(*chain(*texts.values()), strict=True), zip(*self.examples.values(), strict=True), strict=False)
         tidy = [_tidied(found, models, bool(extractor.anchors)) for found, models in sides]
         pages = []
         for info in map(self.corpus.info, texts):
             rows = [tuple(map(getitem, tidy, row)) for row in texts[info.id]]
             if names := {self.item_of(keys): self.item_of(row) for row in rows if all(keys := tuple(map(key_of, row)))}:
-                shown = (*(f"<{wrapper}>" for wrapper in wrappers[info.id]), "")
-                pages.append(PageLists(info, (FoundList(names, shown, crc32(info.digest)),)))
+                in_order = sorted(last[info.id], key=attrgetter("block"))
+                shown = (*(f"<{value.wrapper}>" for value in in_order), "")
+                swapped = in_order[0] is not last[info.id][0]
+                pages.append(PageLists(info, (FoundList(names, shown, crc32(info.digest), swapped=swapped),)))
         return pages
+
+
+def _values(record: Record, column: Column) -> list[Value]:
+    values = record.cells.get(column.name, [])
+    if column.is_single and values and values[0].wrapper.cut.left:
+        values = values[:1]  # running text has many more brackets and commas
+    elif column.is_single:
+        # A second director follows the first at once. A match further down the page is something else.
+        values = [value for number, value in enumerate(values) if value.block <= values[0].block + number]
+    # A title that lacks the ending which the examples' titles have is that of another kind of page.
+    return [value for value in values if not (value.wrapper.cut.right and value.text == record.title)]
 
 
 def _tidied(texts: Sequence[str], models: Texts, are_items: bool) -> dict[str, str]:
     """Each text's name. A detail page's value has no list's numbers or remarks around it, so it stays whole."""
     whole = {text: text for text in texts}
     if not are_items:
-        return whole
+        is_proper = all(model[0].isupper() for model in models)
+        return {text: "" if is_proper and _MID_SENTENCE.match(text) else text for text in texts}
     names = {text: name for text, (_, name) in zip(whole, tidier_for(models).listed(list(whole), True), strict=True)}
     # A site that tells several namesakes apart by brackets, as 池田(北海道) and 池田(大阪), writes its names so.
     qualified = {text: name for text, name in names.items() if name and QUALIFIED.fullmatch(text)}

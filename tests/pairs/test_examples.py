@@ -3,6 +3,7 @@ import random
 import pytest
 
 from analysis.pairs.examples.pipeline import pairs_like
+from tests.expand.test_sites import ROWS, TEAMS, profiles, rosters
 
 CAPITALS = {
     "Peru": "Lima",
@@ -265,3 +266,61 @@ def test_any_two_columns_of_a_random_table_with_spans(corpus_of, seed):
         f"<table><tr>{''.join(f'<th>Column {n}' for n in range(width))}{''.join(f'<tr>{row}' for row in html)}</table>"
     )
     assert members(pairs_like(corpus_of([page]), chance.sample(pairs, 3))) == set(pairs)
+
+
+@pytest.mark.parametrize(
+    "pages, examples",
+    [(profiles(), (0, 7)), (TEAMS, (0, 7)), (rosters([f"Members, page {n}" for n in "1234"]), (0, 1))],
+    ids=["one fact a page", "one example a page", "next pages"],
+)
+def test_a_sites_template_gives_the_pairs_of_all_its_pages(corpus_of, pages, examples):
+    found = pairs_like(corpus_of(pages), [ROWS[n] for n in examples])
+    assert members(found) == set(ROWS)
+    assert all(
+        pair.e1 in pages[page.url] and pair.e2 in pages[page.url] for pair in found.pairs for page in pair.evidence
+    )
+
+
+def test_examples_in_one_table_get_that_table_unless_the_site_is_asked_for(corpus_of):
+    assert members(pairs_like(corpus_of(TEAMS), ROWS[:2])) == set(ROWS[:5])
+    assert members(pairs_like(corpus_of(TEAMS), ROWS[:2], scope="site")) == set(ROWS)
+
+
+def test_a_title_goes_with_the_number_under_it_and_not_with_those_further_down(corpus_of):
+    laws = {f"{name}法": f"平成{n}年法律第{n}号" for n, name in enumerate("河川 道路 港湾 森林 漁業 鉱業".split(), 1)}
+    later = "".join(f"<p>附　則　（令和{n}年法律第九号）</p>" for n in range(5))
+    pages = {f"https://law.example/{a}": f"<title>{a}</title><b>{a}</b><br>（{b}）{later}" for a, b in laws.items()}
+    assert members(pairs_like(corpus_of(pages), first(laws))) == set(laws.items())
+
+
+def test_a_teams_home_ground_is_not_that_of_its_visitors(corpus_of):
+    away, visitors = ROWS[:8], [name for name, _ in ROWS[6:12]]
+    page = table(away + [(name, "Home Park") for name in visitors], ("Opponent", "Venue"))
+    assert members(pairs_like(corpus_of([page]), away[:3])) == set(away)
+
+
+def test_many_names_may_share_a_partner_that_nothing_disputes(corpus_of):
+    rows = ROWS[:8] + [(name, "London") for name, _ in ROWS[8:14]]
+    assert members(pairs_like(corpus_of([table(rows)]), rows[:3])) == set(rows)
+
+
+def test_a_list_that_gives_each_name_a_crowd_of_partners_gives_no_pairs_but_the_reason(corpus_of):
+    sides = "North South East West Old New Upper Lower".split()
+    cities = [(a, city) for a, b in CAPITALS.items() for city in (b, *(f"{side} {b}" for side in sides))]
+    corpus = corpus_of([table(cities)])
+    found = pairs_like(corpus, first(CAPITALS))
+    assert members(found) == set(first(CAPITALS)) and "many partners" in found.run.notes[-1]
+    assert members(pairs_like(corpus, [*first(CAPITALS), ("Peru", "Old Lima")])) == set(cities)
+
+
+@pytest.mark.parametrize(
+    "record, around, last",
+    [
+        ("<dt>{a}</dt><dd>{b}</dd>", "<dl>{}</dl>", "Sucre<br>La Paz"),
+        ("<tr><td>{a}</td><td>{b}</td></tr>", "<table>{}</table>", "<a href=s>Sucre</a> <a href=l>La Paz</a>"),
+        ("<tr><td>{a}</td><td>{b}</td></tr>", "<table>{}</table>", "Sucre<span class=badge>New</span><br>La Paz"),
+    ],
+)
+def test_one_record_with_two_values(corpus_of, record, around, last):
+    found = pairs_like(corpus_of([written(CAPITALS | {"Bolivia": last}, record, around)]), first(CAPITALS))
+    assert members(found) == {*CAPITALS.items(), ("Bolivia", "Sucre"), ("Bolivia", "La Paz")}

@@ -1,5 +1,6 @@
 """Records of two cells to pairs: each side's name is cut out of its cell as the examples' names are."""
 
+import re
 from collections.abc import Iterable, Sequence
 from functools import partial
 from itertools import product
@@ -7,7 +8,7 @@ from typing import NamedTuple
 
 from analysis.lists.cutters import CUTTERS, WHOLE_LINE, Cutter, splitters_beside
 from analysis.lists.wrappers import Wrapper, bracketed, learnt_wrappers, occurrences_of
-from analysis.page.markup import MARKS, as_html, unmarked
+from analysis.page.markup import LINK, LINK_END, MARKS, as_html, unmarked
 from analysis.pairs.examples.page import ExamplesPage
 from analysis.records.results import Pair
 
@@ -16,6 +17,8 @@ Record = tuple[str, str]  # the cells of the left and the right name, each with 
 # Bounds on the work of fitting one pair of columns.
 _RECORDS_PER_EXAMPLE, _MOST_WRAPPERS, _LONGEST_CELL = 10, 4, 2000
 _WHOLE_CELL = 1.1  # a few odd names, such as Washington, D.C., are no reason to cut every cell
+_BETWEEN_LINKS = f"{LINK_END} {LINK}"
+_LINKS = re.compile(f"(?:{LINK}[^{MARKS}]+{LINK_END} ?){{2,}}")
 _FIRST, _ALL = slice(0, 1), slice(None)
 _PICKS = (_FIRST, slice(-1, None), slice(1, 2), slice(2, 3), _ALL)
 
@@ -66,7 +69,9 @@ def _paired(lefts: list[str], rights: list[str]) -> Iterable[Pair]:
 
 
 def cell_of(lines: Sequence[str]) -> str:
-    return "\n".join(["", *lines, ""])
+    """Links that stand side by side, with nothing else on their line, get a line each."""
+    parted = (line.replace(_BETWEEN_LINKS, f"{LINK_END}\n{LINK}") if _LINKS.fullmatch(line) else line for line in lines)
+    return "\n".join(["", *parted, ""])
 
 
 def fields_of(page: ExamplesPage, records: Sequence[Record]) -> Fields | None:

@@ -37,10 +37,8 @@ def neighbour_readings(page: ExamplesPage) -> Iterator[Reading]:
         records = [(second, first) for first, second in records] if layout.swapped else records
         fields = fields_of(page, records)
         if fields and page.held(pairs := fields.pairs(page, records)) >= page.enough:
-            opener = page.layout.blocks[starts[0]].group
-            follower = next(
-                line.group for line in page.layout.blocks[starts[0] :] if line.group.path == layout.second.path
-            )
+            opener = page.blocks[starts[0]].group
+            follower = next(line.group for line in page.blocks[starts[0] :] if line.group.path == layout.second.path)
             tags = ["<" + group.tags.rpartition("<")[2] if group.tags else "" for group in (opener, follower)]
             yield Reading(pairs, fields.wrapper(layout.swapped, tags[0], "…", tags[1]), layout.swapped, opener)
 
@@ -57,7 +55,7 @@ def _layouts(page: ExamplesPage) -> dict[Layout, dict[int, int]]:
         firsts, seconds = (page.places[key] for key in (example[::-1] if swapped else example))
         for start in sorted(firsts):
             for end in sorted(seconds.keys() & range(start + 1, start + _REACH))[:_MOST_LAYOUTS]:
-                for layout in _layouts_joining(page.layout.blocks, start, end, swapped):
+                for layout in _layouts_joining(page.blocks, start, end, swapped):
                     layouts[layout].setdefault(number, start)
     # A label takes two examples to show. It then outranks a count of lines, which a missing field would upset.
     labelled = {layout: starts for layout, starts in layouts.items() if layout.second.label and len(starts) > 1}
@@ -76,6 +74,8 @@ def _layouts_joining(lines: list[Block], start: int, end: int, swapped: bool) ->
         is_across = first.column and second.column and first.column != second.column
         if is_across and (not second_labelled or lines[start].row == lines[end].row):
             continue
+        if first == second and any(line.group.column != first.column for line in lines[start:end]):
+            continue  # one column of two rows, which are two records
         if first == second:
             yield Layout(first, second, swapped, end - start)
         elif all(_kind(lines, between, first_labelled) != first for between in range(start + 1, end)):
@@ -86,12 +86,17 @@ def _under_openers(page: ExamplesPage, layout: Layout) -> list[Record]:
     """Each line of the first kind, with those of the second that follow before the next of the first."""
     records: list[tuple[str, list[str]]] = []
     opened, paths = -_REACH, (layout.first.path, layout.second.path)
-    for number, line in enumerate(page.layout.blocks):
+    taken = -_REACH
+    for number, line in enumerate(page.blocks):
         if line.group.path not in paths:
             continue
-        if number - opened < _REACH and _kind(page.layout.blocks, number, layout.second.label) == layout.second:
+        kind = _kind(page.blocks, number, layout.second.label)
+        # After a break, a line is more of the value before it, unless breaks are what parts the records.
+        goes_on = number == taken + 1 and kind.after_break and layout.first.path != layout.second.path
+        if goes_on or (number - opened < _REACH and kind == layout.second):
             records[-1][1].append(line.text)
-        elif _kind(page.layout.blocks, number, layout.first.label) == layout.first:
+            taken = number
+        elif _kind(page.blocks, number, layout.first.label) == layout.first:
             records.append((line.text, []))
             opened = number
     return [(cell_of([opener]), cell_of(lines)) for opener, lines in records if lines]
@@ -99,7 +104,7 @@ def _under_openers(page: ExamplesPage, layout: Layout) -> list[Record]:
 
 def _at_intervals(page: ExamplesPage, layout: Layout, starts: list[int]) -> list[Record]:
     """Lines that are all alike make records only by their count, which the examples' places give away."""
-    period, lines = gcd(*(start - starts[0] for start in starts)), page.layout.blocks
+    period, lines = gcd(*(start - starts[0] for start in starts)), page.blocks
     if period <= layout.distance:
         return []
     group, first = lines[starts[0]].group, starts[0] % period

@@ -6,9 +6,11 @@ from functools import cached_property
 from os.path import commonprefix
 from typing import NamedTuple
 
+from analysis.lists.cutters import without_badges
 from analysis.lists.pages import places_of
 from analysis.lists.tidy import tidier_for
-from analysis.page.layout import Group
+from analysis.page.layout import Block, Group
+from analysis.page.markup import simplified
 from analysis.page.model import Page
 from analysis.records.results import Pair
 from analysis.text.fold import is_unspaced
@@ -41,6 +43,12 @@ class ExamplesPage:
         self.examples = [example for example in self._all_examples if set(example) <= self.places.keys()]
         # Some layouts fit any two names that stand near each other, so they take two examples if two were given.
         self.enough = min(2, len(examples))
+
+    @cached_property
+    def blocks(self) -> list[Block]:
+        """The page's blocks without their badges, such as "New"."""
+        texts = simplified(without_badges("\n".join(["", *self.layout.markup, ""]))).split("\n")[1:]
+        return [Block(text, group, row) for text, (_, group, row) in zip(texts, self.layout.blocks, strict=False)]
 
     def spellings_of(self, key: str) -> list[str]:
         return sorted(set(self.places[key].values()))

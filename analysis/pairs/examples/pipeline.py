@@ -8,27 +8,45 @@ from analysis.lists.pages import MOST_LOOKED_FOR
 from analysis.pairs.examples.gathering import gather_pairs
 from analysis.pairs.examples.given import checked_examples
 from analysis.pairs.examples.relation import ranked_pairs
+from analysis.pairs.examples.strays import are_too_wide, without_hubs
 from analysis.ranking.rows import ranked_rows
 from analysis.ranking.table import ListTable
 from analysis.records.given import NO_REVIEW, Review
 from analysis.records.results import Pair, Pairing, Run, ScoredPair
+from analysis.templates.sets import SiteReader
 from analysis.text.names import key_of, pair_key
 
+_TOO_WIDE = (
+    "No more pairs are given, since the lists give these first names many partners. "
+    "If you meant them all, give one first name two examples, or swap the two names."
+)
 
-def pairs_like(corpus: Corpus, like: Sequence[Pair], top: int | None = None, review: Review = NO_REVIEW) -> Pairing:
+
+def pairs_like(
+    corpus: Corpus, like: Sequence[Pair], top: int | None = None, review: Review = NO_REVIEW, scope: str = "auto"
+) -> Pairing:
     """The examples that pages list come first, then the pairs that a review confirmed, and then the rest by score."""
     examples = _by_key(checked_examples(like))
     wrong = _by_key(review.wrong_pairs)
     right = {key: pair for key, pair in _by_key(review.right_pairs).items() if key not in examples}
     given = examples | right
-    pages = gather_pairs(corpus, list(given.values())[:MOST_LOOKED_FOR])
+    pages = without_hubs(gather_pairs(corpus, list(given.values())[:MOST_LOOKED_FOR]), given)
     table = ListTable(pages)
+    present = {key: pair for key, pair in examples.items() if corpus.candidates(*pair)}
+    site = SiteReader(corpus, table, present, lambda names: (names[0], names[1])).read(scope)
+    pages = [*site.pages, *pages]
+    table = ListTable(pages) if site.pages else table
     wrong_names = set(map(key_of, review.wrong_names))
     unwanted = {key for key in table.keys if key in wrong or not wrong_names.isdisjoint(key)} - set(given)
     listed = {key: pair for key, pair in examples.items() if key in table.numbers}
     pairs = tuple(_ranked(table, listed, right, unwanted, top)) if table.numbers.keys() - listed.keys() or right else ()
-    parameters = {"like": [list(pair) for pair in examples.values()]} | ({"top": top} if top else {})
-    notes = _notes(corpus, table, examples, pairs)
+    parameters: dict[str, object] = {"like": [list(pair) for pair in examples.values()]} | ({"top": top} if top else {})
+    parameters |= {} if scope == "auto" else {"scope": scope}
+    notes = site.notes + _notes(corpus, table, examples, pairs)
+    members = [pair_key((pair.e1, pair.e2)) for pair in pairs if pair.member]
+    if not site.pages and are_too_wide(members, given):
+        pairs = tuple(pair for pair in pairs if pair_key((pair.e1, pair.e2)) in given)
+        notes += (_TOO_WIDE,)
     sources = frozenset(page.page.url for page in pages if page.lists)
     return Pairing(pairs, Run(parameters, len(sources), notes=notes, review=review, sources=sources))
 

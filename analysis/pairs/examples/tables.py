@@ -32,7 +32,7 @@ class Columns(NamedTuple):
 
 
 def table_readings(page: ExamplesPage) -> Iterator[Reading]:
-    blocks = page.layout.blocks
+    blocks = page.blocks
     if not any(all(any(blocks[block].row for block in page.places[key]) for key in pair) for pair in page.examples):
         return
     upright, turned = [], []

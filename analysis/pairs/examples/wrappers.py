@@ -37,14 +37,14 @@ def line_readings(page: ExamplesPage) -> Iterator[Reading]:
     scopes: dict[tuple[int, int], list[Group]] = defaultdict(list)
     for left, right in page.examples:
         for number in sorted(page.places[left].keys() & page.places[right].keys()):
-            group = page.layout.blocks[number].group
+            group = page.blocks[number].group
             scopes[group.path, group.column].append(group)
     for (path, column), groups in scopes.items():
         # Lines elsewhere in the page belong to the list if the examples do, or if they are in a list of their own.
         is_spread = any(group is not groups[0] for group in groups) or bool(groups[0].box and not column)
         lines = [
             text
-            for text, group, _ in page.layout.blocks
+            for text, group, _ in page.blocks
             if group is groups[0] or (is_spread and (group.path, group.column) == (path, column))
         ]
         marked = "\n".join(["", *lines, ""])
