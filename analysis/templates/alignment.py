@@ -20,7 +20,7 @@ from analysis.templates.wrappers import NodeWrapper, letters_of
 Position = tuple[tuple[Fact, ...], bool]  # a node's facts, and whether the value is all of it
 
 _FACTS = ("near", "inline", "title")
-_FEW = 6
+_FEW = 6  # matches on a page, for a wrapper that should give one value
 _PAGES_TRIED = 5  # for one example
 
 

@@ -25,6 +25,7 @@ from analysis.templates.locating import Located, locate
 from analysis.templates.series import has_likes, series_of
 from analysis.templates.template import spread
 from analysis.terminal import counted
+from analysis.text.fold import UNSPACED
 from analysis.text.names import key_of
 
 Texts = tuple[str, ...]  # one name, or the two of a pair
@@ -33,8 +34,9 @@ _TAUGHT = 5  # examples; more only cost time
 _SITES_TRIED = 2
 _SAMPLE_PAGES = 12
 _MID_SENTENCE = re.compile(r"['’]?[a-z]+ (?:\S+ ){3}")
-_NAMESAKES = 3
-_MOSTLY = 0.8
+_JAPANESE_SPACE = re.compile(f"(?<=[{UNSPACED}]) (?=[{UNSPACED}])")
+_NAMESAKES = 3  # fewer may be one name with two remarks
+_MOSTLY = 0.8  # one example in five may be misspelt, or stand elsewhere
 _PRIOR = 2.0  # as log odds: what a page's plain list has
 _CHOSEN = 100.0  # as log odds: once this reading is taken, no page's list competes with it
 
@@ -144,7 +146,7 @@ class SiteReader(Generic[Item]):
                 texts[record.page_id].append(tuple(value.text for value in values))
                 last[record.page_id] = values
         sides = zip(zip(*chain(*texts.values()), strict=True), zip(*self.examples.values(), strict=True), strict=False)
-        tidy = [_tidied(found, models, bool(extractor.anchors)) for found, models in sides]
+        tidy = [_spaced_like(models, _tidied(found, models, bool(extractor.anchors))) for found, models in sides]
         pages = []
         for info in map(self.corpus.info, texts):
             rows = [tuple(map(getitem, tidy, row)) for row in texts[info.id]]
@@ -178,6 +180,13 @@ def _tidied(texts: Sequence[str], models: Texts, are_items: bool) -> dict[str, s
     qualified = {text: name for text, name in names.items() if name and QUALIFIED.fullmatch(text)}
     namesakes = [name for name, count in Counter(qualified.values()).items() if count > 1 and name not in whole]
     return names | {text: text for text in qualified if len(namesakes) >= _NAMESAKES and names[text] not in models}
+
+
+def _spaced_like(models: Texts, names: dict[str, str]) -> dict[str, str]:
+    """Where the site writes 森 喜朗 and the examples 森喜朗, the other names lose that space too."""
+    closed = {text: _JAPANESE_SPACE.sub("", name) for text, name in names.items()}
+    is_closed_up = any(closed[text] in models and closed[text] != name for text, name in names.items())
+    return closed if is_closed_up and not any(map(_JAPANESE_SPACE.search, models)) else names
 
 
 def _keys(pages: Iterable[PageLists[Item]]) -> set[Item]:

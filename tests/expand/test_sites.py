@@ -87,3 +87,14 @@ def test_a_short_page_with_an_address_like_the_seeds_pages_is_read(corpus_of):
 def test_an_unwanted_name_stays_out(corpus_of):
     found = expand(corpus_of(profiles()), PEOPLE[:3], ExpandOptions(unwanted=(PEOPLE[9],)))
     assert members(found) == set(PEOPLE) - {PEOPLE[9]}
+
+
+@pytest.mark.parametrize("space", ["", " "])
+def test_japanese_names_are_spaced_as_the_seeds_are(corpus_of, space):
+    lists = [[f"{family} {given}" for given in ("太一", "花江", "健吾")] for family in ("青野", "加納", "佐伯")]
+    pages = {
+        f"{SITE}/{n}": page("議員一覧", "<ul>" + "".join(f"<li>{name}君" for name in names) + "</ul>")
+        for n, names in enumerate(lists)
+    }
+    found = expand(corpus_of(pages), [names[n].replace(" ", space) for n, names in enumerate(lists)])
+    assert members(found) == {name.replace(" ", space) for names in lists for name in names}
