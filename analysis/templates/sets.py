@@ -72,7 +72,7 @@ class SiteReader(Generic[Item]):
         odds[(held == 0) | (held == self.table.sizes)] = -inf
         for extractor, located in self._extractors():
             ids = extractor.pages(self.corpus)
-            is_taken = scope == "site" or self._beats(odds, extractor, ids)
+            is_taken = scope == "site" or self._beats(odds, extractor, located, ids)
             if is_taken and len(pages := self._all_lists(extractor, located, ids)) > 1:
                 where = f"{counted(len(pages), 'page')} like {located[0].spotter.nodes.page.url}"
                 return _taken(
@@ -111,7 +111,7 @@ class SiteReader(Generic[Item]):
             if extractor and len(_keys(self._lists(extractor, ids)).intersection(keys)) >= _MOSTLY * len(rows):
                 yield extractor, aligned
 
-    def _beats(self, odds: Numbers, extractor: Extractor, ids: set[int]) -> bool:
+    def _beats(self, odds: Numbers, extractor: Extractor, located: list[Located], ids: set[int]) -> bool:
         """Whether the examples are more likely drawn from the site's list than from any row of the table.
 
         Where the site itself says what the place holds, as the pages' subject or by a column's title, no length tells
@@ -129,7 +129,8 @@ class SiteReader(Generic[Item]):
             return True
         sample = spread(self.corpus, ids, _SAMPLE_PAGES)
         length = len(_keys(self._lists(extractor, sample))) * len(ids) / max(1, len(sample))
-        return bool(_PRIOR - len(self.examples) * log(max(length, len(self.examples))) > odds.max())
+        known = len(_keys(self._lists(extractor, {example.spotter.nodes.page.id for example in located})))
+        return bool(_PRIOR - len(self.examples) * log(max(length, known)) > odds.max())
 
     def _all_lists(self, extractor: Extractor, located: list[Located], ids: set[int]) -> list[PageLists[Item]]:
         """Detail pages may differ too much to pass for one template, as a short statute and a long one do."""
