@@ -24,6 +24,7 @@ _ALIKE = 0.6  # the share of their common names on which columns with different 
 _UNLIKE = 0.2  # and below which those with the same label are two, as `Rank` often is
 _ENOUGH_NAMES = 3  # in common, to tell by
 _CLOSE = 0.15  # two figures for one quantity, as two years' populations, differ by less
+_LONGEST_QUALIFIER = 40
 _SOURCES_COMPARED = 300
 _FIGURE = re.compile(r"\D{0,3}(\d[\d,]{0,20}(?:\.\d+)?)\D{0,6}(?:\(.*)?")
 
@@ -52,6 +53,15 @@ class _Column:
         return share if len(set(agreed)) >= _ENOUGH_NAMES and share >= _ALIKE else 0
 
     @property
+    def label(self) -> str:
+        return self.labels.most_common(1)[0][0]
+
+    @property
+    def own(self) -> int:
+        """How many names have it on their own pages."""
+        return sum(any(fact.table == 0 for fact in facts) for facts in self.facts.values())
+
+    @property
     def sites(self) -> int:
         return len({fact.site for facts in self.facts.values() for fact in facts})
 
@@ -60,8 +70,14 @@ def rows_for_names(corpus: Corpus, names: Sequence[Name], notes: list[str]) -> t
     """The columns, most useful first, and a row for every name."""
     facts = _facts(corpus, names)
     columns: dict[str, _Column] = {}
-    for column in _joined([fact for fact in facts if fact.label], len(names))[: MOST_COLUMNS - 1]:
-        columns[unused_name(column.labels.most_common(1)[0][0], ["name", *columns])] = column
+    joined = _joined([fact for fact in facts if fact.label], len(names))
+    uses = Counter(["name", *(_meaning(column.label) for column in joined)])
+    for column in joined[: MOST_COLUMNS - 1]:
+        # Many tables have a `Rank`, so such a column is told by its page.
+        title = next(iter(column.facts.values()))[0].title[:_LONGEST_QUALIFIER]
+        is_vague = uses[_meaning(column.label)] > 1 and title and not column.own
+        label = f"{column.label} ({title})" if is_vague else column.label
+        columns[unused_name(label, ["name", *columns])] = column
     homes: dict[str, Statement] = {}
     for fact in sorted((fact for fact in facts if not fact.label), key=lambda fact: fact.table != 0):
         homes.setdefault(fact.name, fact)
@@ -109,8 +125,7 @@ def _joined(facts: Sequence[Statement], names: int) -> list[_Column]:
 
     def usefulness(column: _Column) -> float:
         """Columns that many names have, that several sites give, and that the names' own pages give."""
-        own = sum(any(fact.table == 0 for fact in facts) for facts in column.facts.values())
-        return (len(column.facts) + own) * column.sites**0.5
+        return (len(column.facts) + column.own) * column.sites**0.5
 
     return sorted((c for c in columns if len(c.facts) >= _RARE * names), key=lambda column: -usefulness(column))
 

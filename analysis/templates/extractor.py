@@ -7,7 +7,7 @@ from typing import NamedTuple
 from analysis.corpus.passes import map_documents
 from analysis.corpus.reader import Corpus
 from analysis.page.model import Page
-from analysis.templates.items import scopes_of
+from analysis.templates.items import OWN_REACHES, scopes_of
 from analysis.templates.learning import Alternative, read_all
 from analysis.templates.nodes import Nodes
 from analysis.templates.template import LOCAL, SAME_TEMPLATE, Template, narrowed, pages_of_site, pages_with_labels
@@ -57,7 +57,8 @@ class Extractor(NamedTuple):
         else:
             crowded = [c for c in self.columns if c.is_single and len(rows[0].get(c.name, ())) >= _TOO_MANY]
             filled = len(rows[0]) - 2 * len(crowded)
-        needed = SAME_TEMPLATE * (1 - (max(1, filled) - 1) / min(_AMPLE, len(self.columns)))
+        doubt = max(0, 1 - (max(1, filled) - 1) / min(_AMPLE, len(self.columns)))
+        needed = SAME_TEMPLATE * doubt**2
         marks = Template.of(nodes)
         if max(template.share_in(marks) for template in self.templates) < needed:
             return []
@@ -77,7 +78,8 @@ class Extractor(NamedTuple):
                     values = new or values if column.reach == "above" else new
                 if values:
                     row[column.name] = values
-        return [row for row in rows if row]
+        own = [column.name for column in self.columns if column.reach in OWN_REACHES or not self.anchors]
+        return [row for row in rows if not row.keys().isdisjoint(own)]
 
     def pages(self, corpus: Corpus) -> set[int]:
         """The pages that may have its template, by the index alone. A site's local files may be in any folder."""
@@ -87,7 +89,11 @@ class Extractor(NamedTuple):
 
 
 def anchors_in(nodes: Nodes, wrappers: Sequence[NodeWrapper]) -> list[int]:
-    return sorted({node for wrapper in wrappers for node, _ in wrapper.read(nodes)})
+    found = set()
+    for wrapper in wrappers:
+        title = dict(wrapper.facts).get("title")  # which an unmarked header has for its own text
+        found |= {node for node, _ in wrapper.read(nodes) if nodes.keys[node] != title}
+    return sorted(found)
 
 
 def extract(corpus: Corpus, extractor: Extractor, page_ids: Iterable[int] | None = None) -> Iterator[Record]:

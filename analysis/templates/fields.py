@@ -199,7 +199,7 @@ def _distinct(fields: Sequence[Field]) -> list[Field]:
         nodes = field.nodes
         for number, (better, its) in enumerate(kept):
             common = len(values & its)
-            if common and field.is_labelled and field.wrapper.facts[0] == better.wrapper.facts[0]:
+            if nodes & better.nodes and field.is_labelled and field.wrapper.facts[0] == better.wrapper.facts[0]:
                 additions = () if values <= its else (field.wrapper,)
                 kept[number] = better._replace(additions=better.additions + additions), its | values
                 taken |= nodes

@@ -12,6 +12,7 @@ from analysis.templates.wrappers import WHOLE, NodeWrapper, Scope, letters_of
 _MOST_WRAPPERS = 3
 _EMPTY_CELL_WEIGHT = 0.4  # less than a value's, as a user may have left out one that the page has
 _WRONG_COST = 0.4  # a wrong value is worse than none, as it keeps the next wrapper from being tried
+_FEW = 3  # a further wrapper that counts beyond this has found its example by chance
 _LEAST_GAIN = 0.1  # in F1, summed over the examples
 
 
@@ -30,7 +31,9 @@ def read_all(alternatives: Sequence[Alternative], nodes: Nodes, scope: Scope) ->
     return dict(sorted(found.items(), key=lambda item: item[1][0])) if len(alternatives) > 1 else found
 
 
-def learn_column(examples: Sequence[Example], unlabelled: Scopes, nearest: bool = False) -> tuple[Alternative, ...]:
+def learn_column(
+    name: str, examples: Sequence[Example], unlabelled: Scopes, nearest: bool = False
+) -> tuple[Alternative, ...]:
     """The best wrapper, and then others for as long as they explain more of the examples, as in a second layout.
 
     With `nearest`, each takes only the last value in its scope.
@@ -44,8 +47,10 @@ def learn_column(examples: Sequence[Example], unlabelled: Scopes, nearest: bool 
         adds = tied[0].adds
         rest = [place for place in unlabelled if adds or not read_all(chosen, *place)]
         wrappers = [alternative.wrapper for alternative in tied if alternative.adds == adds]
-        best, *others = rated(wrappers, labelled, [example.values for example in examples], rest)
-        if chosen and (sum(best.gains) < 0 or (best.wrapper.cut != WHOLE and not any(best.gains))):
+        best, *others = rated(wrappers, labelled, [example.values for example in examples], rest, name)
+        if chosen and (
+            sum(best.gains) < 0 or best.wrapper.nth > _FEW or (best.wrapper.cut != WHOLE and not any(best.gains))
+        ):
             break  # it explains an example by chance
         if not chosen and (wrapper := stand_in(best, others)):
             spare.append(Alternative(wrapper))

@@ -187,15 +187,18 @@ class Nodes:
 
     @cached_property
     def is_label(self) -> list[bool]:
-        """Whether a node is written as a label: with a colon, in an element for labels, or in bold before a value."""
-        texts, shared = self.texts, [*self.shared[1:], 0]
+        """Whether a node is written as a label: with a colon, in an element for labels, or in bold before a value.
+
+        A bold text that the title has is the page's subject instead.
+        """
+        texts, shared, title = self.texts, [*self.shared[1:], 0], self.page.title
         return [
             bool(key)
             and (
                 text.endswith(_COLONS)
                 or (following.startswith(_COLONS) and depth > chain.depth)
                 or chain.is_label
-                or (inline != "" and _marks_a_label(inline, gap > 0 and depth >= chain.depth - 1))
+                or (inline != "" and _marks_a_label(inline, gap > 0 and depth >= chain.depth - 1 and text not in title))
             )
             for text, following, key, chain, inline, depth, gap in zip(
                 texts, [*texts[1:], ""], self.keys, self.chains, self.inline, shared, self.gap, strict=False

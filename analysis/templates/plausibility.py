@@ -7,7 +7,7 @@ from functools import lru_cache
 from statistics import fmean
 from typing import NamedTuple
 
-from analysis.templates.nodes import FACTS, Fact, Nodes, shape_of
+from analysis.templates.nodes import FACTS, Fact, Nodes, label_key, shape_of
 from analysis.templates.wrappers import WHOLE, NodeWrapper, Scope, letters_of
 
 Scopes = Sequence[tuple[Nodes, Scope]]
@@ -20,6 +20,8 @@ _LABEL_WEIGHT = 3  # a label says what a value is; any other fact says only wher
 _DISSENT = 0.6  # the share of its quality that an answer loses if no other wrapper gives it
 _RISK_COST = 0.02  # about what one page in a sample is worth, so that evidence outweighs it
 _CONSTANT_COST = 0.3  # the same answer everywhere is more likely a menu's than a field's
+_NAMED_BONUS = 0.2  # the examples' capitals may all be their largest cities too
+_LABELS = ("label", "opening", "before", "title")
 _LIST_BONUS = (
     0.07  # as a power of their number, 5% for two: a second name beside the first, under one label, is wanted too
 )
@@ -35,11 +37,11 @@ class Rated(NamedTuple):
 
 
 def rated(
-    tied: Sequence[NodeWrapper], labelled: Scopes, models: Sequence[Sequence[str]], unlabelled: Scopes
+    tied: Sequence[NodeWrapper], labelled: Scopes, models: Sequence[Sequence[str]], unlabelled: Scopes, column: str
 ) -> list[Rated]:
     """One wrapper for each way of answering, best first. `models` are the examples' values.
 
-    score = mean(gain) - cost of risk - cost of a constant
+    score = mean(gain) - cost of risk - cost of a constant + bonus if its label is the `column`'s name
     gain = quality * agreement - doubt; or 0 for no answer, and -1 for a neighbour's value
     """
     distinct: dict[tuple[tuple[Answer, ...], ...], NodeWrapper] = {}
@@ -48,7 +50,7 @@ def rated(
         distinct.setdefault(both, wrapper)
     votes = [Counter(_first(answers[n]) for _, answers in distinct if answers[n]) for n in range(len(unlabelled))]
     values, is_single = tuple(value for cell in models for value in cell[:3]), max(map(len, models)) == 1
-    results = []
+    results, name = [], letters_of(label_key(column))
     for (taught, answers), wrapper in distinct.items():
         usual = _shared_facts(
             [(nodes, n) for (nodes, _), answer in zip(labelled, taught, strict=True) for n, _ in answer[:1]]
@@ -63,6 +65,8 @@ def rated(
         seen = [_first(answer) for answer in answers if answer]
         is_constant = len(seen) >= _ENOUGH_TO_COMPARE and len(set(seen)) == 1
         cost = _RISK_COST * _risk(wrapper)[0] + (_CONSTANT_COST if is_constant else 0)
+        if name and any(fact in _LABELS and letters_of(str(text)) == name for fact, text in usual):
+            cost -= _NAMED_BONUS
         results.append(Rated(wrapper, taught, answers, gains, round(fmean(gains or [0]) - cost, 6)))
     return sorted(results, key=lambda result: -result.score)
 
@@ -149,8 +153,9 @@ def _quality(nodes: Nodes, answer: Answer, usual: list[Fact], models: tuple[str,
 def _belongs(nodes: Nodes, first: int, node: int, is_single: bool) -> bool:
     """Where no example had a second value, one must also share the first's line or label."""
     is_alike = (nodes.path[node], nodes.inline[node]) == (nodes.path[first], nodes.inline[first])
-    is_beside = nodes.blocks[node] == nodes.blocks[first] or -1 != nodes.label_nodes[node] == nodes.label_nodes[first]
-    return is_alike and (is_beside or not is_single)
+    is_beside = nodes.blocks[node] == nodes.blocks[first] or nodes.label_nodes[node] == first - 1 >= 0
+    is_a_fragment = nodes.blocks[node] == nodes.blocks[first] and not nodes.inline[node]  # of a sentence with a link
+    return is_alike and (not is_single or (is_beside and not is_a_fragment))
 
 
 def _risk(wrapper: NodeWrapper) -> tuple[int, int]:
@@ -158,5 +163,8 @@ def _risk(wrapper: NodeWrapper) -> tuple[int, int]:
     first = wrapper.facts[0][0]
     context = 0 if first in ("label", "opening", "title") else 2 if first in ("after", "second_before", "shape") else 1
     counting = 0 if wrapper.nth == 0 else 1 if wrapper.nth == 1 else 2
-    cutting = 0 if wrapper.cut == WHOLE else 2
-    return context + counting + cutting, [len(wrapper.cut.left), len(wrapper.cut.right)].count(1)
+    cutting = (
+        0 if wrapper.cut == WHOLE else 2 + 3 * [wrapper.cut.left, wrapper.cut.right].count(" ")
+    )  # names have spaces
+    single_signs = [len(wrapper.cut.left), len(wrapper.cut.right)].count(1)
+    return context + counting + cutting + (wrapper.extent == "node"), single_signs

@@ -40,6 +40,10 @@ def proposals(example: Example, values: Sequence[str]) -> Iterator[NodeWrapper]:
         spots = example.spotter.spots(value, example.values, example.scope)
         for spot in sorted(spots, key=lambda spot: not spot.is_whole)[:_MOST_SPOTS]:
             yield from _wrappers_at(spot, example)
+            # On other pages the same text may have a link or an emphasis in its middle.
+            nodes = example.spotter.nodes
+            if spot.extent == "node" and not nodes.inline[spot.node] and nodes.last_of(spot.node, "line") == spot.node:
+                yield from _wrappers_at(spot._replace(extent="line"), example)
 
 
 def has_own_label(nodes: Nodes, node: int) -> bool:
@@ -68,11 +72,13 @@ def _wrappers_at(spot: Spot, example: Example) -> Iterator[NodeWrapper]:
             facts = tuple(nodes.fact(name, node) for name in (*context, *structure))
             matches = nodes.having(facts)
             inside = list(matches if example.scope is None else filter(matches.__contains__, example.scope))
-            nths = [0]
-            if len(example.values) == 1 and (context or not is_labelled):
-                rank = inside.index(node) + 1
-                nths += [rank] if rank <= _FURTHEST_NTH else []
-                nths += [-1] if rank == len(inside) > 1 else []
-            is_narrow = len(inside) <= _MOST_SURPLUS * len(example.values)
+            may_count = len(example.values) == 1 and bool(context or not is_labelled)
             for cut in spot.cuts:
-                yield from (NodeWrapper(facts, spot.extent, cut, nth) for nth in nths if nth or cut.left or is_narrow)
+                # A wrapper counts only the nodes that have its cut's left context.
+                giving = [n for n in inside if n == node or cut.left in nodes.texts[n]] if cut.left else inside
+                nths = [0] if len(giving) <= _MOST_SURPLUS * len(example.values) else []
+                if may_count:
+                    rank = giving.index(node) + 1
+                    nths += [rank] if rank <= _FURTHEST_NTH else []
+                    nths += [-1] if rank == len(giving) > 1 else []
+                yield from (NodeWrapper(facts, spot.extent, cut, nth) for nth in nths)

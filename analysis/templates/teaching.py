@@ -6,7 +6,7 @@ from typing import NamedTuple
 from analysis.corpus.reader import Corpus
 from analysis.templates.extractor import Column, Extractor
 from analysis.templates.learning import learn_column
-from analysis.templates.listings import learn_listing
+from analysis.templates.listings import agreement, learn_listing
 from analysis.templates.locating import ExampleRow, Located, locate
 from analysis.templates.nodes import Nodes
 from analysis.templates.proposing import Example
@@ -42,23 +42,35 @@ def learn_extractors(
 
 
 def learn_extractor(corpus: Corpus, examples: Sequence[Located], unit: str = "auto") -> Extractor | None:
-    """None, if no wrapper gives any of the examples."""
+    """None, if wrappers give less than half of the examples' cells."""
     pages = list({example.spotter.nodes: None for example in examples})
     folder = common_folder(nodes.page.url for nodes in pages)
     templates, sample = _surroundings(corpus, pages, folder)
     names = dict.fromkeys(name for example in examples for name in example.row)
     blank = Extractor(pages[0].page.site, folder, templates, tuple(Column(name, ()) for name in names))
+    if unit == "item" or (unit == "auto" and len(pages) == 1 < len(examples)):
+        return learn_listing(blank, examples, sample)
+    by_page = _learn_details(blank, examples, sample)
     are_subjects = len(pages) == len(examples) and 2 * sum(example.is_subject for example in examples) > len(examples)
-    if unit == "item" or (unit == "auto" and not are_subjects):
-        listing = learn_listing(blank, examples, sample)
-        if listing or unit == "item" or len(pages) == 1 < len(examples):
-            return listing
+    if unit == "page" or (are_subjects and by_page and all(map(_is_plain, by_page.columns))):
+        return by_page
+    return learn_listing(blank, examples, sample) or by_page
+
+
+def _learn_details(blank: Extractor, examples: Sequence[Located], sample: Sequence[Nodes]) -> Extractor | None:
     columns = []
-    for name in names:
+    for name in (column.name for column in blank.columns):
         taught = [Example(example.spotter, None, example.row.get(name, ())) for example in examples]
-        alternatives = learn_column(taught, [(nodes, None) for nodes in sample])
+        alternatives = learn_column(name, taught, [(nodes, None) for nodes in sample])
         columns.append(Column(name, alternatives, is_single=all(len(example.values) <= 1 for example in taught)))
-    return blank._replace(columns=tuple(columns)) if any(column.alternatives for column in columns) else None
+    extractor = blank._replace(columns=tuple(columns))
+    given = sum(agreement(row, example.row) for example in examples for row in extractor.rows(example.spotter.nodes))
+    return extractor if given >= len(examples) / 2 else None
+
+
+def _is_plain(column: Column) -> bool:
+    """Whether one wrapper finds it without counting. To pick each example out of a list takes more than that."""
+    return len(column.alternatives) == 1 and column.alternatives[0].wrapper.nth in (0, 1)
 
 
 def _surroundings(corpus: Corpus, pages: Sequence[Nodes], folder: str) -> tuple[tuple[Template, ...], list[Nodes]]:

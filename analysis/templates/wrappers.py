@@ -10,7 +10,7 @@ from analysis.text.fold import fold
 EXTENTS = ("node", "line", "element")
 Scope = Sequence[int] | None  # the nodes of one item, or None for the whole page
 
-_STRAY = " :：|｜,、;/／"
+_STRAY = " :：|｜,、;／＞»›"
 _NOT_A_LETTER = re.compile(r"[\W_]+")
 _TOKEN = re.compile(r"\s*(?:[A-Za-z]+|\d+|\S)\s*|\s+")
 _CONTEXT_TOKENS = (1, 2, 3, 5)
@@ -30,6 +30,7 @@ class Cut(NamedTuple):
     right: str = ""  # where it is missing, the value runs to the end
     right_count: int = 1
     separator: str = ""
+    ending: str = ""  # in place of `right`: the value's own last character, as a date's 日 is
 
     def values(self, text: str) -> list[str]:
         if self.left:
@@ -39,6 +40,8 @@ class Cut(NamedTuple):
             text = parts[-1]
         if self.right:
             text = self.right.join(text.split(self.right)[: self.right_count]) if self.right in text else text
+        if self.ending:
+            text = "".join(text.partition(self.ending)[:2])
         parts = text.split(self.separator) if self.separator else [text]
         return [value for part in parts if (value := part.strip(_STRAY))]
 
@@ -63,7 +66,9 @@ def cuts_around(text: str, start: int, end: int) -> Iterator[Cut]:
         contexts = {" " if after[0] == " " else tokens[0], *("".join(tokens[:size]) for size in _CONTEXT_TOKENS)}
         rights = [(right, 1) for right in contexts if right not in value]
         rights += [(right, -1) for right in contexts if after.count(right) == 1]
-    return (Cut(*left, *right) for left in lefts for right in rights)
+    yield from (Cut(*left, *right) for left in lefts for right in rights)
+    if after.strip(_STRAY) and value[-1] not in value[:-1] and not (value[-1].isascii() and value[-1].isalnum()):
+        yield from (Cut(*left, ending=value[-1]) for left in lefts)
 
 
 class NodeWrapper(NamedTuple):

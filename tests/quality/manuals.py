@@ -53,6 +53,32 @@ def apache_directives_and_modules():
     ]
 
 
+def apache_directive_rows():
+    """Of the English pages: each directive, its module, and the fields of the table under its heading."""
+    rows = []
+    for path in files("apache2-doc", "mod/mod_*"):
+        for section in lxml.html.parse(path).xpath("/html[@lang='en']//div[@class='directive-section']"):
+            fields = {_text(line[0]).rstrip(":"): _text(line[1]) for line in section.xpath("table[1]/tr")}
+            row = {"name": _text(section.find("h2")).split()[0], "module": path.stem}
+            rows.append(row | {title: fields.get(title, "") for title in ("Description", "Context", "Status")})
+    return rows
+
+
+def sql_command_rows():
+    lines = (
+        _text(line).partition(" — ") for line in _elements("postgresql-doc", "sql-*", "//div[@class='refnamediv']/p")
+    )
+    return [{"command": command, "purpose": purpose} for command, _, purpose in lines]
+
+
+def setting_rows():
+    return [{"setting": name, "type": kind} for name, kind in settings_and_types()]
+
+
+def error_code_rows():
+    return [{"code": code, "condition": condition} for code, condition in error_codes_and_conditions()]
+
+
 def apache_directives():
     return [_text(link) for link in _elements("apache2-doc", "mod/directives.html", "//*[@id='directive-list']//li/a")]
 

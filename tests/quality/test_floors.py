@@ -137,3 +137,24 @@ def test_clusters_of_three_relations(corpus):
     precision = fmean(in_both[relation[pair], found[pair]] / in_cluster[found[pair]] for pair in relation)
     recall = fmean(in_both[relation[pair], found[pair]] / in_relation[relation[pair]] for pair in relation)
     assert 2 * precision * recall / (precision + recall) >= B_CUBED - MARGIN
+
+
+# The gold rows, and the share of them that a table from three has whole. Other rows may be right too, as the
+# reference pages of programs are beside those of commands.
+TABLES = [
+    (manuals.apache_directive_rows, 1.0),
+    (manuals.error_code_rows, 1.0),
+    (manuals.setting_rows, 1.0),
+    (manuals.sql_command_rows, 1.0),
+]
+
+
+@pytest.mark.parametrize(("gold", "figure"), TABLES, ids=lambda value: getattr(value, "__name__", ""))
+def test_a_table_from_three_rows(corpus, gold, figure):
+    rows, recalls = gold(), []
+    for draw in range(DRAWS):
+        table = corpus.table(rows[draw * 7 + 3 :: len(rows) // 3][:3])
+        found = {tuple(", ".join(row.values(column)) for column in rows[0]) for row in table.rows}
+        recalls.append(fmean(tuple(row.values()) in found for row in rows))
+        assert len(found) < 2 * len(rows)
+    assert fmean(recalls) >= figure - MARGIN, recalls

@@ -73,6 +73,37 @@ def test_an_item_takes_its_section_its_page_and_a_cell_that_spans_rows(corpus_of
     assert table(corpus_of(pages), [rows[0], rows[5], rows[11]]) == rows
 
 
+def test_a_value_that_ends_itself_and_one_with_a_link_in_its_middle(corpus_of):
+    rows = [
+        {"題": [f"第{kanji}法"], "日付": [f"平成{kanji}年五月{kanji}日"], "要旨": [f"To rule on topic {n} at last"]}
+        for n, kanji in enumerate("一二三四五六七八")
+    ]
+    pages = {}
+    for number, row in enumerate(rows):
+        gist = row["要旨"][0].replace("topic", "<a href=/t>topic</a>" if number > 4 else "topic")
+        body = f"<h1>{row['題'][0]}</h1><div>（{row['日付'][0]}{'政省府'[number % 3]}令）</div><p>{gist}</p>"
+        pages[f"https://law.example/{number}"] = page(row["題"][0], body)
+    assert table(corpus_of(pages), rows[:3]) == rows
+
+
+def test_a_column_is_known_by_its_title_wherever_it_stands(corpus_of):
+    rows, pages = only(things(24), "name", "town"), {}
+    for number in range(4):
+        code = "<td>x" * (number % 2)
+        lines = "".join(f"<tr>{code}<td>{row['name'][0]}<td>{row['town'][0]}" for row in rows[6 * number :][:6])
+        header = f"<tr>{code.replace('td>x', 'th>Code')}<th>Name<th>Town"
+        pages[f"https://shop.example/{number}"] = page("All things", f"<table>{header}{lines}</table>")
+    assert table(corpus_of(pages), [rows[1], rows[8], rows[14]]) == rows
+
+
+@pytest.mark.parametrize("form", ["{} - {}", "{} ({})", "{} → {}", "{}: {}"])
+def test_a_value_is_cut_at_its_delimiter_and_not_at_a_space(corpus_of, form):
+    pairs = "Peru/Lima,Kenya/Nairobi,Costa Rica/San José,Chad/N'Djamena,Sri Lanka/Colombo,Mexico/Mexico City"
+    rows = [{"land": [land], "seat": [seat]} for land, seat in (pair.split("/") for pair in pairs.split(","))]
+    lines = "".join("<li>" + form.format(*row["land"], *row["seat"]) for row in rows)
+    assert table(corpus_of([f"<ul>{lines}</ul>"]), rows[:2]) == rows
+
+
 def test_other_sites_are_not_read(corpus_of, monkeypatch):
     rows = things(8)
     corpus = corpus_of(details(rows, "table") | {f"https://other{n}.example/": "<p>Maker Town" for n in range(9)})
