@@ -127,7 +127,7 @@ def test_a_job_is_split_between_shards_on_scrapyd(tmp_path, serve):
 
         deployed = run_module("scrapyd_client.deploy", cwd=checkout, env={"PYTHONPATH": ""})
         assert deployed.returncode == 0, deployed.stdout + deployed.stderr
-        assert call("listspiders.json?project=yukari").get("spiders") == ["serp", "urls"], deployed.stdout
+        assert call("listspiders.json?project=yukari").get("spiders") == ["serp", "site", "urls"], deployed.stdout
         job = {"project": "yukari", "spider": "serp", "provider": "searxng", "endpoint": site.url}
         job["queries"] = Crawls(node).file("queries.txt", queries)
         for number, shard in enumerate(shards, 1):
