@@ -25,7 +25,7 @@ class Parameters:
     )
     standing: Standing = Standing(missed_seeds=-8.0, inverse_size=-1.7, only_seeds=-2.0, log_copies=1.0)
 
-    precision_power: float = 4  # a list's vote falls fast with each outsider, so that supersets count for little
+    precision_power: float = 3  # a list's vote falls fast with each outsider, so that supersets count for little
     cooccurrence: float = 0.1  # the share of a score that goes by how many members an item is listed with
     stretch: float = 0.1  # the odds that a category is one stretch of a list, before the seeds' places are seen
     first_row: float = 0.45  # a factor for what may be a column's title: a member only if all the lists agree
