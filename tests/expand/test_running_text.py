@@ -178,3 +178,19 @@ def test_encoding_is_bounded_and_never_repeated(corpus_of, real_models, monkeypa
     assert 0 < sum(len(marked.text) for marked in encoded) < 5200
     expanded(corpus, CITIES[3:6])
     assert len(encoded) == len(set(encoded))
+
+
+def test_long_lists_of_links_answer_though_each_has_one_seed(corpus_of):
+    def links(names):
+        return listing(names, '<li>Stage {number} ends at <a href="/{number}">{}</a></li>')
+
+    others = "Turin Graz Porto Ghent Basel Malmo Bergen Leeds".split()
+    lists = {f"https://list{n}.example/": links([*others, seed]) for n, seed in enumerate(CITIES[:2])}
+    assert set(names(expanded(corpus_of(prose() | lists), CITIES[:2]))) == set(others)
+
+
+def test_a_surname_gets_no_row_beside_its_full_name(corpus_of):
+    text = "<p>The prize went to Paul Weiss for a poem. Critics praised Weiss as a singer.</p>"
+    found = names(expanded(corpus_of(prose() | {"https://more.example/": text}), PEOPLE[:3], top=1000))
+    assert "Paul Weiss" in found
+    assert "Weiss" not in found

@@ -7,8 +7,8 @@ from analysis.ranking.table import ListTable
 from analysis.text.names import key_of
 
 _SELDOM_BY_CHANCE = 3  # a sentence that enumerates all of so many seeds is about their set
-# Otherwise a line with fewer names than these gives only examples: with all of the seeds among them, and with some.
-_FEWEST_WITH_ALL, _FEWEST_WITH_SOME = 8, 25
+# Fewer names are only examples. A line that lacks some of the seeds needs more.
+_FEWEST, _FEWEST_WITH_SOME = 8, 25
 
 
 def has_only_scraps(table: ListTable[str], seeds: Sequence[str]) -> bool:
@@ -22,8 +22,8 @@ def _is_full(found: FoundList[str], seeds: set[str]) -> bool:
     held, size = len(seeds & found.names.keys()), len(found.names) - len(found.odd)
     is_parted_by_a_separator = found.wrapper[0] == found.wrapper[-1]
     if not (found.form.within_a_line or found.form.learnt or is_parted_by_a_separator):
-        # With one seed, the starts of some paragraphs may be no list at all.
-        return bool(found.form.whole_lines) or held >= min(2, len(seeds))
+        # With one seed, the starts of a few paragraphs may be no list at all.
+        return bool(found.form.whole_lines) or held >= min(2, len(seeds)) or size >= _FEWEST
     if held == len(seeds):
-        return held >= _SELDOM_BY_CHANCE or size >= _FEWEST_WITH_ALL
+        return held >= _SELDOM_BY_CHANCE or size >= _FEWEST
     return held >= 2 and size >= _FEWEST_WITH_SOME

@@ -21,6 +21,7 @@ Matrix = Any  # dense or sparse
 Views = dict[str, Matrix]
 
 _CONTEXT = 30  # characters on each side, which hold two words
+_SAMPLED = 8000  # names, which are enough to estimate a covariance
 _SEPARATOR = re.compile(
     r"[」』]?(?: ?[(（][^()（）]*[)）])?(?:,? (?:and|or) |, |[、とや]|および|及び|(?=[「『]))(?:the |[「『])?"
 )
@@ -161,7 +162,9 @@ def _edges(place: Place) -> tuple[Span, Span]:
 
 def _whitened(vectors: Matrix) -> Matrix:
     """Standardised, and with the strongest directions damped: they tell parts of speech apart, not kinds of thing."""
-    standard = (vectors - vectors.mean(axis=0)) / (vectors.std(axis=0) + 1e-6)
+    sample = vectors[:: 1 + len(vectors) // _SAMPLED]
+    mean, spread = sample.mean(axis=0), sample.std(axis=0) + 1e-6
+    standard = (sample - mean) / spread
     variances, directions = np.linalg.eigh(standard.T @ standard / len(standard))
-    damped = standard @ (directions * (variances + 1) ** -0.25)
+    damped = (vectors - mean) @ (directions * (variances + 1) ** -0.25 / spread[:, None])
     return damped / np.maximum(1e-9, np.linalg.norm(damped, axis=1, keepdims=True))
