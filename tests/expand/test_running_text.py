@@ -95,7 +95,8 @@ def test_without_a_model_context_words_rank_the_names(corpus_of, language, kind)
 @pytest.mark.parametrize(("language", "kind"), KINDS)
 def test_the_encoder_finds_the_kind_and_cuts(corpus_of, real_models, language, kind):
     result = expanded(corpus_of(prose(language)), kind[:3])
-    assert len(members(result) & set(kind)) >= 4
+    assert set(names(result)[:4]) <= set(kind)
+    assert len(members(result) & set(kind)) >= len(kind[3:]) / 2
     assert len(members(result) - set(kind)) <= 1
     assert ("xlm" in result.run.encoder) == (language == "ja")
     assert len(result.run.notes) == 1

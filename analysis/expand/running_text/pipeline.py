@@ -27,7 +27,7 @@ _ENCODED_A_NAME, _ENCODED_A_SEED = 2, 20  # sentences
 _BEARERS = 1000  # the best names, whose surnames get no row of their own
 _SENTENCES_SHOWN = 3
 _MEMBER = 0.5
-_GAIN = "find about twice as many of the right names in running text"
+_GAIN = "rank names in running text better, and find several times as many members"
 
 
 def rank_by_sentences(

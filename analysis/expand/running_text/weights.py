@@ -7,7 +7,7 @@ class Weights(NamedTuple):
     views: dict[str, tuple[float, float]]  # of the cosine with the seeds, and with the best names so far
     traits: dict[str, float]
     # The log odds of membership: of a name's score, the best names' mean score, the seeds' agreement, and 1.
-    odds: tuple[float, float, float]
+    odds: tuple[float, float, float, float]
 
 
 WITH_ENCODER = Weights(
