@@ -113,6 +113,9 @@ def ablations(folder: Path, data: Path) -> Iterator[tuple[object, ...]]:
             pages = gathered(corpus, case)
             for kind, is_of_kind in KINDS_OF_LIST.items():
                 rest = [replace(p, lists=tuple(one for one in p.lists if not is_of_kind(one.form))) for p in pages]
+                if kind != "shared affixes":  # they are drawn from the lists that are left
+                    rest = [page for page in rest if page.page.id >= 0]
+                    rest += affix_list(case.seeds, rest)
                 scores[kind].append(ranked_with(FITTED, case, ListTable(rest)))
             for part, parameters in WITHOUT_A_PARAMETER.items():
                 scores[part].append(ranked_with(parameters, case, ListTable(pages)))

@@ -31,7 +31,9 @@ def aligned_extractor(corpus: Corpus, examples: Sequence[Located]) -> tuple[Extr
     aligned = [example._replace(is_subject=are_subjects) for example in aligned]
     if not are_subjects and not all(_shared_positions(aligned, name) for name in aligned[0].row):
         return None, aligned
-    extractor = learn_extractor(corpus, aligned)
+    # A page's subject also ends its breadcrumbs, which are no listing of such subjects.
+    has_own_page = len({example.spotter.nodes.page.id for example in aligned}) == len(aligned) > 1
+    extractor = learn_extractor(corpus, aligned, "page" if are_subjects and has_own_page else "auto")
     if extractor and len(extractor.columns) == 1 and not are_subjects:
         extractor = _of_names(extractor, aligned)
     if extractor and not extractor.anchors:

@@ -98,3 +98,11 @@ def test_japanese_names_are_spaced_as_the_seeds_are(corpus_of, space):
     }
     found = expand(corpus_of(pages), [names[n].replace(" ", space) for n, names in enumerate(lists)])
     assert members(found) == {name.replace(" ", space) for names in lists for name in names}
+
+
+def test_breadcrumbs_that_end_in_the_subject_are_no_listing(corpus_of):
+    films = [f"{first} {last}" for first in ("Amber", "Quiet", "Lost", "Paper") for last in ("Road", "Tide", "Moon")]
+    trail = "".join(f"<div class=step><a href=/>{step}</a></div>" for step in ("Top", "Films", "{0}"))
+    page = "<title>{0} - Reel</title><h1>{0}</h1>" + trail + "<p>Rated {1} by our readers.</p>"
+    corpus = corpus_of({f"https://reel.example/film/{n}": page.format(film, n) for n, film in enumerate(films)})
+    assert members(expand(corpus, films[::4])) == set(films)
