@@ -14,17 +14,8 @@ from pathlib import Path
 
 from analysis.output.formats import EXTENSIONS, save
 from analysis.output.sheets import as_rows
-from analysis.records.results import (
-    Candidate,
-    Cluster,
-    ClusteredPair,
-    Clustering,
-    Expansion,
-    Listing,
-    Run,
-    Snippet,
-    Tree,
-)
+from analysis.records.clusters import Cluster, ClusteredPair, Clustering, Tree
+from analysis.records.results import Candidate, Expansion, Listing, Run, Snippet
 from analysis.text.words import find_dictionary
 from benchmarks.harness import SCRATCH, data_parser, print_table, python, timed
 

@@ -19,9 +19,10 @@ from analysis.cluster.rows import distinct_rows, wanted_by
 from analysis.cluster.study import Study
 from analysis.cluster.tree import Merges
 from analysis.corpus.reader import Corpus
+from analysis.records.clusters import Cluster, ClusteredPair, Clustering, Skipped, Tree
 from analysis.records.errors import YukariError
 from analysis.records.given import NO_REVIEW, PairRow, Review
-from analysis.records.results import Cluster, ClusteredPair, Clustering, Pair, Run, Skipped, Tree
+from analysis.records.results import Pair, Run
 from analysis.terminal import counted
 from analysis.text.names import pair_key
 from analysis.text.words import dictionary_name

@@ -13,6 +13,7 @@ from analysis.records.view import CLUSTER_COLUMNS
 _OPENING = re.compile(r'\s*(?:\{\s*["}]|\[\s*(?:[\[{]\s*[\["{]|"|\]\s*$))')
 _SPACE = re.compile(r"\s*")
 _DETAIL = ("evidence", "position", "extra")
+_OF_ONE_RUN = ("fingerprint", "date")
 
 
 def is_json(text: str, source: str) -> bool:
@@ -75,7 +76,7 @@ def _clustered(cluster: Any) -> list[Any]:
 
 def _flat(record: dict[str, Any]) -> dict[str, str]:
     if "e1" in record and isinstance(record.get("extra"), dict):  # a pair of ours, clustered or skipped
-        record = {"cluster": None, "labels": None} | {key: record[key] for key in record if key != "fingerprint"}
+        record = {"cluster": None, "labels": None} | {key: record[key] for key in record if key not in _OF_ONE_RUN}
     extra = record["extra"] if isinstance(record.get("extra"), dict) else {}
     cells = {key: _text(value) for key, value in record.items() if key not in _DETAIL or isinstance(value, str)}
     return cells | {carried_title(key, [*cells, *CLUSTER_COLUMNS]): _text(value) for key, value in extra.items()}

@@ -30,7 +30,8 @@ def verdict(table: InputTable, row: Row, column: int | None) -> bool | None:
 
 
 def is_ranking(table: InputTable) -> bool:
-    return titled(table, ["member"]) is not None and titled(table, ["review", "score", "seed"]) is not None
+    has_cut = titled(table, ["member"]) is not None and titled(table, ["review", "score", "seed"]) is not None
+    return has_cut and not is_clustering(table)
 
 
 def is_clustering(table: InputTable) -> bool:

@@ -16,6 +16,7 @@ from analysis.text.names import key_of
 
 # These are empty as "", and the others as None, which pandas reads as a missing number.
 _TEXT_COLUMNS = "review aliases reading url snippet page_date label rename words skipped labels not_in".split()
+_TEXT_COLUMNS += "qualifier direction phrase e1_aliases e2_aliases".split()
 _ABSENT = "not in this run; kept for its review"
 
 

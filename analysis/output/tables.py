@@ -42,7 +42,7 @@ def as_table(result: Result, width: int | None = None) -> str:
     lines += _body(view, width) or [""]
     sentence = summary(result, view)
     lines.append(sentence.replace("; ", ";\n") if width and len(sentence) > width else sentence)
-    below = (" - ".join(view.names_in(row)) for row in view.rows if not row["member"] and "skipped" not in row)
+    below = (" - ".join(view.names_in(row)) for row in view.rows if not row["member"] and "cluster" not in view.columns)
     if near := list(islice(below, _NEAR_MISSES)):
         lines.append(clipped(f"Next: {shown(near)}", width))
     return "\n".join(lines)

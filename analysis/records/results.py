@@ -1,68 +1,12 @@
 """What the analyses return. The output formats, the report and the Python API all read these records."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
-from analysis import __version__
-from analysis.records.given import Name, Pair, Review
+from analysis.records.clusters import Clustering, Move
+from analysis.records.evidence import Listing, Run, Snippet
+from analysis.records.given import Name, Pair
 from analysis.records.tables import Table
-from analysis.records.view import CLUSTER_COLUMNS, PAIR_COLUMNS, SET_COLUMNS, Json, View
-
-
-def _fields(record: object, names: str) -> Json:
-    return {name: getattr(record, name) for name in names.split()}
-
-
-def _titled(columns: str, **titles: str) -> dict[str, str]:
-    return {column: titles.get(column, column) for column in columns.split()}
-
-
-@dataclass(frozen=True, slots=True)
-class Run:
-    """How a result was made. It holds no clock time, so the same input gives the same output."""
-
-    parameters: Mapping[str, object] = field(default_factory=dict)
-    pages: int = 0  # pages that the result draws on
-    dictionary: str = ""  # the MeCab dictionary, where one was used
-    notes: tuple[str, ...] = ()  # for standard error: why a result is empty, a seed that no page holds
-    review: Review | None = None  # the user's decisions, so that a new sheet keeps them
-    sources: frozenset[str] = field(default=frozenset(), compare=False, repr=False)  # the address of every page used
-    encoder: str = ""  # the pretrained model, where one was used
-
-    def to_dict(self) -> Json:
-        parameters = {key: list(value) if isinstance(value, tuple) else value for key, value in self.parameters.items()}
-        made = {"version": __version__, "dictionary": self.dictionary, "encoder": self.encoder}
-        return made | {"parameters": parameters, "pages": self.pages, "notes": list(self.notes)}
-
-
-@dataclass(frozen=True, slots=True)
-class Listing:
-    """A page that lists a name, or a pair."""
-
-    url: str
-    title: str
-    # Each is the text that brackets the names: (left, right), or (left, middle, right) for a pair.
-    wrappers: tuple[tuple[str, ...], ...] = ()
-    e2_first: bool = False  # the page has a pair's second name before its first
-
-    def to_dict(self) -> Json:
-        order = {"e2_first": True} if self.e2_first else {}
-        return {"url": self.url, "title": self.title, "wrappers": list(map(list, self.wrappers)), **order}
-
-
-@dataclass(frozen=True, slots=True)
-class Snippet:
-    """A passage that holds a name, or both sides of a pair."""
-
-    url: str
-    title: str
-    date: str
-    snippet: str
-    spans: tuple[tuple[int, int], ...]  # where the names stand in `snippet`
-
-    def to_dict(self) -> Json:
-        spans = list(map(list, self.spans))
-        return {"url": self.url, "title": self.title, "date": self.date, "snippet": self.snippet, "spans": spans}
+from analysis.records.view import PAIR_COLUMNS, SET_COLUMNS, Json, View, fields_of, terminal_titles
 
 
 @dataclass(frozen=True, slots=True)
@@ -88,7 +32,7 @@ class Expansion:
     def to_dict(self) -> Json:
         """What `--format json` prints."""
         results = [
-            _fields(c, "name score member sites")
+            fields_of(c, "name score member sites")
             | {"aliases": list(c.aliases), "reading": c.reading, "evidence": [e.to_dict() for e in c.evidence]}
             for c in self.results
         ]
@@ -111,10 +55,10 @@ class Expansion:
 
     def view(self) -> View:
         rows = [
-            _fields(found, "name score member sites aliases reading evidence") | {"rank": rank, "seed": False}
+            fields_of(found, "name score member sites aliases reading evidence") | {"rank": rank, "seed": False}
             for rank, found in enumerate(self.results, 1)
         ]
-        seeds = [_fields(seed, "name aliases reading") | {"member": True, "seed": True} for seed in self._seeds()]
+        seeds = [fields_of(seed, "name aliases reading") | {"member": True, "seed": True} for seed in self._seeds()]
         chosen = {key: value for key, value in self.run.parameters.items() if key in ("pos", "label")}
         quotes = any(isinstance(item, Snippet) for found in self.results for item in found.evidence[:1])
         return View(
@@ -125,96 +69,10 @@ class Expansion:
             rows=[row | chosen for row in seeds + rows] if chosen else seeds + rows,
             columns=[*SET_COLUMNS, "snippet"] if quotes else SET_COLUMNS,
             notebook="rank name score member sites aliases url".split(),
-            terminal=_titled("rank name score sites reading aliases evidence", rank="#", evidence="found on"),
+            terminal=terminal_titles("rank name score sites reading aliases evidence", rank="#", evidence="found on"),
             seeds=self.seeds,
             category=self.category,
             below=max(self.below, sum(not found.member for found in self.results)),
-        )
-
-
-@dataclass(frozen=True, slots=True)
-class ClusteredPair:
-    e1: str
-    e2: str
-    evidence: tuple[Snippet, ...]
-    words: tuple[str, ...] = ()  # this pair's own best relation words
-    confidence: float = 0.0  # from 0 to 1
-    runner_up: int | None = None  # the id of the next closest cluster
-    position: tuple[float, float] = (0.0, 0.0)  # on a map where similar pairs lie close
-    extra: Mapping[str, str] = field(default_factory=dict)  # the other columns of the user's file
-    fingerprint: str = ""  # of all its passages, by which the next run tells whether they changed
-
-    def to_dict(self) -> Json:
-        pair = {"e1": self.e1, "e2": self.e2, "words": list(self.words), "confidence": self.confidence}
-        pair |= {"runner_up": self.runner_up, "position": list(self.position), "fingerprint": self.fingerprint}
-        return pair | {"extra": dict(self.extra), "evidence": [snippet.to_dict() for snippet in self.evidence]}
-
-
-@dataclass(frozen=True, slots=True)
-class Cluster:
-    id: int
-    labels: tuple[str, ...]  # best first
-    pairs: tuple[ClusteredPair, ...]
-
-
-@dataclass(frozen=True, slots=True)
-class Skipped:
-    e1: str
-    e2: str
-    reason: str
-    extra: Mapping[str, str] = field(default_factory=dict)
-
-    def to_dict(self) -> Json:
-        return {"e1": self.e1, "e2": self.e2, "reason": self.reason, "extra": dict(self.extra)}
-
-
-@dataclass(frozen=True, slots=True)
-class Tree:
-    """The merges, lowest first. Nodes are numbered as in SciPy: the leaves, then one node a merge."""
-
-    leaves: tuple[tuple[Pair, ...], ...] = ()  # one pair each, or a small group of pairs in a large job
-    merges: tuple[tuple[int, int, float], ...] = ()  # node, node, distance
-
-
-@dataclass(frozen=True, slots=True)
-class Clustering:
-    clusters: tuple[Cluster, ...]
-    skipped: tuple[Skipped, ...]
-    run: Run
-    tree: Tree = Tree()
-
-    def to_dict(self) -> Json:
-        clusters = [
-            {"id": cluster.id, "labels": list(cluster.labels), "pairs": [pair.to_dict() for pair in cluster.pairs]}
-            for cluster in self.clusters
-        ]
-        leaves = [list(map(list, leaf)) for leaf in self.tree.leaves]
-        tree = {"leaves": leaves, "merges": list(map(list, self.tree.merges))}
-        return {"clusters": clusters, "skipped": [p.to_dict() for p in self.skipped], "tree": tree} | self.run.to_dict()
-
-    def to_lines(self) -> list[Json]:
-        placed = [{"cluster": c.id, "labels": list(c.labels), **p.to_dict()} for c in self.clusters for p in c.pairs]
-        return placed + [{"cluster": None, **pair.to_dict()} for pair in self.skipped]
-
-    def view(self) -> View:
-        rows = [
-            _fields(pair, "e1 e2 confidence words runner_up extra evidence")
-            | {"member": True, "cluster": c.id, "found_in": c.id, "label": "".join(c.labels[:1]), "labels": c.labels}
-            for c in self.clusters
-            for pair in c.pairs
-        ]
-        rows += (_fields(pair, "e1 e2 extra") | {"member": False, "skipped": pair.reason} for pair in self.skipped)
-        largest = sorted(self.clusters, key=lambda cluster: -len(cluster.pairs))
-        labels = [cluster.labels[0] for cluster in largest if cluster.labels]
-        return View(
-            kind="clusters",
-            title=", ".join([*labels[:5], "…"] if len(labels) > 5 else labels) or "Relations",
-            noun="pair",
-            key=("e1", "e2"),
-            rows=rows,
-            columns=CLUSTER_COLUMNS,
-            notebook="e1 e2 cluster label confidence words snippet skipped url".split(),
-            terminal=_titled("e1 e2 confidence words evidence", confidence="conf."),
         )
 
 
@@ -236,7 +94,9 @@ class Pairing:
         return {"pairs": self.to_lines()} | self.run.to_dict()
 
     def to_lines(self) -> list[Json]:
-        return [_fields(p, "e1 e2 score member") | {"evidence": [e.to_dict() for e in p.evidence]} for p in self.pairs]
+        return [
+            fields_of(p, "e1 e2 score member") | {"evidence": [e.to_dict() for e in p.evidence]} for p in self.pairs
+        ]
 
     def view(self) -> View:
         return View(
@@ -244,10 +104,10 @@ class Pairing:
             title=", ".join(f"{p.e1} – {p.e2}" for p in self.pairs[:2]) + ", …" if self.pairs else "No pairs",
             noun="pair",
             key=("e1", "e2"),
-            rows=[_fields(p, "e1 e2 score member evidence") | {"rank": n} for n, p in enumerate(self.pairs, 1)],
+            rows=[fields_of(p, "e1 e2 score member evidence") | {"rank": n} for n, p in enumerate(self.pairs, 1)],
             columns=PAIR_COLUMNS,
             notebook="rank e1 e2 score member snippet url".split(),
-            terminal=_titled("rank e1 e2 score evidence", rank="#"),
+            terminal=terminal_titles("rank e1 e2 score evidence", rank="#"),
             below=sum(not pair.member for pair in self.pairs),
         )
 
@@ -273,7 +133,7 @@ class Lexicon:
 
     def to_lines(self) -> list[Json]:
         return [
-            _fields(name, "name label pos reading aliases") | {"aliases": list(name.aliases)} for name in self.names
+            fields_of(name, "name label pos reading aliases") | {"aliases": list(name.aliases)} for name in self.names
         ]
 
     def view(self) -> View:
@@ -283,23 +143,15 @@ class Lexicon:
             title=", ".join(dict.fromkeys(name.label for name in self.names)),
             noun="name",
             key=("name",),
-            rows=[_fields(name, "name label pos reading aliases") | {"member": True} for name in self.names],
+            rows=[fields_of(name, "name label pos reading aliases") | {"member": True} for name in self.names],
             columns=columns,
             notebook=columns,
-            terminal=_titled("name label pos reading aliases"),
+            terminal=terminal_titles("name label pos reading aliases"),
         )
 
 
 # Every format is made from `run`, `to_dict`, `to_lines` and `view`, so a new kind of result needs only those.
 Result = Expansion | Clustering | Pairing | Lexicon | Table
-
-
-@dataclass(frozen=True, slots=True)
-class Move:
-    e1: str
-    e2: str
-    before: int  # cluster ids
-    after: int
 
 
 @dataclass(frozen=True, slots=True)

@@ -9,9 +9,17 @@ Json = dict[str, Any]
 # The columns of our own sheets. They describe one run, so they are not carried into the next.
 SET_COLUMNS = "name review member rank score sites aliases reading seed url".split()
 PAIR_COLUMNS = "e1 e2 review member rank score snippet url page_date".split()
-CLUSTER_COLUMNS = """e1 e2 review cluster label rename confidence words snippet url page_date runner_up skipped
-    labels found_in not_in""".split()
+CLUSTER_COLUMNS = """e1 e2 review cluster label rename member qualifier confidence words snippet url page_date
+    direction phrase runner_up skipped labels found_in not_in e1_aliases e2_aliases""".split()
 TABLE_COLUMNS = "disagreements review url page_title".split()
+
+
+def fields_of(record: object, names: str) -> Json:
+    return {name: getattr(record, name) for name in names.split()}
+
+
+def terminal_titles(columns: str, **titles: str) -> dict[str, str]:
+    return {column: titles.get(column, column) for column in columns.split()}
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,7 +30,7 @@ class View:
     extra       text under columns that users or pages named, which follow ours and so never clash with them
     seed        true if it was given, not found
     pos, label  what the user chose for its entry in a dictionary
-    cluster     the id of its group, with `labels`
+    cluster     the id of its group, with `labels`; `label` is empty unless the row is a member
     skipped     why it was left out
     """
 
@@ -43,5 +51,5 @@ class View:
         return tuple([row[column] for column in self.key])
 
     def found(self) -> list[Json]:
-        """The members, without the seeds."""
-        return [row for row in self.rows if row["member"] and not row.get("seed")]
+        """The members, without the seeds, and the clustered pairs that are merely related."""
+        return [row for row in self.rows if (row["member"] or "cluster" in row) and not row.get("seed")]

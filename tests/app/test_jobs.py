@@ -3,7 +3,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from analysis.records.results import Cluster, ClusteredPair, Clustering, Move, Run
+from analysis.records.clusters import Cluster, ClusteredPair, Clustering, Move
+from analysis.records.results import Run
 from tests.crawl.sites import Reply
 from yukari.changes import cluster_changes
 

@@ -13,9 +13,10 @@ from analysis import __version__
 from analysis.inputs.readers import read_names, read_pairs
 from analysis.output import formats
 from analysis.output.formats import EXTENSIONS, save
+from analysis.records.clusters import Clustering, Skipped
 from analysis.records.errors import YukariError
 from analysis.records.given import Name
-from analysis.records.results import Clustering, Expansion, Pairing, Run, Skipped
+from analysis.records.results import Expansion, Pairing, Run
 from analysis.text.words import find_dictionary
 from tests.output.samples import AWKWARD, PAGE, clustering, expansion, pairing
 from tests.support import require_program

@@ -7,19 +7,8 @@ from playwright.sync_api import expect, sync_playwright
 
 from analysis import __version__
 from analysis.output.formats import save
-from analysis.records.results import (
-    Candidate,
-    CellChange,
-    Changes,
-    Clustering,
-    Expansion,
-    Listing,
-    Move,
-    Pairing,
-    Run,
-    TableChanges,
-    Tree,
-)
+from analysis.records.clusters import Clustering, Move, Tree
+from analysis.records.results import Candidate, CellChange, Changes, Expansion, Listing, Pairing, Run, TableChanges
 from analysis.records.tables import Cell, Table, TableRow
 from tests.output.samples import MARKUP, RUN, clustering, expansion, pairing
 from tests.support import require_program

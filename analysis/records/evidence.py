@@ -1,0 +1,56 @@
+"""What every kind of result carries: how it was made, and the pages behind each row."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from analysis import __version__
+from analysis.records.given import Review
+from analysis.records.view import Json
+
+
+@dataclass(frozen=True, slots=True)
+class Run:
+    """How a result was made. It holds no clock time, so the same input gives the same output."""
+
+    parameters: Mapping[str, object] = field(default_factory=dict)
+    pages: int = 0  # pages that the result draws on
+    dictionary: str = ""  # the MeCab dictionary, where one was used
+    notes: tuple[str, ...] = ()  # for standard error: why a result is empty, a seed that no page holds
+    review: Review | None = None  # the user's decisions, so that a new sheet keeps them
+    sources: frozenset[str] = field(default=frozenset(), compare=False, repr=False)  # the address of every page used
+    encoder: str = ""  # the pretrained model, where one was used
+
+    def to_dict(self) -> Json:
+        parameters = {key: list(value) if isinstance(value, tuple) else value for key, value in self.parameters.items()}
+        made = {"version": __version__, "dictionary": self.dictionary, "encoder": self.encoder}
+        return made | {"parameters": parameters, "pages": self.pages, "notes": list(self.notes)}
+
+
+@dataclass(frozen=True, slots=True)
+class Listing:
+    """A page that lists a name, or a pair."""
+
+    url: str
+    title: str
+    # Each is the text that brackets the names: (left, right), or (left, middle, right) for a pair.
+    wrappers: tuple[tuple[str, ...], ...] = ()
+    e2_first: bool = False  # the page has a pair's second name before its first
+
+    def to_dict(self) -> Json:
+        order = {"e2_first": True} if self.e2_first else {}
+        return {"url": self.url, "title": self.title, "wrappers": list(map(list, self.wrappers)), **order}
+
+
+@dataclass(frozen=True, slots=True)
+class Snippet:
+    """A passage that holds a name, or both sides of a pair."""
+
+    url: str
+    title: str
+    date: str
+    snippet: str
+    spans: tuple[tuple[int, int], ...]  # where the names stand in `snippet`
+
+    def to_dict(self) -> Json:
+        spans = list(map(list, self.spans))
+        return {"url": self.url, "title": self.title, "date": self.date, "snippet": self.snippet, "spans": spans}
