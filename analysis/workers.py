@@ -7,6 +7,7 @@ import sys
 import threading
 import time
 import warnings
+from abc import ABC, abstractmethod
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
@@ -25,6 +26,24 @@ _SECONDS_BEFORE_POOL = 0.4
 _CONNECT_SECONDS = 10  # for any one answer from a scheduler
 _SECONDS_WITHOUT_WORKERS = 20  # enough for Dask to restart one on a busy machine
 
+AskWorkers = Callable[..., dict[str, Any]]  # calls a function on every Dask worker, and gives each one's answer
+
+
+class Placeable(ABC):
+    """A Dask task whose data some workers may have on their own disks."""
+
+    @abstractmethod
+    def placed(self, ask: AskWorkers) -> tuple[list[str], object]:
+        """The workers to prefer, and the task as they need it."""
+
+    @abstractmethod
+    def whole(self) -> object:
+        """The task with all its data, for any worker."""
+
+
+class NotOnThisWorkerError(Exception):
+    """A placed task reached a worker that lacks its data, as when the one that had it died."""
+
 
 def batches(items: Iterable[T], weight: Callable[[T], int], limit: int) -> Iterator[list[T]]:
     """Consecutive items, cut where their weight reaches the limit."""
@@ -40,10 +59,10 @@ def batches(items: Iterable[T], weight: Callable[[T], int], limit: int) -> Itera
         yield batch
 
 
-def map_tasks(function: Callable[[T], R], tasks: Iterable[T], scheduler: str | None = None) -> Iterator[R]:
+def map_tasks(function: Callable[[Any], R], tasks: Iterable[object], scheduler: str | None = None) -> Iterator[R]:
     """`map`, in order and with few tasks in flight.
 
-    A task must carry all that the function needs, since a worker may be on another machine.
+    A task must carry all that the function needs, since a worker may be on another machine, or be `Placeable`.
     """
     waiting = iter(tasks)
     if scheduler:
@@ -136,9 +155,20 @@ def _on_cluster(address: str, function: Callable[[T], R], tasks: Iterator[T]) ->
         client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError) as error:
         raise YukariError(f"no Dask scheduler answers at {address}: {error}") from None
+    run, ask = partial(client.submit, function, pure=False), partial(client.run, callback_timeout=_CONNECT_SECONDS)
+
+    def submit(task: Any) -> tuple[Any, Any]:
+        if not isinstance(task, Placeable):
+            return task, run(task)
+        workers, lighter = task.placed(ask)
+        return task, run(lighter, workers=workers or None, allow_other_workers=bool(workers))
+
     try:
-        for future in _in_order(partial(client.submit, function, pure=False), max(1, _threads(client)), tasks):
-            yield _result(future, client, address)
+        for task, future in _in_order(submit, max(1, _threads(client)), tasks):
+            try:
+                yield _result(future, client, address)
+            except NotOnThisWorkerError:
+                yield _result(run(task.whole()), client, address)
     except KilledWorker:
         raise YukariError("one task ended every Dask worker that tried it; give the workers more memory") from None
     except Exception as error:

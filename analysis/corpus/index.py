@@ -75,6 +75,13 @@ def is_damaged(folder: Path) -> bool:
         return True
 
 
+def is_ready(store: Store) -> bool:
+    """Whether opening the index would take no work."""
+    if db := _ready_index(store, must_be_sealed=True):
+        db.close()
+    return db is not None
+
+
 def delete_index(folder: Path) -> None:
     for file in database_files(folder / FILE_NAME):
         file.unlink(missing_ok=True)

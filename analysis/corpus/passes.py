@@ -6,6 +6,7 @@ from functools import partial
 from typing import TypeVar
 
 from analysis.corpus.reader import Corpus
+from analysis.corpus.shards import map_on_shards
 from analysis.page.model import Page
 from analysis.page.snippets import snippet_of
 from analysis.records.results import Snippet
@@ -20,9 +21,11 @@ _BATCH_CHARACTERS = 750_000
 
 def map_documents(corpus: Corpus, read: Callable[[list[Page]], R], page_ids: Sequence[int], label: str) -> Iterator[R]:
     """What `read` makes of each batch of the pages, in their order, wherever the corpus does its work."""
+    counting = partial(_counting, read)
     tasks = batches(map(corpus.page, page_ids), lambda page: 200 + len(page.text), _BATCH_CHARACTERS)
+    results = map_on_shards(corpus, counting, page_ids) if corpus.scheduler else corpus.map(counting, tasks)
     with progress(label, len(page_ids)) as advance:
-        for pages, found in corpus.map(partial(_counting, read), tasks):
+        for pages, found in results:
             yield found
             advance(pages)
 

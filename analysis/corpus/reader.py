@@ -142,6 +142,10 @@ class Corpus:
         )
         return {pair: hits for _, pair, hits in searches}
 
+    def folder_number(self, page_id: int) -> int:
+        """Which of `folders` holds a page."""
+        return page_id >> _ROW_BITS
+
     def locate(self, page_id: int) -> tuple[sqlite3.Connection, int]:
         """The index that holds a page, and its row there."""
         return self.indexes[page_id >> _ROW_BITS], page_id & (2**_ROW_BITS - 1)

@@ -2,6 +2,7 @@
 
 import io
 import os
+import shutil
 import signal
 import subprocess
 import sys
@@ -12,7 +13,9 @@ import pytest
 from distributed import Client
 
 from analysis.api import open_corpus
+from analysis.corpus.reader import Corpus
 from analysis.corpus.records import Body, Fetch
+from analysis.corpus.shards import map_on_shards
 from analysis.corpus.warc import write_warc
 from analysis.records.errors import YukariError
 from analysis.workers import map_tasks
@@ -103,6 +106,39 @@ def test_a_table_on_a_cluster_is_the_local_one(cluster):
     local = open_corpus(folder).table(rows[:3])
     assert open_corpus(folder, scheduler=address).table(rows[:3]).to_dict() == local.to_dict()
     assert tasks_run(client) and len(local.rows) == 300
+
+
+def copy_to_worker(client, worker, folder, staging):
+    """Gives one worker its own copy of a corpus, at the client's path, and indexes it there."""
+    shutil.copytree(folder, staging, ignore=shutil.ignore_patterns("index.sqlite*"))
+    client.run(shutil.copytree, staging, folder, workers=[worker])
+    client.run(lambda: Corpus(folder).close(), workers=[worker])
+
+
+@pytest.mark.parametrize("mishap", [None, "a copy changes", "a worker dies"])
+def test_workers_read_their_own_shards_and_give_the_local_output(cluster, tmp_path, monkeypatch, mishap):
+    address, client, private = cluster
+    workers, folders = sorted(client.nthreads()), [private / name for name in "abc"]
+    for folder in folders:
+        store_pages(folder, {f"https://{folder.name}.example/{n}": f"<p>Page {n} of {folder.name}" for n in range(500)})
+    for worker, folder in zip(workers, folders, strict=False):  # nobody has the third
+        copy_to_worker(client, worker, folder, tmp_path / folder.name)
+
+    def read(pages):
+        return [(page.id, page.url, page.text) for page in pages]
+
+    with Corpus(folders) as local, Corpus(folders, address) as remote:
+        page_ids, sent = local.in_url_order(local.page_ids()), []
+        expected = read(map(local.page, page_ids))
+        monkeypatch.setattr(remote, "page", lambda page_id: sent.append(page_id) or local.page(page_id))
+        batches = map_on_shards(remote, read, page_ids)
+        found = next(batches)
+        if mishap == "a copy changes":
+            client.run(lambda: store_pages(folders[1], {"https://b.example/7": "<p>Other"}), workers=workers[1:])
+        elif mishap:
+            os.kill(client.run(os.getpid)[workers[1]], signal.SIGKILL)
+        assert found + [page for batch in batches for page in batch] == expected
+    assert len(expected) == 1500 and sorted(sent) == sorted(page_ids[500 if mishap else 1000 :])
 
 
 def tasks_run(client):
