@@ -1,14 +1,16 @@
 """The network workflow: a few names -> two categories -> related pairs -> labelled relations."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 from analysis.cluster.options import ClusterOptions
 from analysis.expand.options import ExpandOptions
 from analysis.inputs.given import Paths, names_given, review_given
 from analysis.inputs.options import ReadOptions
+from analysis.mentions.entities.records import TYPES
 from analysis.pairs.options import PairsOptions
-from analysis.records.given import PairRow, Review
+from analysis.records.given import Review
 from analysis.records.results import Clustering
 from analysis.terminal import counted
 from analysis.workflows import Workspace
@@ -19,6 +21,8 @@ def network(workspace: Workspace, /, *, review: Paths = (), **options: Any) -> C
     """The work returns the relations, and leaves the expanded sides and the pairs in `workspace.steps`."""
     records = (NetworkOptions, PairsOptions, ClusterOptions, ReadOptions)
     given, pairing, clustering, reading = workspace.share(options, *records)
+    if not given.sides:
+        pairing = replace(pairing, types=pairing.types or ",".join(TYPES))
     listed = {side: names_given(side.file, reading) for side in given.sides if side.file}
     decisions = review_given(review, reading)
     # A name marked right may belong to either side, so only the wrong ones apply to an expansion.
@@ -38,9 +42,7 @@ def network(workspace: Workspace, /, *, review: Paths = (), **options: Any) -> C
         if not found.pairs:
             return Clustering((), (), found.run)
         workspace.tell(f"Found {counted(len(found.pairs), 'pair')}.", *found.run.notes)
-        aliases = {name.name: name.aliases for names in lists for name in names}
-        rows = [PairRow(pair.e1, pair.e2, aliases.get(pair.e1, ()), aliases.get(pair.e2, ())) for pair in found.pairs]
         # The searches for each name have brought the pages, so the pairs need none of their own.
-        return Workspace.cluster(workspace, rows, clustering, decisions)
+        return Workspace.cluster(workspace, found.members(), clustering, decisions)
 
     return work

@@ -114,7 +114,7 @@ YUKARI = Menu(
                 options(NetworkOptions, "the two categories"),
                 argument("--folder", "for dated results (default: %(default)s)", default=NETWORK_FOLDER, metavar="DIR"),
                 _FRESH,
-                options(PairsOptions, "finding pairs", only=("top",)),
+                options(PairsOptions, "finding pairs", only=("top", "types", "spacy")),
                 options(ClusterOptions, "clustering"),
                 *ANALYSIS_ARGUMENTS,
                 *_CRAWLING,

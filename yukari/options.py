@@ -39,8 +39,8 @@ class NetworkOptions:
     right: str | None = option(None, "or a file (default: find the network within the first)", metavar="FILE")
 
     def __post_init__(self) -> None:
-        if not (self.left_seeds or self.left_category or self.left):
-            raise YukariError("a network needs its first category: give left-seeds, left-category or a left file")
+        if self.sides and not (self.left_seeds or self.left_category or self.left):
+            raise YukariError("a right side needs a left one: give left-seeds, left-category or a left file")
         if any(sum(map(bool, side)) > 1 for side in self.sides):
             raise YukariError("give each side of a network in one way only: seeds, a category or a file")
 

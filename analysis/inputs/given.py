@@ -51,7 +51,7 @@ def pairs_given(pairs: Pairs, reading: ReadOptions) -> list[PairRow]:
     if isinstance(pairs, str | os.PathLike):
         return read_pairs(pairs, reading)
     if isinstance(pairs, Pairing):
-        return [PairRow(pair.e1, pair.e2) for pair in pairs.pairs if pair.member]
+        return pairs.members()
     if not isinstance(pairs, Iterable):
         raise YukariError(f"give pairs of names, not {type(pairs).__name__}; `pairs` finds them")
     if hasattr(pairs, "columns"):

@@ -24,16 +24,14 @@ class PairsOptions(TextOptions):
     scope: str = option(
         "auto", "with --like, read one list, or the same place on all of a site's pages", choices=SCOPES
     )
-    types: str | None = option(
-        None, f"recognise the names in the text: one or two of {', '.join(TYPES)}", metavar="TYPE,TYPE"
-    )
+    types: str | None = option(None, f"recognise the names in the text: any of {', '.join(TYPES)}", metavar="TYPE,TYPE")
     spacy: str | None = option(
         None, "with --types, recognise names with this spaCy pipeline: a package or a folder", metavar="PIPELINE"
     )
 
     def __post_init__(self) -> None:
         if self.types is not None:
-            two_types(self.types)
+            named_types(self.types)
             if self.lang not in (None, "ja") and self.spacy is None:
                 raise YukariError(NEEDS_SPACY)
         elif self.spacy is not None:
@@ -52,9 +50,9 @@ def check_one_source(lists: Sized, like: Sized, options: PairsOptions) -> None:
         raise YukariError(f"give either {' or '.join(given)}, not {'both' if len(given) == 2 else 'all three'}")
 
 
-def two_types(types: str | None) -> tuple[str, str]:
-    """The types of the left and the right name. One type alone stands for both."""
+def named_types(types: str | None) -> tuple[str, ...]:
+    """Two types are those of `e1` and `e2`. With one or all three, a name may pair with one of its own type."""
     named = [_OTHER_SPELLINGS.get(word, word) for word in (types or "").lower().replace(",", " ").split()]
-    if not 1 <= len(named) <= 2 or not set(named) <= set(TYPES):
-        raise YukariError(f"types must be one or two of {', '.join(TYPES)}, such as person,place; not {types!r}")
-    return named[0], named[-1]
+    if not named or not set(named) <= set(TYPES) or len(named) > max(2, len(set(named))):
+        raise YukariError(f"types must be one, two or all of {', '.join(TYPES)}, such as person,place; not {types!r}")
+    return tuple(dict.fromkeys(named))

@@ -11,14 +11,15 @@ from analysis.corpus.reader import Corpus
 from analysis.mentions.entities.spacy_pipeline import load_pipeline
 from analysis.mentions.short_forms import short_form
 from analysis.pairs.notes import notes_on_ranking, why_no_names_meet, why_no_types_meet
-from analysis.pairs.options import NEEDS_SPACY, PairsOptions, check_one_source, two_types
+from analysis.pairs.options import NEEDS_SPACY, PairsOptions, check_one_source, named_types
 from analysis.pairs.ranking import Measure, association, rank
 from analysis.pairs.reading import Spotter, read_pages
 from analysis.pairs.spotters import list_spotter, owners_of_spellings, spot_types
 from analysis.pairs.tally import Tally
 from analysis.records.errors import YukariError
 from analysis.records.given import NO_REVIEW, Name, Review
-from analysis.records.results import Pair, Pairing, Run, ScoredPair
+from analysis.records.pairs import Pairing, ScoredPair
+from analysis.records.results import Pair, Run
 from analysis.terminal import counted
 from analysis.text.names import distinct_names, key_of, pair_key
 from analysis.text.words import dictionary_name
@@ -87,12 +88,18 @@ def pairs_between(
             why_none=why_none,
             measure=measure,
         )
-        return _pairing(corpus, tally, source, confirmed, options, review)
+        found = _pairing(corpus, tally, source, confirmed, options, review)
+    aliases = {name.name: name.aliases for name in (*left, *(right or ()))}
+    pairs = (
+        replace(pair, e1_aliases=aliases.get(pair.e1, ()), e2_aliases=aliases.get(pair.e2, ())) for pair in found.pairs
+    )
+    return replace(found, pairs=tuple(pairs))
 
 
 def pairs_of_types(corpus: Corpus, options: PairsOptions, review: Review = NO_REVIEW) -> Pairing:
     """The pairs that go together among the names of `options.types` that the text itself holds."""
-    left, right = two_types(options.types)
+    types = named_types(options.types)
+    left, right = (" ".join(types),) * 2 if len(types) == 3 else (types[0], types[-1])
     dictionary = dictionary_name(options.dictionary)
     if options.spacy:
         load_pipeline(options.spacy)

@@ -46,10 +46,10 @@ def spot_types(left: str, right: str, spacy: str | None, dictionary: str | None,
         return None
     return [
         Sighting(
-            (key_of(spelling) if kind == left else "", key_of(spelling) if kind == right else ""), start, end, spelling
+            (key_of(spelling) if kind in left else "", key_of(spelling) if kind in right else ""), start, end, spelling
         )
         for (spelling, kind), start, end in names
-        if kind in (left, right)
+        if kind in left + right
     ]
 
 

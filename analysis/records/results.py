@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from analysis.records.clusters import Clustering, Move
 from analysis.records.evidence import Listing, Run, Snippet
 from analysis.records.given import Name, Pair
+from analysis.records.pairs import Pairing
 from analysis.records.tables import Table
-from analysis.records.view import PAIR_COLUMNS, SET_COLUMNS, Json, View, fields_of, terminal_titles
+from analysis.records.view import SET_COLUMNS, Json, View, fields_of, terminal_titles
 
 
 @dataclass(frozen=True, slots=True)
@@ -73,42 +74,6 @@ class Expansion:
             seeds=self.seeds,
             category=self.category,
             below=max(self.below, sum(not found.member for found in self.results)),
-        )
-
-
-@dataclass(frozen=True, slots=True)
-class ScoredPair:
-    e1: str
-    e2: str
-    score: float
-    evidence: tuple[Snippet, ...] | tuple[Listing, ...]
-    member: bool = True  # above the cut, for a method that makes one
-
-
-@dataclass(frozen=True, slots=True)
-class Pairing:
-    pairs: tuple[ScoredPair, ...]  # ranked
-    run: Run
-
-    def to_dict(self) -> Json:
-        return {"pairs": self.to_lines()} | self.run.to_dict()
-
-    def to_lines(self) -> list[Json]:
-        return [
-            fields_of(p, "e1 e2 score member") | {"evidence": [e.to_dict() for e in p.evidence]} for p in self.pairs
-        ]
-
-    def view(self) -> View:
-        return View(
-            kind="pairs",
-            title=", ".join(f"{p.e1} – {p.e2}" for p in self.pairs[:2]) + ", …" if self.pairs else "No pairs",
-            noun="pair",
-            key=("e1", "e2"),
-            rows=[fields_of(p, "e1 e2 score member evidence") | {"rank": n} for n, p in enumerate(self.pairs, 1)],
-            columns=PAIR_COLUMNS,
-            notebook="rank e1 e2 score member snippet url".split(),
-            terminal=terminal_titles("rank e1 e2 score evidence", rank="#"),
-            below=sum(not pair.member for pair in self.pairs),
         )
 
 

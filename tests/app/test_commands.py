@@ -103,7 +103,7 @@ def test_no_network_is_one_message(yukari):
         (["expand", "a", "b", "-o", "out.docx"], "out.docx"),
         (["expand", "a", "b", "--method", "magic"], "method must be one of"),
         (["cluster", "missing.csv"], "missing.csv"),
-        (["network", "--right-seeds", "a"], "first category"),
+        (["network", "--right-seeds", "a"], "needs a left one"),
         (["frobnicate"], "frobnicate"),
     ],
 )

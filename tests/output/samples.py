@@ -3,7 +3,8 @@
 import csv
 
 from analysis.records.clusters import Cluster, ClusteredPair, Clustering, Skipped, Tree
-from analysis.records.results import Candidate, Expansion, Listing, Pairing, Run, ScoredPair, Snippet
+from analysis.records.pairs import Pairing, ScoredPair
+from analysis.records.results import Candidate, Expansion, Listing, Run, Snippet
 
 MARKUP = "</script><img src=x onerror=alert(1)>"
 AWKWARD = ["=1+1", "+81", "-196℃", "@home", "'=quoted", "NA", "0012", 'a, "b"; c\\', "# one", "𠮷野家", MARKUP]

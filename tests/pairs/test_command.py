@@ -43,7 +43,7 @@ def test_finding_nothing_is_no_error(run):
         ("", "give either lists"),
         ("--left countries.txt --types person", "give either lists"),
         ("--left missing.txt", "missing.txt"),
-        ("--types person,animal", "types must be one or two of"),
+        ("--types person,animal", "types must be one, two or all of"),
         ("--types person --lang en", "--spacy"),
         ("--types person --dictionary .", "not a MeCab dictionary"),
         ("--left countries.txt --spacy ja_ginza", "spacy needs types"),

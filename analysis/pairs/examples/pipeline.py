@@ -12,7 +12,8 @@ from analysis.pairs.examples.strays import are_too_wide, without_hubs
 from analysis.ranking.rows import ranked_rows
 from analysis.ranking.table import ListTable
 from analysis.records.given import NO_REVIEW, Review
-from analysis.records.results import Pair, Pairing, Run, ScoredPair
+from analysis.records.pairs import Pairing, ScoredPair
+from analysis.records.results import Pair, Run
 from analysis.templates.sets import SiteReader
 from analysis.text.names import key_of, pair_key
 
