@@ -44,6 +44,7 @@ class Scope(NamedTuple):
     """Blocks with one tag path, read as one list."""
 
     groups: list[Group]
+    blocks: list[int]
     markup: str
     text: str  # in simplified markup
     form: Form
@@ -98,7 +99,7 @@ class ListReader:
 
     def _scope(self, groups: list[Group], blocks: list[int], form: Form) -> Scope:
         markup = self.page.layout.lines(blocks)
-        return Scope(groups, markup, simplified(without_badges(markup)), form)
+        return Scope(groups, blocks, markup, simplified(without_badges(markup)), form)
 
     def _read_line(self, line: Scope, names: Mapping[str, str], fits: Fits) -> Iterator[FoundList[str]]:
         """The lists within one line. Each cutter that cuts a known name out of the line is noted in `fits`."""
@@ -206,7 +207,8 @@ class ListReader:
         signature = crc32(f"{group.tags}{group.heading}{unmarked(scope.text)}".encode())
         untrimmed = self.tidy.untrimmed(texts) if form.whole_lines else {}
         shown = as_html(group.tags, *wrapper)
-        yield FoundList(names, shown, signature, 0.0, group.heading, group.label, headers, odd, form, False, untrimmed)
+        titles, origin = (group.heading, group.label), (self.page.layout, scope.blocks)
+        yield FoundList(names, shown, signature, 0.0, *titles, headers, odd, form, False, untrimmed, origin)
 
 
 def _plainest_first(cutter: Cutter) -> int:

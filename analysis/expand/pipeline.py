@@ -20,7 +20,7 @@ from analysis.ranking.consensus import Ranking, consensus, grown
 from analysis.ranking.parameters import FITTED, Parameters
 from analysis.ranking.published import bayesian_sets, seal, synonome
 from analysis.ranking.records import PageLists
-from analysis.ranking.rows import ranked_rows
+from analysis.ranking.rows import Rows, ranked_rows
 from analysis.ranking.table import ListTable
 from analysis.records.errors import YukariError
 from analysis.records.given import NO_REVIEW, Review
@@ -80,15 +80,16 @@ def expand(
             if found := rank_by_sentences(corpus, asked, [*query.right.values()], [*query.unwanted.values()], options):
                 return with_glosses(corpus, found, review.glosses, query.unwanted)
     if table.marks(query.wanted).any():
-        results, below, ranking = ranked_results(table, query, options, len(leads))
+        results, rows, ranking = ranked_results(table, query, options, len(leads))
         category = category or suggested_name(corpus, table, ranking.scores)
     else:
-        results, below = [Candidate(name, 1.0, True, ()) for name in query.right.values()][: options.top], 0
+        results = [Candidate(name, 1.0, True, ()) for name in query.right.values()][: options.top]
+        rows = Rows([], len(query.right), 0, tuple)
     published = options.method in _ON_RAW_SOURCE
     notes = hints + (notes_on(corpus, seeds, absent, table, results, published) if seeds else ())
     sources = frozenset(page.page.url for page in pages if page.lists)
     run = Run(parameters, len(sources), notes=notes, review=review, sources=sources)
-    found = Expansion(tuple(seeds), tuple(results), run, category, below)
+    found = Expansion(tuple(seeds), tuple(results), run, category, rows.below, above=rows.above, unlisted=rows.unlisted)
     return with_glosses(corpus, found, review.glosses, query.unwanted)
 
 
@@ -151,14 +152,14 @@ def _ranking(
 
 def ranked_results(
     table: ListTable[str], query: Query, options: ExpandOptions, rounds_done: int = 0, parameters: Parameters = FITTED
-) -> tuple[list[Candidate], int, Ranking]:
-    """The rows to show, how many names lie below the cut, and the scores of all."""
+) -> tuple[list[Candidate], Rows[str], Ranking]:
+    """The rows to show, what is known of the rest, and the scores of all."""
     ranking = _ranking(table, query, options, rounds_done, parameters)
     left_out = [key for key in query.seeds | query.unwanted if key not in query.proposed]
     is_like_a_seed = Tidier(tuple(query.wanted.values())).is_like_a_seed
-    rows, below = ranked_rows(table, ranking, query.right, left_out, options.top, is_like_a_seed, parameters)
+    rows = ranked_rows(table, ranking, query.right, left_out, options.top, is_like_a_seed, parameters, query.seeds)
     results = [
         Candidate(row.spellings[0], row.score, row.member, row.evidence, row.sites, tuple(row.spellings[1:]))
-        for row in rows
+        for row in rows.shown
     ]
-    return results, below, ranking
+    return results, rows, ranking

@@ -43,8 +43,8 @@ def as_rows(result: Result) -> tuple[list[str], list[list[object]]]:
 def best_evidence(row: Json) -> Json:
     """The cells that a row's first evidence fills."""
     for best in row.get("evidence", ())[:1]:
-        passage = {"snippet": best.snippet, "page_date": best.date} if isinstance(best, Snippet) else {}
-        return {"url": best.url, **passage}
+        date = {"page_date": best.date} if isinstance(best, Snippet) else {}
+        return {"url": best.url, "snippet": best.snippet, **date}
     return {}
 
 

@@ -1,10 +1,11 @@
 """The lists that are ranked. An item is any hashable value, such as a name or a pair, and so is its key."""
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
 from math import log
 from typing import Generic, NamedTuple, TypeVar
 
+from analysis.page.layout import Layout
 from analysis.page.model import PageInfo
 
 Item = TypeVar("Item", bound=Hashable)
@@ -57,6 +58,7 @@ class FoundList(Generic[Item]):
     form: Form = Form()
     swapped: bool = False  # the page has each pair's second name first
     untrimmed: Mapping[Item, Item] = field(default_factory=dict)  # by key: with a sign that may belong to the name
+    origin: tuple[Layout, Sequence[int]] | None = field(default=None, compare=False)  # the blocks it was cut from
 
 
 @dataclass(frozen=True, slots=True)

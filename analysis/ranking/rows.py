@@ -1,22 +1,26 @@
 """From scores to the rows of a result: entities, the cut, and what the pages say about each."""
 
 from collections import defaultdict
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from itertools import chain
-from typing import Generic
+from typing import Any, Generic, NamedTuple
 
 import numpy as np
 
+from analysis.page.model import PageInfo
 from analysis.ranking.consensus import Ranking, cut
 from analysis.ranking.entities import Entity, merged
 from analysis.ranking.parameters import FITTED, Parameters
-from analysis.ranking.records import Item
+from analysis.ranking.quoting import ListQuoter
+from analysis.ranking.records import FoundList, Item
 from analysis.ranking.table import ListTable, Numbers, Sighting
-from analysis.records.results import Listing
+from analysis.records.evidence import Listing, Quote
 
 BELOW_THE_CUT = 50  # rows shown past the members, for a reviewer to look through
 _LEAST_CONSIDERED = 300  # so that --top does not move the cut
+_MOST_UNLISTED = 10_000  # they are only searched, and a report must stay small
 _PAGES_SHOWN, _WRAPPERS_SHOWN = 10, 3
 # A common name is in hundreds of lists, and the best few settle its spelling and its evidence.
 _LISTS_CONSULTED, _COPIES_CONSULTED = 30, 3
@@ -31,6 +35,13 @@ class Ranked(Generic[Item]):
     sites: int
 
 
+class Rows(NamedTuple, Generic[Item]):
+    shown: list[Ranked[Item]]
+    above: int  # how many items lie on each side of the cut, shown or not
+    below: int
+    unlisted: Callable[[], tuple[Item, ...]]  # the best of those that are not shown
+
+
 def ranked_rows(
     table: ListTable[Item],
     ranking: Ranking,
@@ -39,10 +50,11 @@ def ranked_rows(
     top: int | None,
     is_well_spelt: Callable[[Item], bool] = bool,
     parameters: Parameters = FITTED,
-) -> tuple[list[Ranked[Item]], int]:
-    """The rows to show, and how many items lie below the cut.
+    seeds: Collection[str] | None = None,
+) -> Rows[Item]:
+    """The `confirmed` items come first, as the user spelt them. The keys that are `left_out` get no row.
 
-    The `confirmed` items come first, as the user spelt them. The keys that are `left_out` get no row.
+    Where the items are names, the keys of the `seeds` are given, and evidence quotes its lists.
     """
     given = dict.fromkeys([*left_out, *confirmed])
     # Rounded, so that a tie is not broken by the order of a sum.
@@ -60,19 +72,32 @@ def ranked_rows(
     ]
     scored.sort(key=lambda entry: -entry[0])
     members = cut(np.concatenate([[score for score, _ in scored], scores[order[len(considered) :]]]), parameters)
-    witness = _Witness(table, ranking.weights, is_well_spelt)
+    witness = _Witness(table, ranking.weights, is_well_spelt, seeds)
     results = [witness.row(entities.get(key, Entity([key], [])), 1.0, True, [own]) for key, own in confirmed.items()]
     shown = max(0, top - len(results)) if top else members + BELOW_THE_CUT
     for rank, (score, entity) in enumerate(scored[:shown]):
         results.append(witness.row(entity, float(f"{score:.4g}"), rank < members))
-    return results[:top], len(scored) + len(order) - len(considered) - members
+    unlisted = partial(_spelt, table, [entity.keys[0] for _, entity in scored[shown:]], order[len(considered) :])
+    return Rows(results[:top], len(confirmed) + members, len(scored) + len(order) - len(considered) - members, unlisted)
+
+
+def _spelt(table: ListTable[Item], keys: list[Item], more: Iterable[int]) -> tuple[Item, ...]:
+    names = {key: name for seen in reversed(table.sightings) for key, name in seen[0].found.names.items()}
+    return tuple(names[key] for key in [*keys, *(table.keys[number] for number in more)][:_MOST_UNLISTED])
 
 
 class _Witness(Generic[Item]):
     """Writes result rows from the lists behind them."""
 
-    def __init__(self, table: ListTable[Item], weights: Numbers, is_well_spelt: Callable[[Item], bool]) -> None:
-        self._is_well_spelt = is_well_spelt
+    def __init__(
+        self,
+        table: ListTable[Item],
+        weights: Numbers,
+        is_well_spelt: Callable[[Item], bool],
+        seeds: Collection[str] | None,
+    ) -> None:
+        self._is_well_spelt, self._seeds = is_well_spelt, seeds
+        self._quoters: dict[int, ListQuoter] = {}
         # A list without a wrapper was put together by us, and is no evidence.
         self._sightings = [[sighting for sighting in seen if sighting.found.wrapper] for seen in table.sightings]
         self._sites = [{sighting.original.site for sighting in seen} for seen in self._sightings]
@@ -116,7 +141,14 @@ class _Witness(Generic[Item]):
                     if is_like_the_best and len(wrappers) < _WRAPPERS_SHOWN and found.wrapper not in wrappers:
                         wrappers.append(found.wrapper)
         by_url = {
-            page.url: Listing(page.url, page.title, tuple(wrappers), found.swapped)
+            page.url: Listing(page.url, page.title, tuple(wrappers), found.swapped, self._quote(page, found, entity))
             for (page, found, _), wrappers in shown.values()
         }
         return tuple(by_url.values())
+
+    def _quote(self, page: PageInfo, found: FoundList[Any], entity: Entity[Any]) -> Callable[[], Quote]:
+        if self._seeds is None:
+            return Quote
+        if id(found) not in self._quoters:
+            self._quoters[id(found)] = ListQuoter(found, page.title, self._seeds)
+        return partial(self._quoters[id(found)].quote, entity.keys)

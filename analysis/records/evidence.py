@@ -1,7 +1,8 @@
 """What every kind of result carries: how it was made, and the pages behind each row."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from analysis import __version__
 from analysis.records.given import Review
@@ -26,6 +27,19 @@ class Run:
         return made | {"parameters": parameters, "pages": self.pages, "notes": list(self.notes)}
 
 
+class Quote(NamedTuple):
+    """A name among its neighbours in a list."""
+
+    heading: str = ""  # what `snippet` starts with
+    snippet: str = ""
+    spans: tuple[tuple[int, int], ...] = ()  # where the name stands in `snippet`
+    seed_spans: tuple[tuple[int, int], ...] = ()
+
+    def to_dict(self) -> Json:
+        spans = {"spans": list(map(list, self.spans)), "seed_spans": list(map(list, self.seed_spans))}
+        return {"heading": self.heading, "snippet": self.snippet, **spans} if self.snippet else {}
+
+
 @dataclass(frozen=True, slots=True)
 class Listing:
     """A page that lists a name, or a pair."""
@@ -35,10 +49,16 @@ class Listing:
     # Each is the text that brackets the names: (left, right), or (left, middle, right) for a pair.
     wrappers: tuple[tuple[str, ...], ...] = ()
     e2_first: bool = False  # the page has a pair's second name before its first
+    quote: Callable[[], Quote] = field(default=Quote, compare=False, repr=False)  # made only for those who read it
+
+    @property
+    def snippet(self) -> str:
+        return self.quote().snippet
 
     def to_dict(self) -> Json:
         order = {"e2_first": True} if self.e2_first else {}
-        return {"url": self.url, "title": self.title, "wrappers": list(map(list, self.wrappers)), **order}
+        wrappers = list(map(list, self.wrappers))
+        return {"url": self.url, "title": self.title, **self.quote().to_dict(), "wrappers": wrappers, **order}
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,6 +1,7 @@
 """What the analyses return. The output formats, the report and the Python API all read these records."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, field
 
 from analysis.records.clusters import Clustering, Move
 from analysis.records.evidence import Listing, Run, Snippet
@@ -29,6 +30,8 @@ class Expansion:
     category: str = ""  # a name for the set: the one that was asked for, or a suggestion
     below: int = 0  # how many names lie below the cut, including those left out of `results`
     seed_names: tuple[Name, ...] = ()  # the seeds again, with their readings and aliases
+    above: int = 0  # how many names lie above the cut, including those left out of `results`
+    unlisted: Callable[[], tuple[str, ...]] = field(default=tuple, compare=False, repr=False)  # ranked past `results`
 
     def to_dict(self) -> Json:
         """What `--format json` prints."""
@@ -37,8 +40,9 @@ class Expansion:
             | {"aliases": list(c.aliases), "reading": c.reading, "evidence": [e.to_dict() for e in c.evidence]}
             for c in self.results
         ]
-        findings = {"seeds": list(self.seeds), "category": self.category, "results": results, "below": self.below}
-        return findings | {"seed_names": self._seed_records()} | self.run.to_dict()
+        findings = {"seeds": list(self.seeds), "category": self.category, "results": results}
+        cut = {"above": self.above, "below": self.below}
+        return findings | cut | {"seed_names": self._seed_records()} | self.run.to_dict()
 
     def to_lines(self) -> list[Json]:
         """What `--format jsonl` prints: one record a name, each complete in itself."""
@@ -61,15 +65,14 @@ class Expansion:
         ]
         seeds = [fields_of(seed, "name aliases reading") | {"member": True, "seed": True} for seed in self._seeds()]
         chosen = {key: value for key, value in self.run.parameters.items() if key in ("pos", "label")}
-        quotes = any(isinstance(item, Snippet) for found in self.results for item in found.evidence[:1])
         return View(
             kind="set",
             title=self.category or ", ".join(self.seeds[:3]) + ", …",
             noun="member",
             key=("name",),
             rows=[row | chosen for row in seeds + rows] if chosen else seeds + rows,
-            columns=[*SET_COLUMNS, "snippet"] if quotes else SET_COLUMNS,
-            notebook="rank name score member sites aliases url".split(),
+            columns=SET_COLUMNS,
+            notebook="rank name score member sites aliases snippet url".split(),
             terminal=terminal_titles("rank name score sites reading aliases evidence", rank="#", evidence="found on"),
             seeds=self.seeds,
             category=self.category,

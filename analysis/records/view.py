@@ -7,7 +7,7 @@ from typing import Any
 Json = dict[str, Any]
 
 # The columns of our own sheets. They describe one run, so they are not carried into the next.
-SET_COLUMNS = "name review member rank score sites aliases reading seed url".split()
+SET_COLUMNS = "name review member rank score sites aliases reading seed url snippet".split()
 PAIR_COLUMNS = "e1 e2 review member rank score snippet url page_date".split()
 CLUSTER_COLUMNS = """e1 e2 review cluster label rename member qualifier confidence words snippet url page_date
     direction phrase runner_up skipped labels found_in not_in e1_aliases e2_aliases""".split()

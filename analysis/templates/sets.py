@@ -155,7 +155,10 @@ class SiteReader(Generic[Item]):
                 in_order = sorted(last[info.id], key=attrgetter("block"))
                 shown = (*(f"<{value.wrapper}>" for value in in_order), "")
                 swapped = in_order[0] is not last[info.id][0]
-                pages.append(PageLists(info, (FoundList(names, shown, crc32(info.digest), swapped=swapped),)))
+                facts = dict(in_order[0].wrapper.facts)
+                label = str(facts.get("label") or facts.get("title", ""))
+                found = FoundList(names, shown, crc32(info.digest), label=label, swapped=swapped)
+                pages.append(PageLists(info, (found,)))
         return pages
 
 

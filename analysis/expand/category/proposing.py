@@ -58,7 +58,7 @@ def propose(
     under = f' under "{best.heading}"' if 0 < len(best.heading) <= 80 else ""
     note = f"Seeds from the list{under} in {best.page.url}: {', '.join(proposed.values())}."
     # Expansion may not find this list again: it need not have a wrapper.
-    chosen = replace(best.found, trust=_NAMED if len(best.found.names) <= _SEEDS + 1 else 0)
+    chosen = replace(best.found, heading=best.heading, trust=_NAMED if len(best.found.names) <= _SEEDS + 1 else 0)
     return Proposal(proposed, [PageLists(best.page, (chosen,))] if is_auto else [], (note,) if proposed else ())
 
 

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 
 from analysis.corpus.passes import snippets_at
 from analysis.corpus.reader import Corpus
@@ -64,7 +65,9 @@ def rank_by_sentences(
     run = replace(
         asked.run, pages=len(sources), sources=sources, notes=(*asked.run.notes, *notes), encoder=str(model or "")
     )
-    return replace(asked, results=tuple(results), run=run, below=len(ranked) - members)
+    unlisted = partial(tuple, [_spelling(text, name) for name, _ in ranked[len(shown) :]])
+    above, below = len(right) + members, len(ranked) - members
+    return replace(asked, results=tuple(results), run=run, above=above, below=below, unlisted=unlisted)
 
 
 def _worth_encoding(text: Text, given: list[int], ranked: list[int]) -> set[int]:

@@ -64,7 +64,7 @@ def _ranked(
     if not table.marks(shown).any():
         return [ScoredPair(*pair, 1.0, ()) for pair in shown.values()][:top]
     ranking = ranked_pairs(table, examples or right, unwanted, right if examples else ())
-    rows, _ = ranked_rows(table, ranking, shown, sorted(unwanted), top)
+    rows = ranked_rows(table, ranking, shown, sorted(unwanted), top).shown
     return [ScoredPair(*row.spellings[0], row.score, row.evidence, row.member) for row in rows]
 
 

@@ -1,0 +1,126 @@
+"""A name in its list, as a reader sees it: the titles above it, its neighbours, and the seeds among them.
+
+State capitals of the United States › Territories: AS Pago Pago · GU Hagåtña · MP Saipan · PR San Juan …
+"""
+
+from bisect import bisect_right
+from collections.abc import Collection, Iterable
+from functools import cached_property
+from itertools import accumulate
+from typing import NamedTuple
+
+from analysis.page.layout import Group, Layout, Role
+from analysis.page.markup import plain
+from analysis.ranking.records import FoundList
+from analysis.records.evidence import Quote
+
+_NEIGHBOURS, _SEEDS_SHOWN, _TITLES_SHOWN = 2, 3, 2
+_BESIDE = 30  # characters on one side of a name; more is a description, or a sentence that goes on
+_LONGEST_TITLE = 80
+_NEXT_LINE, _GAP, _COMMAS = " · ", " … ", ",、 "
+
+
+class _Item(NamedTuple):
+    start: int  # in the list's text
+    end: int
+    key: str
+    title: str
+
+
+class ListQuoter:
+    """Does no work until a quote is asked for, since most evidence is never read."""
+
+    def __init__(self, found: FoundList[str], page_title: str, seeds: Collection[str]) -> None:
+        self._found, self._page_title, self._seeds = found, page_title, seeds
+
+    def quote(self, keys: Iterable[str]) -> Quote:
+        """Of the first of the keys that the list holds. Only items under the same titles are shown with it."""
+        text, items, numbers, seeds = self._read
+        own = next(numbers[key] for key in keys if key in numbers)
+        title = items[own].title
+
+        def is_alike(number: int) -> bool:
+            return 0 <= number < len(items) and items[number].title == title
+
+        nearest = sorted(filter(is_alike, seeds), key=lambda seed: abs(seed - own))[:_SEEDS_SHOWN]
+        shown = sorted({*filter(is_alike, range(own - _NEIGHBOURS, own + _NEIGHBOURS + 1)), *nearest})
+        quoted = (f"{title}: " if title else "") + ("… " if is_alike(shown[0] - 1) else "")
+        spans: dict[int, tuple[int, int]] = {}
+        for number in shown:
+            start, end, _, _ = items[number]
+            if number - 1 in spans:
+                quoted += _between(text[items[number - 1].end : start])
+            else:
+                quoted = quoted.rstrip(_COMMAS) + _GAP if spans else quoted
+                quoted += _opening(text[items[number - 1].end if number else 0 : start])
+            spans[number] = len(quoted), len(quoted) + end - start
+            quoted += text[start:end]
+            if number + 1 not in shown:
+                quoted += _closing(text[end : items[number + 1].start if number + 1 < len(items) else None])
+        quoted = quoted.rstrip(_COMMAS) + (" …" if is_alike(shown[-1] + 1) else "")
+        return Quote(title, quoted, (spans[own],), tuple(spans[seed] for seed in sorted(nearest) if seed != own))
+
+    @cached_property
+    def _read(self) -> tuple[str, list[_Item], dict[str, int], list[int]]:
+        """The list's text, its items in order, each key's number among them, and the seeds' numbers."""
+        found = self._found
+        lines, titles = _titled_lines(*found.origin) if found.origin else ([], [])
+        text, ends = "".join(f"{line}\n" for line in lines), list(accumulate(len(line) + 1 for line in lines))
+        items, end, title = [], 0, _joined([found.heading or self._page_title, found.label])
+        for key, name in found.names.items():
+            # In their order, so that Kansas is not found in Arkansas.
+            if (start := text.find(name, end)) >= 0 or (start := text.find(name)) >= 0:
+                end = start + len(name)
+                items.append(_Item(start, end, key, titles[bisect_right(ends, start)]))
+            else:  # the list has no lines of its own, or tidying has changed the spelling
+                items.append(_Item(len(text), len(text) + len(name), key, title))
+                text += f"{name}\n"
+        items.sort()
+        numbers = {item.key: number for number, item in enumerate(items)}
+        return text, items, numbers, sorted(numbers[key] for key in self._seeds if key in numbers)
+
+
+def _opening(before: str) -> str:
+    line = before.rpartition("\n")[2].lstrip(_COMMAS)
+    return line if len(line) <= _BESIDE else "…" + line[-_BESIDE:].split(" ", 1)[-1]
+
+
+def _closing(after: str) -> str:
+    line = after.partition("\n")[0]
+    return line if len(line) <= _BESIDE else line[:_BESIDE].rsplit(" ", 1)[0] + "…"
+
+
+def _between(gap: str) -> str:
+    if "\n" in gap:
+        return _closing(gap) + _NEXT_LINE + _opening(gap)
+    return gap if len(gap) <= 2 * _BESIDE else _closing(gap) + _opening(gap).removeprefix("…")
+
+
+def _titled_lines(layout: Layout, blocks: Iterable[int]) -> tuple[list[str], list[str]]:
+    """Each block's text, and the titles that it stands under."""
+    blocks = sorted(blocks)
+    outer = {group.box: group.outer_box for group in layout.groups}
+    numbers = [layout.group_numbers[block] for block in blocks]
+    titles = {number: _title(layout, layout.groups[number], outer) for number in set(numbers)}
+    return [plain(layout.markup[block]) for block in blocks], [titles[number] for number in numbers]
+
+
+def _title(layout: Layout, group: Group, outer: dict[int, int]) -> str:
+    """The title of a table around it, or else its heading; a line that leads into it; its column's or row's title."""
+    titles, tables, box = [group.label], [], group.box
+    if not group.is_column and (first := group.blocks[0]):
+        lead = plain(layout.markup[first - 1])
+        titles += [lead] if lead.endswith((":", "：")) and len(lead) <= _LONGEST_TITLE else []
+    while box:
+        for row in layout.rows(box)[:1]:
+            cells = {cell[-1] for cell in row.cells.values()}
+            if len(cells) == 1 and row.role in (Role.HEADER, Role.SECTION) and min(cells) < group.blocks[0]:
+                tables.append(plain(layout.markup[min(cells)])[:_LONGEST_TITLE])
+        box = outer.get(box, 0)
+    return _joined([*(tables[:1] or [group.heading]), *reversed(titles)])
+
+
+def _joined(titles: list[str]) -> str:
+    """The innermost say most."""
+    distinct = dict.fromkeys(filter(None, (title.rstrip(":： ") for title in titles)))
+    return " › ".join(list(distinct)[-_TITLES_SHOWN:])
