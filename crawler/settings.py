@@ -4,13 +4,14 @@ Our components come with `crawler.addon`, which each spider switches on, so that
 """
 
 from analysis import __version__, limits
+from crawler.network.sockets import requests_at_once
 
 BOT_NAME = ROBOTSTXT_USER_AGENT = "Yukari"
 USER_AGENT = f"{BOT_NAME}/{__version__}"  # the add-on appends the contact and Scrapy's version
 SPIDER_MODULES = ["crawler.spiders"]
 
 ROBOTSTXT_OBEY = True
-CONCURRENT_REQUESTS = 100
+CONCURRENT_REQUESTS = requests_at_once()
 REDIRECT_MAX_TIMES = 10
 METAREFRESH_MAXDELAY = 11  # a page that waits longer than ten seconds is meant to be read
 DOWNLOAD_TIMEOUT = 30  # for a whole download, and again for rendering

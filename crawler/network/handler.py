@@ -28,15 +28,18 @@ from crawler.network.content import NOT_A_PAGE, may_be_page
 from crawler.network.failures import CUT_OFF, TOO_LARGE, Dropped, Interrupted, NoAnswer, Refused
 from crawler.network.guard import PrivateAddressError
 from crawler.network.keys import Key
+from crawler.network.sockets import allow_many_sockets
 from crawler.network.urls import host_and_port, is_this_machine, origin_of, page_url
 
 _CONNECT_SECONDS = 10
-_LOOKUPS_AT_ONCE = 32
+_LOOKUPS_AT_ONCE = 128
+# Enough for 1,000 polite hosts that take half a second to answer. With more, a slow line would time them all out.
+_DOWNLOADS_AT_ONCE = 400
 _HEADER_BYTES = 64 * 2**10
 _NO_LIMIT = 2**30  # what a DOWNLOAD_MAXSIZE of 0 comes to, since a page is held in memory
 _ASCII = bytes(range(128))
 # Only a few downloads at a time may grow past this size, which bounds memory whatever the hosts send.
-_LARGE_BYTES, _LARGE_AT_ONCE = 2 * 2**20, 4
+_LARGE_BYTES, _LARGE_AT_ONCE = 2**20, 8
 
 
 class GuardedHandler(BaseDownloadHandler):
@@ -46,12 +49,17 @@ class GuardedHandler(BaseDownloadHandler):
         super().__init__(crawler)
         self._session = session_of(crawler)
         self._limit = crawler.settings.getint("DOWNLOAD_MAXSIZE")
-        self._large = asyncio.Semaphore(_LARGE_AT_ONCE)
+        self._downloads, self._large = asyncio.Semaphore(_DOWNLOADS_AT_ONCE), asyncio.Semaphore(_LARGE_AT_ONCE)
+        allow_many_sockets()
         self._clients = AsyncExitStack()
         # Names are looked up on the loop's threads, of which a small machine has too few for many hosts at once.
         asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(_LOOKUPS_AT_ONCE))
 
     async def download_request(self, request: Request) -> Response:
+        async with self._downloads:
+            return await self._download(request)
+
+    async def _download(self, request: Request) -> Response:
         if (address := page_url(request.url)) is None:
             raise Dropped("bad address")
         url, meta = URL(address, encoded=True), request.meta

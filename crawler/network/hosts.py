@@ -14,7 +14,7 @@ LONGEST_WAIT = 120.0  # a host that asks for more is left until the next run
 _GIVE_UP_FAILURES, _GIVE_UP_SECONDS = 6, 30.0
 _LONGEST_SLOWDOWN = 10.0
 _RETRY_SECONDS = 0.25  # before a first retry, and doubling
-_POLL_SECONDS = 0.2  # how soon a waiting request notices that the crawl is stopping
+_POLL_SECONDS = 1.0  # how soon a waiting request notices that the crawl is stopping; a thousand may be waiting
 
 
 def delay_for(site: str, chosen: float | None) -> float:

@@ -57,6 +57,7 @@ def host_and_port(origin: str) -> tuple[str, int]:
 
 
 @lru_cache(maxsize=1024)
+@lru_cache(maxsize=4096)  # asked for every request, and parsing an address is slow
 def is_this_machine(site: str) -> bool:
     host = urlsplit(f"//{site}").hostname or ""
     try:

@@ -31,7 +31,7 @@ def test_robots_txt_is_obeyed_with_its_delay_and_at_each_redirect(serve, crawls)
 
 
 def test_each_host_gets_its_delay_and_many_hosts_go_at_once(serve, crawls):
-    together = threading.Barrier(20, timeout=20)
+    together = threading.Barrier(150, timeout=20)
 
     def first_page(seen):
         together.wait()
@@ -39,7 +39,7 @@ def test_each_host_gets_its_delay_and_many_hosts_go_at_once(serve, crawls):
 
     sites = [serve({"/first": first_page, **numbered_pages(2)}) for _ in range(together.parties)]
     done = crawls.urls([url for site in sites for url in site.urls()], delay=0.3)
-    assert done.stderr == "Pages: 60 stored.\n"
+    assert done.stderr == "Pages: 450 stored.\n"
     assert min(gap for site in sites for gap in gaps(site.asked())) >= 0.3
 
 
@@ -50,6 +50,14 @@ def test_a_slow_host_with_a_long_list_holds_up_no_other(serve, crawls):
     quick.search_finds(slow.urls() + quick.urls())
     done = crawls.serp(quick.url, "-s", "CONCURRENT_REQUESTS=10", allow=slow.host)
     assert "Pages: 61 stored." in done.stderr
+
+
+def test_a_stalled_hosts_backlog_keeps_no_other_hosts_pages_out(serve, crawls):
+    others_done = threading.Event()
+    stalled = serve({"/robots.txt": lambda seen: others_done.wait(20) and "User-agent: *\nDisallow: /"})
+    quick = serve({**numbered_pages(1400), "/last": lambda seen: others_done.set() or "<p>last</p>"})
+    done = crawls.urls([f"{stalled.url}/{number}" for number in range(1400)] + quick.urls())
+    assert "1,401 stored.\nDropped 1,400 pages: barred by robots.txt" in done.stderr
 
 
 def test_a_busy_host_is_left_alone_for_as_long_as_it_asks(serve, crawls):
