@@ -31,9 +31,9 @@ class Pairing:
         return {"pairs": self.to_lines()} | self.run.to_dict()
 
     def to_lines(self) -> list[Json]:
+        shown = f"e1 e2 score member {self._filled()}"
         return [
-            fields_of(pair, f"e1 e2 score member {_TYPES}")
-            | {name: list(aliases) for name, aliases in fields_of(pair, _ALIASES).items()}
+            {name: list(value) if isinstance(value, tuple) else value for name, value in fields_of(pair, shown).items()}
             | {"evidence": [item.to_dict() for item in pair.evidence]}
             for pair in self.pairs
         ]
@@ -41,21 +41,28 @@ class Pairing:
     def members(self) -> list[PairRow]:
         """The pairs above the cut, as `cluster` takes them."""
         return [
-            PairRow(p.e1, p.e2, p.e1_aliases, p.e2_aliases, fields_of(p, _TYPES) if p.e1_type else {})
+            PairRow(p.e1, p.e2, p.e1_aliases, p.e2_aliases, fields_of(p, _TYPES) if p.e2_type else {})
             for p in self.pairs
             if p.member
         ]
 
+    def _filled(self) -> str:
+        """The further columns that these pairs need."""
+        has_aliases = any(pair.e1_aliases or pair.e2_aliases for pair in self.pairs)
+        if any(pair.e1_type or pair.e2_type for pair in self.pairs):
+            return f"{_TYPES} {_ALIASES}"
+        return _ALIASES if has_aliases else ""
+
     def view(self) -> View:
-        filled = [name for name in f"{_TYPES} {_ALIASES}".split() if any(getattr(pair, name) for pair in self.pairs)]
-        shown = " ".join(["e1 e2 score member evidence", *filled])
+        filled = self._filled()
+        shown = f"e1 e2 score member evidence {filled}"
         return View(
             kind="pairs",
             title=", ".join(f"{p.e1} – {p.e2}" for p in self.pairs[:2]) + ", …" if self.pairs else "No pairs",
             noun="pair",
             key=("e1", "e2"),
             rows=[fields_of(pair, shown) | {"rank": rank} for rank, pair in enumerate(self.pairs, 1)],
-            columns=[*PAIR_COLUMNS, *filled],
+            columns=[*PAIR_COLUMNS, *filled.split()],
             notebook="rank e1 e2 score member snippet url".split(),
             terminal=terminal_titles("rank e1 e2 score evidence", rank="#"),
             below=sum(not pair.member for pair in self.pairs),

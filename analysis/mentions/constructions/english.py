@@ -1,0 +1,158 @@
+"""How English relates two names. Words are classed by short lists and by their endings, with no tagger."""
+
+from analysis.mentions.constructions.grammar import Construction, Form, Grammar
+
+_WORDS = {
+    "article": "a an the this these those another one",
+    "his": "his her its their our my your",
+    "pronoun": "he she it they",
+    "of": "of",
+    "in": "in at near within inside outside",
+    "to": "to",
+    "preposition": "for from by with on as into under against across along around through throughout over alongside",
+    "and": "and or & / nor",
+    "comma": ",",
+    "possessive": "'s ’s",
+    "open": "( [",
+    "close": ") ]",
+    "be": "is are was were be been being became become becomes remains remained",
+    "auxiliary": "has have had will would shall should can could may might must do does did",
+    "who": "who which",
+    "clause": """that but while when where whereas whether because although though if unless since until after before
+        during than about between among including like unlike despite without except whose whom what why how so such
+        i we you him them us there toward towards versus vs""",
+    "say": """say says said saying tell tells told telling ask asked add adds added announce announced report reports
+        reported note noted quote quoted quoting according warn warned believe believes believed think thinks thought
+        claim claimed stated explained commented replied suggested predicted denied declined speaking spoke hoped""",
+    "time": """today yesterday tomorrow tonight last next week weeks month months year years day days ago monday tuesday
+        wednesday thursday friday saturday sunday january february march april june july august september october
+        november december""",
+    "verb": """born led met won ran held left made took taken gave given built bought sold wrote written grew went came
+        began begun known taught fought shot sent lost beat spent sang sung drew got paid rose fell saw seen found
+        lies serves owns lives flows borders includes operates joins leads runs meets visits represents belongs
+        contains consists connects teaches resides competes""",
+    "noun": "family assembly ally supply rally monopoly king wing building spring thing hundred",
+    "": """also then now later earlier once again still already just first not never both best well often soon here ever
+        " “ ” ' ‘ ’ .""",
+}
+_CLASS_OF_WORD = {word: name for name, words in _WORDS.items() for word in words.split()}
+
+
+def _class_of(word: str) -> str:
+    if (listed := _CLASS_OF_WORD.get(word.lower())) is not None:
+        return "time" if word == "May" else listed
+    if word[0].isdigit():
+        return "number"
+    if not word.strip("-")[:1].isalpha():
+        return "stop"
+    if word.istitle() and word.endswith("ed") and len(word) > 6:
+        return "verb"
+    if word.islower() and len(word) > 3:
+        for ending, name in (("ed", "verb"), ("ing", "gerund"), ("ly", "")):
+            if word.endswith(ending):
+                return name
+    return "noun"
+
+
+_SHORTHANDS = {
+    "PREPOSITION": "of in to preposition",
+    "MODIFIER": "NAME noun number possessive",
+    "OPENING": "[article his]? [MODIFIER]*",  # of a noun phrase, up to its last word
+    "DESCRIPTION": "[article his]? [noun number verb gerund]* (and noun+)? noun",
+    # The steps from a place to those that hold it: "in the Lazio region of central Italy".
+    "WITHIN": """(comma? in | comma) article? noun{0,2}
+        ((place noun? | noun) (comma? [in of] | comma) article? noun{0,2})*""",
+    "WHEN": "([in preposition]? [time number]+ (comma number)? ([to stop] number)?)",
+    "VERB": "(auxiliary* be* verb | auxiliary+ noun) (to noun)?",
+    # Around a name that is its clause's subject.
+    "START": "(^ | [comma stop clause say]) ([MODIFIER]+ and)? OPENING",
+    "REMARK": "(ASIDE | comma [^comma say]+ comma)?",
+    # After a name that is not a mere modifier, as Japan is in "Japan's exports".
+    "HEAD": "(?! [NAME noun possessive])",
+    "CLOSED": "(?= [comma close stop and PREPOSITION] | $)",
+    "UNFRONTED": "(?<! ^[in preposition]) (?<! ^[in preposition] article)",  # not "In Tokyo, ..."
+}
+_CONSTRUCTIONS = (
+    Construction(Form.SPEECH, 0, "[NAME subject] REMARK auxiliary* say .*", holder=None),
+    Construction(Form.SPEECH, 0, "[NAME] in? [NAME]", before="say article?", after="[verb auxiliary be say]"),
+    Construction(Form.LIST, 0, "[NAME] (comma article? [NAME])* comma? and article? [NAME]", holder=None),
+    Construction(
+        Form.LIST,
+        0,
+        "[NAME] (comma article? [NAME])+",
+        after="(comma article? [NAME noun]+)* comma? and article? [NAME noun] | (comma article? [NAME]){4}",
+        holder=None,
+    ),
+    # Treasury Secretary Baker; U.S. Treasury Secretary Baker; the U.S. Treasury
+    Construction(Form.TITLE, 0.9, "[NAME] possessive? <noun{1,5}> PERSON", holder=1),
+    Construction(Form.TITLE, 0.8, "PLACE possessive? noun* organisation <noun{1,3}> PERSON", holder=1),
+    Construction(Form.TITLE, 0.7, "PLACE <noun{0,2}> organisation", before="UNFRONTED", holder=1),
+    # Peru's Garcia; Peru's capital, Lima; the Acme chairman, Alma Brandt,
+    Construction(Form.POSSESSIVE, 0.8, "[NAME] possessive <[noun verb]*> [NAME]", after="HEAD", holder=1),
+    Construction(Form.POSSESSIVE, 0.8, "BODY possessive organisation", holder=1),
+    Construction(Form.POSSESSIVE, 0.8, "[NAME] possessive <noun+> comma article? [NAME]", "", "(?= comma | $)", 1),
+    Construction(Form.APPOSITION, 0.8, "BODY <noun+> comma PERSON", "article [NAME noun]*", "(?= comma | $)", 1),
+    # the mayor of Ashford, Alma Brandt,
+    Construction(Form.APPOSITION, 0.8, "BODY comma person", "<noun+> [of preposition] article?", "(?= comma | $)", 1),
+    Construction(Form.ADDRESS, 0.8, "PLACE (comma place)? [comma open] in? PLACE", "UNFRONTED", "HEAD"),
+    Construction(Form.ADDRESS, 0.6, "organisation [comma open] place", "UNFRONTED", "CLOSED"),
+    # Brandt, 40, the mayor of Ashford; Acme, based in Ohio; Brandt, the Acme chairman,
+    Construction(
+        Form.APPOSITION,
+        0.8,
+        "[NAME] (comma number)? [comma open] (who be)? <DESCRIPTION verb? | verb> WHEN? [PREPOSITION] OPENING [NAME]",
+        before="UNFRONTED (?<! place comma)",
+        after="CLOSED",
+    ),
+    Construction(
+        Form.APPOSITION, 0.7, "[NAME] comma article? noun* [NAME]", "UNFRONTED", "possessive? <noun+> (?= comma | $)"
+    ),
+    Construction(Form.PREPOSITION, 0.8, "[NAME] (comma number comma)? of article? noun? BODY", after="HEAD"),
+    # "Met Brandt in Ashford" says nothing of Brandt and Ashford, but a body or a place stays where it is.
+    Construction(Form.PREPOSITION, 0.7, "BODY noun? WITHIN PLACE", after="(?! noun? [NAME possessive] | noun{2})"),
+    Construction(Form.APPOSITION, 0.7, "PLACE <noun> of PLACE", before="[in of] article", after="HEAD", holder=1),
+    # Brandt is the mayor of Ashford; Brandt was born in Ashford; Acme bought Bolt; Brandt, who joined Acme
+    Construction(
+        Form.PREDICATE,
+        0.8,
+        """[NAME subject] REMARK auxiliary* (be | verb preposition?) <DESCRIPTION> [of in] OPENING (place comma)? [NAME]
+        """,
+        before="START",
+        after="HEAD",
+    ),
+    Construction(
+        Form.PREDICATE,
+        0.7,
+        "[NAME subject] REMARK <VERB> WHEN? ([PREPOSITION] (place comma)?)? OPENING [NAME]",
+        before="START",
+        after="HEAD",
+    ),
+    Construction(
+        Form.PREDICATE, 0.7, "[NAME] comma? who <VERB | be DESCRIPTION> WHEN? [PREPOSITION]? OPENING [NAME]", "", "HEAD"
+    ),
+    Construction(
+        Form.PREDICATE,
+        0.4,
+        "[NAME] REMARK <(VERB | be) DESCRIPTION verb?> [PREPOSITION] OPENING [NAME]",
+        before="START",
+        after="HEAD",
+    ),
+    Construction(Form.APPOSITION, 0.8, "PERSON open <verb> WHEN? [in comma] (place comma)* PLACE"),
+    # What a page says of its subject may run on: "It is a village in the district of A, within B, in C".
+    Construction(
+        Form.PREDICATE,
+        0.65,
+        """subject ([^say clause pronoun open] | ASIDE | open)*?
+        <[noun verb gerund]*> [PREPOSITION comma]? article? ([NAME] [comma and]+)* [NAME]""",
+    ),
+)
+
+ENGLISH = Grammar(
+    word=r"['’]s\b|(?<=s)['’](?= )|-?\w+(?:(?:['’](?!s\b)|[&.-])\w+)*|\S",
+    class_of=_class_of,
+    shorthands=_SHORTHANDS,
+    constructions=_CONSTRUCTIONS,
+    definition="article? noun{0,2} <[NAME]> ASIDE? (comma [^be say]+ comma)? ASIDE? be (article | verb | noun+ of)",
+    stand_in="^<> (?= verb [PREPOSITION]) | <[pronoun his]> | (^ | comma) <article noun{1,2}> (?= [be verb auxiliary])",
+    other_subject="([in preposition clause] [^comma]* comma)? OPENING <[NAME]> [be verb auxiliary say]",
+)

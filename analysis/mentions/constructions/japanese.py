@@ -1,0 +1,104 @@
+"""How Japanese relates two names. Its particles show the structure, so words are cut by script, without MeCab."""
+
+import re
+
+from analysis.mentions.constructions.grammar import Construction, Form, Grammar
+
+_WORDS = {
+    "of": "の",
+    "be": "である であり であった だった です でした でございます",
+    "topic": "は とは も",
+    "nominative": "が",
+    "object": "を に へ から より にて",
+    "in": "で",
+    "with": "と として とともに により によって",
+    # These make the name before them part of another phrase, or a matter that is spoken of.
+    "toward": """への との からの での に対 に関 について において における には では にも でも からは まで など
+        のよう という""",
+    "say": "によると によれば",
+    "and": "や および 及び 並びに または 又は",
+    "honorific": "氏 さん 君 先生 ら 氏ら",
+    "pronoun": "彼 彼女 同社 同校 同市 同町 同村",
+    "comma": "、 ， ,",
+    "dot": "・ ･",
+    "open": "( （",
+    "close": ") ）",
+    "quote": "「 『 “",
+    "unquote": "」 』 ”",
+    "": "。",
+}
+_CLASS_OF_WORD = {word: name for name, words in _WORDS.items() for word in words.split()}
+_PARTICLES = sorted((word for word in _CLASS_OF_WORD if re.search("[ぁ-ゖ]", word)), key=len, reverse=True)
+# Stems, as they are cut before their endings.
+_SAYING = re.compile(
+    "述|語|話|言|申|伺|聞|思|考|尋|答|報|伝|示|質問|答弁|発言|発表|表明|指摘|説明|報告|報道|承知|認識|願"
+)
+_TIME = re.compile(
+    r"(?:.*\d+|同|翌|昨|今|去|先|本)(?:年|月|日|時|分|歳)(?:[間度末頃代]|午[前後])?|現在|当時|後|以降|以後"
+)
+
+
+def _class_of(word: str) -> str:
+    if (listed := _CLASS_OF_WORD.get(word)) is not None:
+        return listed
+    if "ぁ" <= word[0] <= "ゖ":
+        return "ending"
+    if not word[0].isalnum():
+        return "stop"
+    return "say" if _SAYING.fullmatch(word) else "time" if _TIME.fullmatch(word) or word.isdigit() else "noun"
+
+
+_SHORTHANDS = {
+    "STYLE": "(dot? noun)? honorific? ASIDE?",  # what follows a person's name: 首相, 氏, an age
+    "WHEN": "(comma? time+ ASIDE? [object]? comma?)",
+    # After a name that is not a mere modifier, as 台湾 is in 中国の台湾政策 and 中国の台湾への圧力.
+    "HEAD": "(?! [NAME noun toward say] | object [noun say]+ (ending [NAME noun] | of))",
+    # After a name: its particle and verb, or the post that the verb is about. 〜に入社した, 〜の社長に就任.
+    "VERBAL": """(STYLE [object in with] <noun (ending | (?= comma | $))>
+        | (of? <noun>) ([object with] noun (ending | (?= comma | $)) | be | in comma | $))""",
+    "ENDED": "(?! [NAME noun])",  # after a verb that does not modify a noun
+}
+_CONSTRUCTIONS = (
+    Construction(Form.SPEECH, 0, "[NAME] STYLE (say | [topic nominative] [^topic]* quote) [^unquote]*", holder=None),
+    Construction(Form.LIST, 0, "[NAME] STYLE ([comma and with] [NAME] STYLE)* [comma and with] [NAME]", holder=None),
+    # 公明党の神崎代表, 自民党幹事長の麻生, 青森県出身の作家・太宰治, 太宰治の娘である津島佑子
+    Construction(Form.TITLE, 0.9, "BODY <noun> [of be dot]? PERSON", after="(?! noun? toward)", holder=1),
+    Construction(Form.POSSESSIVE, 0.9, "BODY [of dot] PERSON", after="(?! STYLE toward) (dot? <noun>)?", holder=1),
+    Construction(Form.TITLE, 0.8, "BODY person", after="<noun>", holder=1),
+    Construction(
+        Form.APPOSITION, 0.8, "[NAME] STYLE of <noun> (be | in | dot | of)? PERSON", "", "(?! STYLE toward)", 1
+    ),
+    # 麻生太郎自民党幹事長, シラク・フランス大統領, 森喜朗（自民党）
+    Construction(Form.TITLE, 0.9, "PERSON ASIDE? dot? noun? BODY", after="<noun>"),
+    Construction(Form.APPOSITION, 0.8, "PERSON STYLE open (time comma)? BODY", after="<noun?> [close comma dot]"),
+    Construction(Form.ADDRESS, 0.8, "place place", holder=1),
+    Construction(Form.ADDRESS, 0.7, "BODY open PLACE", after="close | comma"),
+    # 青森県にある弘前大学, フランスの首都パリ, 米国のボーイング社
+    Construction(Form.APPOSITION, 0.8, "BODY of <noun> (be | dot)? BODY", after="HEAD", holder=1),
+    Construction(Form.POSSESSIVE, 0.6, "PLACE of BODY", after="HEAD", holder=1),
+    Construction(Form.APPOSITION, 0.6, "PLACE object <noun? ending> BODY", after="HEAD", holder=1),
+    # 佐藤氏は2001年にソニーに入社した
+    Construction(
+        Form.PREDICATE,
+        0.7,
+        "[NAME subject] STYLE [topic nominative] comma? WHEN* (BODY noun? of)? [NAME]",
+        after="VERBAL ENDED",
+    ),
+    # What a page says of its subject may run on, until another topic or subject takes over.
+    Construction(
+        Form.PREDICATE,
+        0.65,
+        "subject (STYLE topic)? ([^topic nominative quote say stop open] | ASIDE)* [NAME]",
+        after="VERBAL | <noun> of",
+    ),
+)
+
+JAPANESE = Grammar(
+    word=rf"(?<![ぁ-ゖ])(?:{'|'.join(_PARTICLES)})|[ぁ-ゖ]+|[\d.]+[年月日時分歳][間度末頃代]?|[^\Wぁ-ゖ]+|.",
+    class_of=_class_of,
+    shorthands=_SHORTHANDS,
+    constructions=_CONSTRUCTIONS,
+    definition="<[NAME]> ASIDE? topic [^topic say]* [NAME noun] be? $",
+    stand_in="^(WHEN* <pronoun> topic | <> (?! [^quote]* [topic nominative]))",
+    other_subject="[^topic quote]* <[NAME]> STYLE topic",
+)

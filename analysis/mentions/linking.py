@@ -1,0 +1,170 @@
+"""Whether the words of a sentence link two names, and which words do.
+
+A sentence is reduced to the classes of its words, and the stretch from one name to the other is compared with its
+language's constructions. Names that no construction joins are apart, however near they stand.
+"""
+
+import re
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from analysis.mentions.constructions.english import ENGLISH
+from analysis.mentions.constructions.grammar import NAME, SUBJECT, SYMBOLS, Form
+from analysis.mentions.constructions.japanese import JAPANESE
+from analysis.mentions.entities.records import PERSON
+from analysis.mentions.meetings import Span
+from analysis.text.sentences import SENTENCE_END
+from analysis.text.words import language_of
+
+__all__ = ["Form", "Link", "link_between", "links_in"]
+
+Typed = tuple[int, int, str]  # a name's span and its type
+
+# A name that the link passes over may be the one that is really meant.
+_PAST_A_NAME = 0.95
+# Looking no further keeps the work in proportion to the text. Links that are longer are seldom right.
+_NAMES_AHEAD, _MOST_WORDS, _WORDS_AROUND = 6, 40, 16
+_PERSONAL_PRONOUNS = ("he", "she", "his", "her", "彼", "彼女")
+_STATING = {SYMBOLS[name] for name in ("noun", "verb", "gerund", "ending")}
+_OMISSION = "[…] "
+
+
+class Link(NamedTuple):
+    form: Form
+    words: tuple[Span, ...] = ()  # those that state it, if any do
+    strength: float = 0.0  # about how often such a link relates the names; 0 for a list, speech, or names apart
+    holder: int | None = None  # which of the names, 0 or 1 in text order, has the title or is the verb's subject
+
+
+_APART = Link(Form.APART)
+
+
+class _Sentence:
+    """A sentence as one symbol a word, where each name is one word."""
+
+    def __init__(self, text: str, start: int, end: int, names: Sequence[Typed]) -> None:
+        self.text, self.language = text, language_of(text[start:end])
+        self.grammar = grammar = JAPANESE if self.language == "ja" else ENGLISH
+        self.spans: list[Span] = []
+        self.places: list[int] = []  # of the names, among the words
+        symbols = []
+        for name_start, name_end, kind in (*names, (end, end, "")):
+            for word in grammar.word.finditer(text, start, name_start):
+                if symbol := grammar.symbol_of(word[0]):
+                    symbols.append(symbol)
+                    self.spans.append(word.span())
+            if kind:
+                self.places.append(len(symbols))
+                symbols.append(SYMBOLS[kind])
+                self.spans.append((name_start, name_end))
+            start = name_end
+        self.symbols = "".join(symbols)
+
+    def link(self, first: int, second: int, is_subject: bool = False) -> Link:
+        """Of the names at two places. `is_subject` says that the first is what the page is about."""
+        link = self._link(self.symbols[first], first, first + 1, second)
+        if link is _APART and is_subject:
+            return self._link(SYMBOLS[SUBJECT], first, first + 1, second)
+        return link
+
+    def links_to_subject(self, kind: str) -> Iterator[tuple[int, Link]]:
+        """By their number, the names that are linked to a pronoun, or to nothing, that stands for one of this type."""
+        if not (found := self.grammar.stand_in.search(self.symbols)):
+            return
+        start, end = found.span(found.lastindex or 0)
+        is_personal = start < end and self.text[slice(*self.spans[start])].lower() in _PERSONAL_PRONOUNS
+        if start == end or kind == NAME or is_personal == (kind == PERSON):
+            for number, place in enumerate(self.places[:_NAMES_AHEAD]):
+                if place >= end and (link := self._link(SYMBOLS[SUBJECT], start, end, place)).strength:
+                    yield number, link._replace(form=Form.SUBJECT)
+
+    def name_in(self, pattern: re.Pattern[str]) -> int | None:
+        """The number of the name that a pattern marks."""
+        found = pattern.match(self.symbols, 0, 2 * _MOST_WORDS)
+        return self.places.index(found.start(1)) if found else None
+
+    def _link(self, symbol: str, start: int, end: int, second: int) -> Link:
+        """The words from `start` to `end` are read as the one `symbol`."""
+        if second - end > _MOST_WORDS:
+            return _APART
+        for rule, between in self.grammar.fitting(symbol + self.symbols[end : second + 1]):
+            after = rule.after.match(self.symbols, second + 1, second + 1 + _WORDS_AROUND)
+            before = after and rule.before.search(self.symbols, max(0, start - _WORDS_AROUND), start)
+            if before and after:
+                marked = (*_marked(before), *(end - 1 + place for place in _marked(between)), *_marked(after))
+                words = tuple(self.spans[place] for place in marked if self.symbols[place] in _STATING)
+                passed = bisect_left(self.places, second) - bisect_left(self.places, end)
+                form, strength, *_, holder = rule.construction
+                return Link(form, words, round(strength * _PAST_A_NAME**passed, 3), holder)
+        return _APART
+
+
+def _marked(match: re.Match[str]) -> Iterator[int]:
+    for group in range(1, match.re.groups + 1):
+        yield from range(*match.span(group))
+
+
+def _sentences(text: str, names: Sequence[Typed]) -> Iterator[tuple[int, int, range]]:
+    """The start and end of each sentence that holds names, and their numbers. A stop within a name ends none."""
+    start = first = following = 0
+    for end, after in (*(stop.span() for stop in SENTENCE_END.finditer(text)), (len(text), len(text))):
+        while following < len(names) and names[following][0] < end:
+            following += 1
+        if following and names[following - 1][1] > end:
+            continue
+        if following > first:
+            yield start, end, range(first, following)
+        start, first = after, following
+
+
+def links_in(text: str, names: Sequence[Typed], same_as: Sequence[int]) -> Iterator[tuple[int, int, Link, str]]:
+    """The numbers of each two names that a page links, with the link and its language.
+
+    `same_as` gives each name a number that all the mentions of one entity share. A page has a subject if its first
+    sentence with a name defines that name. A pronoun stands for the subject until a sentence is about another name.
+    """
+    subject, is_current, opening = None, False, 2  # sentences in which to look for it, as a title may come first
+    for start, end, numbers in _sentences(text, names):
+        opening -= 1
+        if len(numbers) == 1 and subject is None and opening < 0:
+            continue
+        sentence = _Sentence(text, start, end, names[numbers.start : numbers.stop])
+        if subject is None and opening >= 0 and (defined := sentence.name_in(sentence.grammar.definition)) is not None:
+            subject, is_current = numbers[defined], True
+        elif subject is not None and (about := sentence.name_in(sentence.grammar.other_subject)) is not None:
+            is_current = same_as[numbers[about]] == same_as[subject]
+        elif subject is not None and is_current:
+            for number, link in sentence.links_to_subject(names[subject][2]):
+                yield subject, numbers[number], link, sentence.language
+        for offset, first in enumerate(numbers):
+            is_subject = subject is not None and same_as[first] == same_as[subject]
+            for later in range(offset + 1, min(len(numbers), offset + 1 + _NAMES_AHEAD)):
+                link = sentence.link(sentence.places[offset], sentence.places[later], is_subject)
+                if link.strength:
+                    yield first, numbers[later], link, sentence.language
+
+
+def link_between(text: str, first: Span, second: Span, others: Iterable[Span] = ()) -> Link:
+    """How a passage links two names, given in text order. `others` are the other names in it, if they are known.
+
+    If the passage opens by defining the first name, a pronoun in a later sentence may stand for it.
+    """
+    if second[0] < first[1]:
+        return _APART
+    apart = {span for span in others if all(span[1] <= start or end <= span[0] for start, end in (first, second))}
+    names = [(*span, NAME) for span in sorted({first, second, *apart})]
+    one, other = names.index((*first, NAME)), names.index((*second, NAME))
+    # An omission ends a sentence, though what follows it may lack a capital.
+    text = text.replace(_OMISSION, "\n" * len(_OMISSION))
+    is_subject = False
+    for start, end, numbers in _sentences(text, names):
+        sentence = _Sentence(text, start, end, names[numbers.start : numbers.stop])
+        if one in numbers:
+            is_subject = sentence.name_in(sentence.grammar.definition) == one - numbers.start
+        if one in numbers and other in numbers:
+            places = sentence.places[one - numbers.start], sentence.places[other - numbers.start]
+            return sentence.link(*places, is_subject=is_subject or one == numbers.start)
+        if other in numbers and is_subject:
+            return dict(sentence.links_to_subject(NAME)).get(other - numbers.start, _APART)
+    return _APART
