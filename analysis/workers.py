@@ -10,7 +10,7 @@ import warnings
 from abc import ABC, abstractmethod
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from functools import cache, partial
 from itertools import chain, islice
 from typing import Any, TypeVar
@@ -88,6 +88,18 @@ def _in_order(submit: Callable[[T], Any], width: int, tasks: Iterator[T]) -> Ite
 def collect_garbage_less_often() -> None:
     """For a process of our own. The work makes millions of small objects, and few cycles."""
     gc.set_threshold(50_000)
+
+
+@contextmanager
+def garbage_left() -> Iterator[None]:
+    """For building a large structure with no cycles, which the collector would walk again and again as it grows."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
 
 
 def _on_pool(function: Callable[[T], R], tasks: Iterator[T]) -> Iterator[R]:

@@ -5,7 +5,7 @@ from collections import Counter, OrderedDict
 from collections.abc import AsyncIterator, Callable, Iterator
 from functools import cached_property
 from itertools import islice
-from typing import Any
+from typing import Any, cast
 
 from scrapy import Request
 from scrapy.core.downloader import Downloader
@@ -48,7 +48,7 @@ class SiteDownloader(Downloader):
         self.on_leaving: list[Callable[[str], object]] = []  # each is told the site that a request has left
         self._held = False
 
-    def fetch(self, request: Request, *deprecated: Any) -> Any:  # type: ignore[override]
+    def fetch(self, request: Request, *deprecated: Any) -> Any:
         site = self.get_slot_key(request)
         self.busy[site] += 1
         return super().fetch(request, *deprecated).addBoth(self._leave, site)
@@ -81,7 +81,7 @@ class SiteQueue(DownloaderAwarePriorityQueue):
         super().__init__(*args, **kwargs)
         self._turns = OrderedDict.fromkeys(self.pqueues)  # the sites that may have room, next first
         self._size = super().__len__()
-        self._downloader: Any = self.crawler.engine.downloader
+        self._downloader = cast(SiteDownloader, self.crawler.engine.downloader)
         self._downloader.on_leaving.append(self._turns.setdefault)
 
     def __len__(self) -> int:

@@ -72,7 +72,7 @@ def emit_record(record: Mapping[str, object], arguments: argparse.Namespace) -> 
     def render(format: str) -> bytes:
         if format in formats.SHEETS:
             return formats.render_rows("results", list(record), [list(record.values())], format)
-        return (record_lines(record) if format == "table" else json_lines([record])).encode(errors="replace")
+        return record_lines(record).encode(errors="replace") if format == "table" else json_lines([record])
 
     _deliver(arguments, render)
 

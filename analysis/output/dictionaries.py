@@ -53,7 +53,7 @@ def plain_lines(view: View) -> str:
     return "".join("\t".join(map(shown, row)) + "\n" for row in rows)
 
 
-def spacy_patterns(view: View) -> str:
+def spacy_patterns(view: View) -> bytes:
     """Phrase patterns, so that the user's own pipeline splits them as it splits its text."""
     rows, label = entities_of(view), label_for(view.category) or "ENTITY"
     return json_lines(

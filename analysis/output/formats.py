@@ -2,18 +2,19 @@
 
 import codecs
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from analysis.files import written_whole
 from analysis.output import overwriting
 from analysis.output.grid import Rows, grid, terminal_width
-from analysis.output.structured import dumps, json_lines, settings_of
+from analysis.output.structured import json_document, json_lines, settings_of
 from analysis.output.tables import as_table
 from analysis.records.errors import YukariError
 from analysis.records.given import NO_REVIEW, Review
 from analysis.records.results import Changes, Result
-from analysis.records.view import Json
+from analysis.records.view import Json, View
+from analysis.workers import garbage_left
 
 FilePath = str | os.PathLike[str]
 
@@ -85,7 +86,8 @@ def signature_of(format: str) -> bytes:
 def render(result: Result, format: str, changes: Changes | None = None, dictionary: str | None = None) -> bytes:
     content: str | bytes
     if format in ("json", "jsonl"):
-        content = dumps(result.to_dict()) + "\n" if format == "json" else json_lines(result.to_lines())
+        with garbage_left():
+            content = json_document(result.to_dict()) if format == "json" else json_lines(result.to_lines())
     elif format == "table":
         content = f"{table}\n" if (table := as_table(result)) else ""
     elif format in SHEETS:
@@ -100,6 +102,7 @@ def render(result: Result, format: str, changes: Changes | None = None, dictiona
     elif format in ("text", "spacy", "mecab", "sudachi"):
         from analysis.output.dictionaries import mecab_entries, plain_lines, spacy_patterns, sudachi_entries
 
+        writers: dict[str, Callable[[View], str | bytes]]
         writers = {"text": plain_lines, "spacy": spacy_patterns, "sudachi": sudachi_entries}
         content = writers[format](result.view()) if format in writers else mecab_entries(result.view(), dictionary)
     elif format == "html":
@@ -121,7 +124,7 @@ def render_rows(key: str, columns: Sequence[str], rows: Rows, format: str, about
         text = delimited(columns, rows, "," if format == "csv" else "\t")
     elif format in ("json", "jsonl"):
         records = [dict(zip(columns, row, strict=True)) for row in rows]
-        text = dumps({key: records}) + "\n" if format == "json" else json_lines(records)
+        return json_document({key: records}) if format == "json" else json_lines(records)
     elif format == "table":
         text = "".join(line + "\n" for line in grid(columns, rows, terminal_width()))
     else:

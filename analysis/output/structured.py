@@ -7,15 +7,29 @@ from analysis import __version__
 from analysis.records.results import Run
 from analysis.records.view import Json
 
-
-def dumps(value: object) -> str:
-    return json.dumps(value, ensure_ascii=False, default=str)
+dumps = json.JSONEncoder(ensure_ascii=False, check_circular=False, default=str).encode
 
 
-def json_lines(records: Iterable[object]) -> str:
-    # Some readers end a line at these too, although JSON allows them inside a string.
-    text = "".join(dumps(record) + "\n" for record in records)
-    return text.replace("\u2028", "\\u2028").replace("\u2029", "\\u2029").replace("\x85", "\\u0085")
+def json_document(document: Json) -> bytes:
+    """`dumps` as a line of UTF-8. Lists go an item at a time, since a string that outgrows the CPU's cache is slow."""
+
+    def encoded(value: object) -> bytes:
+        return dumps(value).encode(errors="replace")
+
+    pieces = []
+    for key, value in document.items():
+        pieces += [b", ", encoded(key), b": "]
+        pieces += [b"[", b", ".join(map(encoded, value)), b"]"] if isinstance(value, list) else [encoded(value)]
+    return b"".join([b"{", *pieces[1:], b"}\n"])
+
+
+def json_lines(records: Iterable[object]) -> bytes:
+    def line(record: object) -> bytes:
+        # Some readers end a line at these too, although JSON allows them inside a string.
+        text = dumps(record).replace("\u2028", "\\u2028").replace("\u2029", "\\u2029").replace("\x85", "\\u0085")
+        return f"{text}\n".encode(errors="replace")
+
+    return b"".join(map(line, records))
 
 
 def settings_of(run: Run, seeds: tuple[str, ...]) -> Json:
