@@ -12,26 +12,26 @@ from itertools import groupby
 from pathlib import Path
 
 from analysis.mentions.entities.japanese import japanese_entities
-from analysis.mentions.entities.records import ORGANISATION, PERSON, PLACE, TYPES, Entity
+from analysis.mentions.entities.records import ORGANISATION, PERSON, PLACE, TYPES, TypedSpan
 from analysis.mentions.entities.spacy_pipeline import spacy_entities
 from analysis.text.words import dictionary_name, japanese_words
 from benchmarks.harness import data_parser, print_table
 
-Recogniser = Callable[[Sequence[str]], Iterable[Iterable[Entity]]]
+Recogniser = Callable[[Sequence[str]], Iterable[Iterable[TypedSpan]]]
 
 GOLD_TYPES = {"人名": PERSON, "地名": PLACE} | dict.fromkeys(("法人名", "政治的組織名", "その他の組織名"), ORGANISATION)
 TAG_TYPES = {"名詞-固有名詞-人名": PERSON, "名詞-固有名詞-地名": PLACE, "名詞-固有名詞-一般": ORGANISATION}
 DEBIAN_UNIDIC = Path("/var/lib/mecab/dic/unidic")
 
 
-def runs_of_tags(lines: Sequence[str]) -> Iterator[list[Entity]]:
+def runs_of_tags(lines: Sequence[str]) -> Iterator[list[TypedSpan]]:
     for line in lines:
         runs = groupby(japanese_words(line), lambda word: TAG_TYPES.get("-".join(word.tag.split("-")[:3])))
         typed = [(kind, list(words)) for kind, words in runs]
-        yield [Entity(words[0].start, words[-1].end, kind) for kind, words in typed if kind]
+        yield [TypedSpan(words[0].start, words[-1].end, kind) for kind, words in typed if kind]
 
 
-def rules(dictionary: str | None, lines: Sequence[str]) -> Iterator[Iterable[Entity]]:
+def rules(dictionary: str | None, lines: Sequence[str]) -> Iterator[Iterable[TypedSpan]]:
     return (japanese_entities(line, dictionary) for line in lines)
 
 

@@ -3,7 +3,7 @@ import os
 import pytest
 
 from analysis.corpus.reader import Corpus
-from analysis.encoder.models import DEFAULTS, installed
+from analysis.encoder.models import USES, installed
 from tests.support import store_pages
 
 REAL_MODELS = os.environ.get("YUKARI_TEST_MODELS")
@@ -25,7 +25,7 @@ def no_settings_from_the_shell(monkeypatch, tmp_path_factory):
 def real_models(monkeypatch):
     """The default encoders are installed. Any other test finds none."""
     monkeypatch.setenv("YUKARI_MODELS", REAL_MODELS or os.devnull)
-    if not all(map(installed, DEFAULTS.values())):
+    if not all(map(installed, USES)):
         pytest.skip("needs the encoders: set YUKARI_TEST_MODELS to a folder that `yukari models get` has filled")
 
 

@@ -12,7 +12,7 @@ from typing import Any
 
 from analysis.command import Menu, Verb, argument
 from analysis.encoder import models
-from analysis.encoder.models import DEFAULTS, SOURCE_FILES, Model, installed_models
+from analysis.encoder.models import DEFAULTS, SOURCE_FILES, TAGGER, TAGGER_FILES, USES, Model, installed_models
 from analysis.output.command import add_output_arguments, emit_rows
 from analysis.records.errors import YukariError
 from analysis.terminal import progress, say
@@ -20,9 +20,13 @@ from analysis.terminal import progress, say
 _MEGABYTE = 10**6
 
 
-def get(name: str) -> Model:
-    """Install a model from the hub or from a folder, unless it is there. A download goes on where it was stopped."""
-    name = models.full_name(name)
+def get(name: str) -> list[Model]:
+    """Install a model from the hub or from a folder, or all of a language's."""
+    return list(map(_installed, models.full_names(name)))
+
+
+def _installed(name: str) -> Model:
+    """Nothing is done if the model is there. A download goes on where it was stopped."""
     if models.installed(name) or Path(name).expanduser().is_dir():
         return models.named_model(name)
     from filelock import FileLock
@@ -38,7 +42,7 @@ def get(name: str) -> Model:
         parts.mkdir(exist_ok=True)
         for file, about in files.items():
             _download(name, about, parts / file)
-        model = Model(name, models.checksum_of(parts))
+        model = Model(name, models.checksum_of(parts, files))
         try:
             install(parts, model)
         except YukariError:
@@ -48,14 +52,15 @@ def get(name: str) -> Model:
     return model
 
 
-def remove(name: str) -> None:
-    """Delete a model, or its unfinished download."""
-    name = models.full_name(name)
-    folders = [folder for folder in (models.folder_for(name), _download_folder(name)) if folder.exists()]
+def remove(name: str) -> list[str]:
+    """Delete a model or all of a language's, unfinished downloads too. Returns their names."""
+    places = {place(full): full for full in models.full_names(name) for place in (models.folder_for, _download_folder)}
+    folders = {folder: full for folder, full in places.items() if folder.exists()}
     if not folders:
         raise YukariError(f"no model named '{name}' is installed; `yukari models list` shows those that are")
     for folder in folders:
         shutil.rmtree(folder)
+    return sorted(set(folders.values()))
 
 
 def _download_folder(name: str) -> Path:
@@ -67,8 +72,9 @@ def _files_of(name: str) -> dict[str, Any]:
     """Each file's size, checksum and commit."""
     from huggingface_hub import get_hf_file_metadata, hf_hub_url
 
+    files = TAGGER_FILES if name == TAGGER else SOURCE_FILES
     with _asking_the_hub(name):
-        return {file: get_hf_file_metadata(hf_hub_url(name, file)) for file in SOURCE_FILES}
+        return {file: get_hf_file_metadata(hf_hub_url(name, file)) for file in files}
 
 
 def _megabytes(files: dict[str, Any]) -> int:
@@ -137,11 +143,11 @@ def offering_models() -> Iterator[None]:
     """On a terminal, an analysis in this block that would gain from a model asks, once, whether to download it."""
     asked = set()
 
-    def ask(name: str, gain: str) -> None:
+    def ask(name: str, why: str) -> None:
         if name in asked:
             return
         asked.add(name)
-        print(f"A pretrained encoder would {gain}.", file=sys.stderr)
+        print(why, file=sys.stderr)
         question = f"Download {name} ({models.DOWNLOAD_MEGABYTES[name]:,} MB)? [y/N] "
         print(question, end="", file=sys.stderr, flush=True)
         if sys.stdin.readline().strip().lower() in ("y", "yes"):
@@ -160,15 +166,15 @@ def offering_models() -> Iterator[None]:
 
 def _get(arguments: Namespace) -> None:
     for name in arguments.names or DEFAULTS:
-        say(f"{get(name)} is installed.")
+        for model in get(name):
+            say(f"{model} is installed.")
 
 
 def _list(arguments: Namespace) -> None:
-    languages = {name: language for language, name in DEFAULTS.items()}
     rows = []
     for model in installed_models():
         size = sum(file.stat().st_size for file in model.folder.iterdir())
-        rows.append((model.name, languages.get(model.name, ""), round(size / _MEGABYTE), model.checksum[:12]))
+        rows.append((model.name, USES.get(model.name, ""), round(size / _MEGABYTE), model.checksum[:12]))
     if not rows:
         say("No model is installed; `yukari models get` downloads those for English and Japanese.")
     emit_rows("models", ("name", "default_for", "megabytes", "checksum"), rows, arguments)
@@ -176,12 +182,11 @@ def _list(arguments: Namespace) -> None:
 
 def _remove(arguments: Namespace) -> None:
     for name in arguments.names:
-        remove(name)
-        say(f"Removed {models.full_name(name)}.")
+        say(f"Removed {' and '.join(remove(name))}.")
 
 
 MODELS = Menu(
-    "Download, list and remove pretrained encoders.",
+    "Download, list and remove pretrained models.",
     ["get"],
     {
         "get": Verb(

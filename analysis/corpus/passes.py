@@ -29,10 +29,12 @@ _CACHE_FILE = Path(TREES_FOLDER, "findings.sqlite")
 _CACHE_TABLE = "findings (pass TEXT, url TEXT, key BLOB, finding TEXT, PRIMARY KEY (pass, url))"
 
 
-def map_documents(corpus: Corpus, read: Callable[[list[Page]], R], page_ids: Sequence[int], label: str) -> Iterator[R]:
+def map_documents(
+    corpus: Corpus, read: Callable[[list[Page]], R], page_ids: Sequence[int], label: str, size: int = _BATCH_CHARACTERS
+) -> Iterator[R]:
     """What `read` makes of each batch of the pages, in their order, wherever the corpus does its work."""
     counting = partial(_counting, read)
-    tasks = _batches(corpus, page_ids)
+    tasks = _batches(corpus, page_ids, size)
     results = map_on_shards(corpus, counting, page_ids) if corpus.scheduler else corpus.map(counting, tasks)
     with progress(label, len(page_ids)) as advance:
         for pages, found in results:
@@ -40,8 +42,8 @@ def map_documents(corpus: Corpus, read: Callable[[list[Page]], R], page_ids: Seq
             advance(pages)
 
 
-def _batches(corpus: Corpus, page_ids: Sequence[int]) -> Iterator[list[Page]]:
-    return batches(map(corpus.page, page_ids), lambda page: 200 + len(page.text), _BATCH_CHARACTERS)
+def _batches(corpus: Corpus, page_ids: Sequence[int], size: int) -> Iterator[list[Page]]:
+    return batches(map(corpus.page, page_ids), lambda page: 200 + len(page.text), size)
 
 
 def _counting(read: Callable[[list[Page]], R], pages: list[Page]) -> tuple[int, R]:
@@ -55,6 +57,7 @@ def cached_findings(
     label: str,
     stamp: str,
     given: Mapping[int, Any] | None = None,
+    batch_characters: int = _BATCH_CHARACTERS,
 ) -> dict[int, Any]:
     """What `read` finds on each page, in their order. Only the pages that are new or changed are read.
 
@@ -76,7 +79,7 @@ def cached_findings(
                 for (finding,) in caches[corpus.folder_number(page.id)].execute(query, row):
                     findings[page.id] = finding
         new = [page_id for page_id in page_ids if page_id not in findings]
-        for found in _read_anew(corpus, read, new, label, given) if new else ():
+        for found in _read_anew(corpus, read, new, label, given, batch_characters) if new else ():
             findings |= found
             for number, cache in enumerate(caches):
                 own = [
@@ -89,12 +92,17 @@ def cached_findings(
 
 
 def _read_anew(
-    corpus: Corpus, read: Callable[..., list[Any]], page_ids: list[int], label: str, given: Mapping[int, Any] | None
+    corpus: Corpus,
+    read: Callable[..., list[Any]],
+    page_ids: list[int],
+    label: str,
+    given: Mapping[int, Any] | None,
+    size: int,
 ) -> Iterator[dict[int, str]]:
     if given is None:
-        yield from map_documents(corpus, partial(_as_json, read), page_ids, label)
+        yield from map_documents(corpus, partial(_as_json, read), page_ids, label, size)
         return
-    tasks = ((pages, [given[page.id] for page in pages]) for pages in _batches(corpus, page_ids))
+    tasks = ((pages, [given[page.id] for page in pages]) for pages in _batches(corpus, page_ids, size))
     with progress(label, len(page_ids)) as advance:
         for found in corpus.map(partial(_with_given, read), tasks):
             yield found

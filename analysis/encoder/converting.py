@@ -11,8 +11,11 @@ from ctranslate2 import specs
 from ctranslate2.specs.common_spec import Activation, EmbeddingsMerge
 from filelock import FileLock
 from safetensors import SafetensorError, safe_open
+from tokenizers import Tokenizer
+from tokenizers.models import WordPiece
+from tokenizers.pre_tokenizers import BertPreTokenizer
 
-from analysis.encoder.models import HEAD_FILE, MANIFEST, Model, models_home
+from analysis.encoder.models import HEAD_FILE, MANIFEST, TAGS_FILE, Model, models_home
 from analysis.encoder.tokenizer import TextTokenizer
 from analysis.records.errors import YukariError
 from analysis.terminal import say
@@ -53,10 +56,16 @@ def _convert(source: Path, target: Path) -> None:
         raise ValueError(f"its type is {config['model_type']}, not one of {', '.join(_FAMILIES)}")
     if config.get("position_embedding_type", "absolute") != "absolute" or config["hidden_act"] != "gelu":
         raise ValueError("it needs absolute positions and the activation gelu")
-    tokenizer = TextTokenizer(Path(shutil.copyfile(source / "tokenizer.json", target / "tokenizer.json")))
+    (target / "tokenizer.json").write_bytes(_tokenizer_in(source))
+    tokenizer = TextTokenizer(target / "tokenizer.json")
     with safe_open(source / "model.safetensors", "np") as file:
         weights = _Weights(file)
         _save_head(weights, tokenizer, target / HEAD_FILE)
+        if "classifier.bias" in weights:
+            tags = [config["id2label"][str(number)] for number in range(len(weights["classifier.bias"]))]
+            np.savez(
+                target / TAGS_FILE, tags=tags, weight=weights["classifier.weight"], bias=weights["classifier.bias"]
+            )
         spec = _spec(config, weights)
     # The runtime is given ids, so it needs only as many words as there are embeddings.
     spec.register_vocabulary(list(map(str, range(spec.get_vocabulary_size()))))
@@ -64,6 +73,17 @@ def _convert(source: Path, target: Path) -> None:
     spec.validate()
     spec.optimize("int8")
     spec.save(str(target))
+
+
+def _tokenizer_in(source: Path) -> bytes:
+    """The model's own tokenizer.json, or one for the vocab.txt of a cased BERT."""
+    if (source / "tokenizer.json").exists():
+        return (source / "tokenizer.json").read_bytes()
+    ids = {piece: id for id, piece in enumerate((source / "vocab.txt").read_text("utf-8").rstrip("\n").split("\n"))}
+    tokenizer = Tokenizer(WordPiece(ids))
+    tokenizer.pre_tokenizer = BertPreTokenizer()
+    marks = {"type": "BertProcessing", "cls": ["[CLS]", ids["[CLS]"]], "sep": ["[SEP]", ids["[SEP]"]]}
+    return json.dumps(json.loads(tokenizer.to_str()) | {"post_processor": marks}).encode()
 
 
 class _Weights:

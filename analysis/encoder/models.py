@@ -4,7 +4,7 @@ import hashlib
 import json
 import os
 import shlex
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterable
 from contextlib import suppress
 from contextvars import ContextVar
 from pathlib import Path
@@ -15,11 +15,14 @@ from analysis.records.errors import YukariError
 
 ENGLISH, MULTILINGUAL = "FacebookAI/roberta-base", "FacebookAI/xlm-roberta-base"
 DEFAULTS = {"en": ENGLISH, "ja": MULTILINGUAL}
-DOWNLOAD_MEGABYTES = {ENGLISH: 500, MULTILINGUAL: 1125}  # so that an offer needs no network
+TAGGER = "dslim/bert-base-NER"  # recognises English names
+USES = {ENGLISH: "en", TAGGER: "en", MULTILINGUAL: "ja"}  # every default model, and the language that it comes with
+DOWNLOAD_MEGABYTES = {ENGLISH: 500, MULTILINGUAL: 1125, TAGGER: 434}  # so that an offer needs no network
 SOURCE_FILES = ("config.json", "tokenizer.json", "model.safetensors")  # none of them can hold code
-MANIFEST, HEAD_FILE = "model.json", "head.npz"
+TAGGER_FILES = ("config.json", "vocab.txt", "model.safetensors")  # it is older than tokenizer.json
+MANIFEST, HEAD_FILE, TAGS_FILE = "model.json", "head.npz", "tags.npz"
 
-# The application may set this. It is given a missing model's name and what it would gain, and may install it.
+# The application may set this. It is given a missing model's name and why it is wanted, and may install it.
 offer: ContextVar[Callable[[str, str], object] | None] = ContextVar("offer", default=None)
 
 
@@ -62,8 +65,13 @@ def _model_in(folder: Path) -> Model | None:
 
 def full_name(name: str) -> str:
     """A default model may be named by its language, or without its publisher."""
-    short_names = DEFAULTS | {full.partition("/")[2]: full for full in DEFAULTS.values()}
+    short_names = DEFAULTS | {full.partition("/")[2]: full for full in USES}
     return short_names.get(name, name)
+
+
+def full_names(name: str) -> list[str]:
+    """As for `full_name`, but a language stands for all its models."""
+    return [full for full, language in USES.items() if language == name] or [full_name(name)]
 
 
 def named_model(name: str) -> Model:
@@ -84,8 +92,8 @@ def named_model(name: str) -> Model:
     return model
 
 
-def checksum_of(source: Path) -> str:
-    return hashlib.sha256("".join(sha256_of(source / file) for file in SOURCE_FILES).encode()).hexdigest()
+def checksum_of(source: Path, files: Iterable[str] = SOURCE_FILES) -> str:
+    return hashlib.sha256("".join(sha256_of(source / file) for file in files).encode()).hexdigest()
 
 
 def sha256_of(path: Path) -> str:
@@ -103,7 +111,14 @@ def choose_model(named: str | None, languages: Collection[str], gain: str) -> tu
     language = "ja" if "ja" in languages else "en"
     wanted = DEFAULTS[language]
     if not (installed(wanted) or installed(MULTILINGUAL)) and (ask := offer.get()):
-        ask(wanted, gain)
+        ask(wanted, f"A pretrained encoder would {gain}.")
     if model := installed(wanted) or installed(MULTILINGUAL):
         return model, ()
     return None, (f"A pretrained encoder would {gain}; `yukari models get {language}` downloads one.",)
+
+
+def choose_tagger() -> Model | None:
+    """The model that recognises English names, if it is installed or the user now lets it be."""
+    if not installed(TAGGER) and (ask := offer.get()):
+        ask(TAGGER, "Recognising names in English takes a pretrained model.")
+    return installed(TAGGER)

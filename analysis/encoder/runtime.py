@@ -29,7 +29,7 @@ class Tokens(NamedTuple):
 
 def tokens_of(model: Model, marked: Marked) -> Tokens:
     """A text that is too long keeps its start, and a place beyond the cut stands for the last token."""
-    tokenizer = _tokenizer(model)
+    tokenizer = tokenizer_of(model)
 
     def place_of(start: int, end: int) -> tuple[int, int]:
         # Not every `tokenizers` gives offsets, so count the tokens that the text up to an edge shares with the whole.
@@ -71,7 +71,7 @@ def load(model: Model, threads: int) -> Any:
 
 
 @lru_cache(maxsize=1)
-def _tokenizer(model: Model) -> Any:
+def tokenizer_of(model: Model) -> Any:
     from analysis.encoder.tokenizer import TextTokenizer
 
     with _reading(model):

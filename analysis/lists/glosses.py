@@ -9,8 +9,8 @@ from itertools import chain
 from ahocorasick_rs import AhoCorasick
 
 from analysis.corpus.reader import Corpus
-from analysis.lists.shortenings import Remark, short_forms_in
 from analysis.lists.tidy import Tidier
+from analysis.mentions.shortenings import Remark, short_forms_in
 from analysis.page.model import Page
 from analysis.records.given import Name
 from analysis.text.fold import fold

@@ -12,8 +12,8 @@ from itertools import chain, islice, starmap
 from typing import NamedTuple
 from unicodedata import normalize
 
-from analysis.lists.shortenings import Remark
 from analysis.lists.tidy import Tidier
+from analysis.mentions.shortenings import Remark
 from analysis.page.layout import Group, Row
 from analysis.page.markup import RUBY, reading_in
 from analysis.page.model import Page

@@ -20,10 +20,12 @@ class Run:
     review: Review | None = None  # the user's decisions, so that a new sheet keeps them
     sources: frozenset[str] = field(default=frozenset(), compare=False, repr=False)  # the address of every page used
     encoder: str = ""  # the pretrained model, where one was used
+    recogniser: str = ""  # the pretrained model that recognised names, likewise
 
     def to_dict(self) -> Json:
         parameters = {key: list(value) if isinstance(value, tuple) else value for key, value in self.parameters.items()}
         made = {"version": __version__, "dictionary": self.dictionary, "encoder": self.encoder}
+        made |= {"recogniser": self.recogniser} if self.recogniser else {}
         return made | {"parameters": parameters, "pages": self.pages, "notes": list(self.notes)}
 
 

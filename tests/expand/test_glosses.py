@@ -7,7 +7,7 @@ import pytest
 
 from analysis.expand.options import ExpandOptions
 from analysis.expand.pipeline import expand
-from analysis.lists.shortenings import short_forms_in
+from analysis.mentions.shortenings import short_forms_in
 from tests.support import run_module, store_pages
 
 # UniDic misreads the last two.

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from analysis.mentions.entities.japanese_classes import CLASSES, units
-from analysis.mentions.entities.records import ORGANISATION, PERSON, PLACE, Entity
+from analysis.mentions.entities.records import ORGANISATION, PERSON, PLACE, TypedSpan
 
 # A rule is matched on one character a word, so each class gets a private-use character of its own.
 _SYMBOLS = {name: chr(0xE000 + number) for number, name in enumerate(CLASSES)}
@@ -68,14 +68,14 @@ def _pattern(rule: str) -> str:
 _ANY_RULE = re.compile(_pattern(f"(?=[NOUN legal_form quote]) (?:{'|'.join(f'({rule})' for _, rule in _RULES)})"))
 
 
-def japanese_entities(line: str, dictionary: str | None = None) -> Iterator[Entity]:
+def japanese_entities(line: str, dictionary: str | None = None) -> Iterator[TypedSpan]:
     """The names of a line, in order and without overlaps."""
     words = units(line, dictionary)
     for match in _ANY_RULE.finditer("".join([_SYMBOLS[word.word_class] for word in words])):
         kind = _RULES[(match.lastindex or 0) - 1][0]
         start, end = words[match.start()].start, words[match.end() - 1].end
         if kind and not (match[0] == _SYMBOLS["given"] and _NO_NAME_ALONE.fullmatch(line, start, end)):
-            yield Entity(start, end, kind)
+            yield TypedSpan(start, end, kind)
 
 
 def type_of(name: str, dictionary: str | None = None) -> str:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from analysis import limits
 from analysis.mentions.entities.japanese import japanese_entities
-from analysis.mentions.entities.records import PERSON, Entity
+from analysis.mentions.entities.records import PERSON, TypedSpan
 from analysis.mentions.entities.spacy_pipeline import load_pipeline, spacy_entities
 from analysis.mentions.short_forms import short_form
 from analysis.page.model import Page
@@ -49,7 +49,7 @@ def names_in(page: Page, spacy: str | None, dictionary: str | None) -> list[tupl
     return found
 
 
-def _entities(page: Page, is_japanese: bool, spacy: str | None, dictionary: str | None) -> Iterator[Entity]:
+def _entities(page: Page, is_japanese: bool, spacy: str | None, dictionary: str | None) -> Iterator[TypedSpan]:
     """The pipeline reads the lines in its own script, and the rules read the Japanese that it leaves."""
     lines = [line for line in _LINE.finditer(page.text) if page.is_prose(line.start())]
     if spacy:
@@ -64,5 +64,5 @@ def _entities(page: Page, is_japanese: bool, spacy: str | None, dictionary: str 
             yield from (_moved(entity, line.start()) for entity in japanese_entities(line[0], dictionary))
 
 
-def _moved(entity: Entity, offset: int) -> Entity:
-    return Entity(entity.start + offset, entity.end + offset, entity.type)
+def _moved(entity: TypedSpan, offset: int) -> TypedSpan:
+    return TypedSpan(entity.start + offset, entity.end + offset, entity.type)

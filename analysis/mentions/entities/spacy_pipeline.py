@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import Any
 
-from analysis.mentions.entities.records import ORGANISATION, PERSON, PLACE, Entity
+from analysis.mentions.entities.records import ORGANISATION, PERSON, PLACE, TypedSpan
 from analysis.records.errors import YukariError
 
 # The labels of OntoNotes and CoNLL, which spaCy's own pipelines use, and of Sekine's hierarchy, which GiNZA uses.
@@ -35,14 +35,14 @@ def load_pipeline(name: str) -> Any:
         raise YukariError(f"spaCy cannot load '{name}'; {cure}. It says: {' '.join(str(error).split())}") from None
 
 
-def spacy_entities(lines: Sequence[str], name: str) -> Iterator[list[Entity]]:
+def spacy_entities(lines: Sequence[str], name: str) -> Iterator[list[TypedSpan]]:
     """Each line's names."""
     for parsed in load_pipeline(name).pipe(lines, batch_size=_BATCH_LINES):
         typed = ((span, _TYPE_OF_LABEL.get(span.label_.lower())) for span in parsed.ents)
         yield [_trimmed(span.text, span.start_char, kind) for span, kind in typed if kind]
 
 
-def _trimmed(name: str, start: int, kind: str) -> Entity:
+def _trimmed(name: str, start: int, kind: str) -> TypedSpan:
     """OntoNotes counts an article and a possessive as part of a name."""
     end = start + len(name.removesuffix("'s").removesuffix("’s"))
-    return Entity(start + len("the ") if name.startswith(("the ", "The ")) else start, end, kind)
+    return TypedSpan(start + len("the ") if name.startswith(("the ", "The ")) else start, end, kind)

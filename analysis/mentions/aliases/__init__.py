@@ -1,0 +1,1 @@
+"""Which spellings are one entity, and which bearers of one spelling are not."""

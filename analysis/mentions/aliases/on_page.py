@@ -1,0 +1,131 @@
+"""What one page says of its names: which are short for others, what they link to, and which stand together."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+from urllib.parse import unquote
+
+from analysis.mentions.aliases.forms import shorter_forms, stem_key
+from analysis.mentions.entities.records import PERSON, PLACE, TypedSpan
+from analysis.mentions.senses import TITLE
+from analysis.mentions.shortenings import short_forms_in
+from analysis.page.markup import links_in
+from analysis.page.model import Page
+from analysis.text.brackets import BRACKETED
+
+_NEIGHBOURS = 3  # mentions on each side; about a sentence's
+_REMARK = re.compile(r"[」』\"”]? ?[(（]([^()（）\n]{2,80})[)）]")
+_ALSO_CALLED = re.compile(
+    r",? \(?(?:(?:also|better|commonly) (?:known as|called)|known as|a\.?k\.?a\.?) (?:the )?[\"“]?"
+)
+# A Korean or Chinese name, in its two scripts.
+_AS_SPOKEN, _AS_WRITTEN = re.compile("[ァ-ー]{1,4}[・=＝ ][ァ-ー]{2,8}"), re.compile("[一-鿿]{2,3}")
+_PLACE_BEFORE = re.compile(r"\b(?:[Ii]n|at|near|visit(?:ed|ing)?) $")
+_WORD_BEFORE = re.compile(r"\b([A-Z]\w+)\.? $")
+_HONORIFIC = re.compile("[一-鿿]{0,4}?(?:氏|さん|君|相|大臣|大統領|知事|議員|長|監督|選手|容疑者|被告)")
+_CONTEXT = 20  # characters before a name, for one word
+
+
+class Usage(NamedTuple):
+    """One spelling on one page, in one sense."""
+
+    spelling: str
+    full: str  # the name on the page that it stands for, or else the spelling again
+    type: str  # that name's
+    spans: list[tuple[int, int]]
+    partners: list[str]  # the keys of the names around it
+    is_titled: bool  # as in Mr Washington and 田中氏, so that it is surely a person's
+    is_defined: bool  # the page says outright that the two are one: in brackets, or "also known as"
+    link: str  # the key of the name in the address that it links to
+
+
+def usages_on(page: Page, names: Sequence[TypedSpan], dictionary: str | None) -> list[Usage]:
+    text = page.text
+    spelled = [(text[start:end], kind) for start, end, kind in names]
+    defined = dict(_definitions(text, names))
+    meant = _full_names(text, names, spelled, defined, dictionary)
+    keys, links = [stem_key(full) for full, _ in meant], _linked_names(page, {spelling for spelling, _ in spelled})
+    groups = defaultdict(list)
+    for number, (spelling, _) in enumerate(spelled):
+        groups[spelling, *meant[number]].append(number)
+    usages = []
+    for (spelling, full, kind), numbers in groups.items():
+        spans = [names[number][:2] for number in numbers]
+        near = {key for number in numbers for key in keys[max(0, number - _NEIGHBOURS) : number + _NEIGHBOURS + 1]}
+        is_titled = kind == PERSON and any(_is_titled(text, *span) for span in spans)
+        partners, link = sorted(near - {stem_key(full)}), links.get(spelling, "")
+        usages.append(Usage(spelling, full, kind, spans, partners, is_titled, stem_key(spelling) in defined, link))
+    return usages
+
+
+def _full_names(
+    text: str,
+    names: Sequence[TypedSpan],
+    spelled: list[tuple[str, str]],
+    defined: dict[str, tuple[str, str]],
+    dictionary: str | None,
+) -> list[tuple[str, str]]:
+    """For each mention, the name that it stands for, with its type.
+
+    A short form stands for its last bearer before it, or else, as in a headline, for the page's only one. A bearer of
+    its own type comes first, and then a person, since many a surname is also a place or a firm.
+    """
+    bearers: dict[tuple[str, str], dict[str, tuple[str, str]]] = defaultdict(dict)  # by a form and the bearers' type
+    for name in sorted(set(spelled), key=lambda name: (-len(name[0]), name)):
+        # A name that is itself short for another adds no second bearer.
+        if (stem_key(name[0]), name[1]) not in bearers:
+            for form in shorter_forms(*name, dictionary):
+                bearers[form, name[1]].setdefault(stem_key(name[0]), name)
+    last = {form: next(iter(names.values())) for form, names in bearers.items() if len(names) == 1}
+    meant = []
+    for (spelling, kind), (start, _, _) in zip(spelled, names, strict=True):
+        key = stem_key(spelling)
+        full = defined.get(key) or last.get((key, kind))
+        if not full and (key, PERSON) in last and not (kind == PLACE and _before(_PLACE_BEFORE, text, start)):
+            full = last[key, PERSON]
+        meant.append(full := full or (spelling, kind))
+        for form in shorter_forms(*full, dictionary):
+            last[form, full[1]] = full
+    return meant
+
+
+def _definitions(text: str, names: Sequence[TypedSpan]) -> Iterator[tuple[str, tuple[str, str]]]:
+    """The key of each name that the page gives as another of a name, with that name and its type."""
+    for number, (start, end, kind) in enumerate(names):
+        name = text[start:end]
+        following = names[number + 1] if number + 1 < len(names) else None
+        other = (text[following.start : following.end], following.type) if following else ("", "")
+        if remark := _REMARK.match(text, end):
+            yield from ((stem_key(short), (name, kind)) for short in short_forms_in(remark[1], name))
+            if kind == PERSON and _AS_WRITTEN.fullmatch(name) and _AS_SPOKEN.fullmatch(remark[1]):
+                yield stem_key(remark[1]), (name, kind)
+            elif kind == PERSON and _AS_SPOKEN.fullmatch(name) and _AS_WRITTEN.fullmatch(other[0]):
+                if other == (remark[1], PERSON):
+                    yield stem_key(name), other
+            elif other[0] == remark[1] and name in short_forms_in(name, other[0]):
+                yield stem_key(name), other
+        if following and other[1] == kind and _ALSO_CALLED.fullmatch(text, end, following.start):
+            yield stem_key(other[0]), (name, kind)
+        elif following and other[1] == kind and text[end : following.start] in ("こと", "」こと"):
+            yield stem_key(name), other
+
+
+def _before(pattern: re.Pattern[str], text: str, start: int) -> re.Match[str] | None:
+    return pattern.search(text, max(0, start - _CONTEXT), start)
+
+
+def _is_titled(text: str, start: int, end: int) -> bool:
+    if word := _before(_WORD_BEFORE, text, start):
+        return word[1] in ("Mr", "Mrs", "Ms", "Dr") or TITLE.search(word[1]) is not None
+    return _HONORIFIC.match(text, end) is not None
+
+
+def _linked_names(page: Page, spellings: set[str]) -> dict[str, str]:
+    """Wikis and many other sites end an address with the name of its subject."""
+    links = links_in("\n".join(page.layout.markup)) if spellings else []
+    ends = {text: address.rstrip("/").rpartition("/")[2] for text, address in reversed(links) if text in spellings}
+    titles = {
+        text: unquote(end).removesuffix(".html").replace("_", " ") for text, end in ends.items() if "#" not in end
+    }
+    return {text: stem_key(BRACKETED.sub("", title)) for text, title in titles.items()}
