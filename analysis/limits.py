@@ -16,6 +16,7 @@ PAIRS = 200_000
 ROWS = 1_000_000  # of a table, and so the names in a list
 PAIRS_FOR_MORI = 15_000
 TABLE_BYTES = 256 * 2**20
+UPLOAD_BYTES = 256 * 2**20  # of one file that is dropped into the app
 TABLE_CELLS = 20_000_000
 TABLE_COLUMNS = 1_000
 TABLE_LINES = 5_000_000  # of a text file, blank ones included

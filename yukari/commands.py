@@ -20,6 +20,7 @@ from analysis.terminal import printable, say
 from crawler.options import CrawlOptions
 from yukari.hub import MODELS, offering_models
 from yukari.options import NETWORK_FOLDER, HistoryOptions, NetworkOptions, PlanOptions
+from yukari.serve.options import ServeOptions
 from yukari.tasks import Task
 
 _CRAWLING = (options(CrawlOptions, "crawling"), options(PlanOptions, "how much to crawl"))
@@ -79,9 +80,15 @@ def _demo(arguments: Namespace) -> None:
         tour(Path(arguments.folder))
 
 
+def _serve(arguments: Namespace) -> None:
+    from yukari.serve.server import serve
+
+    serve(Path.cwd(), options_from(ServeOptions, vars(arguments)))
+
+
 YUKARI = Menu(
     "Mine entities and their relations from the web, in Japanese and English.",
-    ["demo", "expand 青森県 鳥取県 長崎県"],
+    ["demo", "serve", "expand 青森県 鳥取県 長崎県"],
     {
         "demo": Verb(
             "See it all work on an example site, with no network.",
@@ -91,6 +98,9 @@ YUKARI = Menu(
                 argument("--serve", "only serve the example site, to try other commands on", action="store_true"),
             ],
             _demo,
+        ),
+        "serve": Verb(
+            "Work on the current folder in a browser.", ["", "--port 8800"], [options(ServeOptions, "serving")], _serve
         ),
         "crawl": Verb(
             "Fetch a site's pages by its links and sitemaps, with no search.",

@@ -23,7 +23,7 @@ from yukari.tasks import Task
 
 _TOP_LEVEL = ("corpus", "output", "scheduler", "crawl", "jobs")
 _FOLDER_NAME = re.compile(r"\w[\w .-]{0,80}(?<![ .])")
-_PATH_KEYS = "dictionary examples extractor left names pairs right save_extractor seeds_file".split()
+PATH_KEYS = "dictionary examples extractor left names pairs right save_extractor seeds_file".split()
 
 
 def _seeds(value: Any) -> dict[str, Any]:
@@ -48,7 +48,9 @@ def run(
     path: str | os.PathLike[str], *only: str, dry_run: bool = False, fresh: bool = False
 ) -> dict[str, Finished | Exception]:
     """Run a file's jobs, or `only` these. Returns by name each job's run, or the error that it failed with."""
-    file = _JobFile(path)
+    file = JobFile(path, text_of(Path(path).expanduser()))
+    if not file.jobs:
+        raise YukariError(f'{path} has no jobs; add a table such as [jobs.states] with expand = ["Ohio", "Utah"]')
     if unknown := [name for name in only if name not in file.jobs]:
         raise YukariError(f"{path} has no job '{unknown[0]}'; its jobs are {', '.join(file.jobs)}")
     overrides = {name: True for name, is_set in {"dry_run": dry_run, "fresh": fresh}.items() if is_set}
@@ -71,10 +73,14 @@ def run(
     return {name: outcome for name, outcome in outcomes.items() if outcome}
 
 
-class _JobFile:
-    def __init__(self, path: str | os.PathLike[str]) -> None:
-        file = Path(path).expanduser()
-        text = decode(file.read_bytes(), "text/plain")
+def text_of(file: Path) -> str:
+    return decode(file.read_bytes(), "text/plain")
+
+
+class JobFile:
+    """A job file's text, checked. `permit` is shown each path that it names, and may raise."""
+
+    def __init__(self, path: str | os.PathLike[str], text: str, permit: Callable[[Path], object] = Path) -> None:
         try:
             tables = tomllib.loads(text)
         except (tomllib.TOMLDecodeError, RecursionError) as error:
@@ -82,36 +88,52 @@ class _JobFile:
         if unknown := [key for key in tables if key not in _TOP_LEVEL]:
             raise YukariError(f"{path} has the unknown key '{unknown[0]}'; the keys are {', '.join(_TOP_LEVEL)}")
         self.jobs = _table(tables.get("jobs", {}), "jobs")
-        if not self.jobs:
-            raise YukariError(f'{path} has no jobs; add a table such as [jobs.states] with expand = ["Ohio", "Utah"]')
-        self._folder = file.resolve().parent
-        self._corpora = [self._beside(name) for name in _texts(tables.get("corpus", "corpus"), "corpus")]
-        self._output = Path(self._beside(_text(tables.get("output", "results"), "output")))
+        self._folder, self._permit = Path(path).expanduser().resolve().parent, permit
+        self.corpora = [self._beside(name) for name in _texts(tables.get("corpus", "corpus"), "corpus")]
+        self.output = Path(self._beside(_text(tables.get("output", "results"), "output")))
         self._scheduler = _text(tables["scheduler"], "scheduler") if "scheduler" in tables else None
-        self._crawl = _table(tables.get("crawl", {}), "crawl")
+        self.crawl = _table(tables.get("crawl", {}), "crawl")
 
-    def job(self, name: str, overrides: Mapping[str, Any]) -> Job:
-        if not _FOLDER_NAME.fullmatch(name):
-            raise YukariError("a job's name is also its folder's, so use letters, digits, spaces and _ . - only")
-        keys = {key.replace("-", "_"): value for key, value in _table(self.jobs[name], f"jobs.{name}").items()}
-        if misplaced := keys.keys() & {"corpus", "scheduler"}:
-            raise YukariError(f"{min(misplaced)} holds for all jobs, so it goes at the top of the file")
+    def keys(self, name: str) -> dict[str, Any]:
+        """A job's keys as they are written."""
+        return {key.replace("-", "_"): value for key, value in _table(self.jobs[name], f"jobs.{name}").items()}
+
+    def kind(self, name: str) -> str:
+        keys = self.keys(name)
         kinds = [kind for kind in _KINDS if kind in keys] or (["expand"] if "category" in keys else [])
         if len(kinds) != 1:
             raise YukariError(f"a job needs exactly one of category, {', '.join(_KINDS)}")
-        workflow, inputs_of = _KINDS[kinds[0]]
-        keys |= inputs_of(keys.pop(kinds[0], []))
-        keys |= {key: self._beside(_text(keys[key], key)) for key in _PATH_KEYS if keys.get(key) is not None}
-        keys["review"] = [self._beside(path) for path in _texts(keys.get("review", []), "review")]
+        return kinds[0]
+
+    def options(self, name: str) -> dict[str, Any]:
+        """A job's keys as its workflow takes them, with whole paths."""
+        checked_job_name(name)
+        keys = self.keys(name)
+        if misplaced := keys.keys() & {"corpus", "scheduler"}:
+            raise YukariError(f"{min(misplaced)} holds for all jobs, so it goes at the top of the file")
+        kind = self.kind(name)
+        keys |= _KINDS[kind][1](keys.pop(kind, []))
+        keys |= {key: self._beside(_text(keys[key], key)) for key in PATH_KEYS if keys.get(key) is not None}
+        return keys | {"review": [self._beside(path) for path in _texts(keys.get("review", []), "review")]}
+
+    def job(self, name: str, overrides: Mapping[str, Any]) -> Job:
+        keys, (workflow, _) = self.options(name), _KINDS[self.kind(name)]
         exports = tuple(map(_export, _texts(keys.pop("exports", []), "exports")))
         # [crawl] speaks to the crawl alone: its `lang` chooses where to search, and hides no passage from analysis.
-        crawl = {**self._crawl, **_table(keys.pop("crawl", {}), f"jobs.{name}.crawl")}
-        options = {**keys, **overrides, "corpus": self._corpora, "scheduler": self._scheduler}
+        crawl = {**self.crawl, **_table(keys.pop("crawl", {}), f"jobs.{name}.crawl")}
+        options = {**keys, **overrides, "corpus": self.corpora, "scheduler": self._scheduler}
         task = Task(workflow, options, ["dictionary"], crawl, heading=f"Job {name}")
-        return Job(task, self._output / name, exports, keys.get("dictionary"))
+        return Job(task, self.output / name, exports, keys.get("dictionary"))
 
     def _beside(self, path: str) -> str:
-        return str(self._folder / os.path.expanduser(path))
+        self._permit(whole := self._folder / os.path.expanduser(path))
+        return str(whole)
+
+
+def checked_job_name(name: str) -> str:
+    if not _FOLDER_NAME.fullmatch(name):
+        raise YukariError("a job's name is also its folder's, so use letters, digits, spaces and _ . - only")
+    return name
 
 
 def _stray_character(text: str, error: str) -> str:

@@ -75,7 +75,7 @@ def run_jobs(jobs: Sequence[Job]) -> list[Finished | Exception | None]:
         since = {}
         for job in sorted(jobs, key=lambda job: job.home):  # one order for all runs, or two could wait for each other
             locks.enter_context(_one_at_a_time(job.home))
-            since[job], job.task.workspace.last_result = _last_run(job.home)
+            since[job], job.task.workspace.last_result = last_run(job.home)
         settle([job.task for job in jobs], _SEARCHING_PASSES)
         outcomes: list[Finished | Exception | None] = []
         for job in jobs:
@@ -126,7 +126,7 @@ def _one_at_a_time(home: Path) -> Iterator[None]:
         lock.release()
 
 
-def _last_run(home: Path) -> tuple[str | None, Saved]:
+def last_run(home: Path) -> tuple[str | None, Saved]:
     for path in sorted(home.glob("*/result.json"), reverse=True):
         if _STAMPED.fullmatch(path.parent.name):
             try:

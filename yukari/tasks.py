@@ -33,7 +33,7 @@ class Task:
         self.workspace = CrawlingWorkspace(
             corpus.folders, corpus.scheduler, own, fresh=history.fresh, crawling=crawling, plan=plan
         )
-        self._work, self._heading = workflow(self.workspace, **options), heading
+        self.work, self._heading = workflow(self.workspace, **options), heading
         self.result: Any = None
         self.error: Exception | None = None
 
@@ -53,7 +53,7 @@ class Task:
         if self._heading and (self.workspace.may_analyse or not self.workspace.plan.offline):
             say(f"{self._heading}: {'analysing' if self.workspace.may_analyse else 'crawling'}")
         try:
-            self.result = self._work()
+            self.result = self.work()
             self.workspace.revalidate(self.sources())
         except ReadyToAnalyse:
             pass

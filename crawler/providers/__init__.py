@@ -9,8 +9,8 @@ from crawler.providers.serpapi import SerpApi
 from crawler.providers.serper import Serper
 from crawler.providers.wikipedia import Wikipedia
 
-_PROVIDERS = {provider.name: provider for provider in (Wikipedia, Searxng, Serper, SerpApi, Brave, ResultPage)}
+BY_NAME = {provider.name: provider for provider in (Wikipedia, Searxng, Serper, SerpApi, Brave, ResultPage)}
 
 
 def provider_for(options: CrawlOptions) -> Provider:
-    return _PROVIDERS[options.provider](options)
+    return BY_NAME[options.provider](options)

@@ -11,6 +11,7 @@ from urllib.parse import parse_qs, urlsplit
 from yukari.demo.atlas import atlas_page
 from yukari.demo.pages import ExamplePage, example_pages
 
+PORT = 8787  # a fixed one keeps the pages' addresses the same from one run to the next
 _RESULTS_PER_PAGE = 20
 
 

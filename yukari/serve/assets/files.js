@@ -1,0 +1,52 @@
+// Taking in the user's files, by a drop or a chooser.
+
+import { Refusal, act, call, say, upload } from "/api.js";
+
+// Returns the paths of those that are lists. Pages go into the corpus.
+export async function takeFiles(files) {
+  const { upload_bytes: most } = await call("folder/contents");
+  const [taken, refusals] = [[], []];
+  for (const [index, file] of files.entries()) {
+    say(t(`Copying ${file.name} (${index + 1} of ${files.length})`, `${file.name} をコピー中（${index + 1} / ${files.length}）`));
+    const limit = `${most / 2 ** 20} MiB`;
+    const tooLarge = t(`${file.name} is over the limit of ${limit} a file; \`yukari add\` takes larger ones.`, `${file.name} は上限の ${limit} を超えています。大きいファイルは \`yukari add\` で追加できます。`);
+    if (file.size > most) refusals.push(tooLarge);
+    else await upload(file).then((stored) => taken.push(stored), (refusal) => refusals.push(refusal.message));
+  }
+  const paths = (holdingPages) => taken.filter((stored) => stored.holds_pages === holdingPages).map(({ path }) => path);
+  if (paths(true).length) await act("folder/add_pages", { paths: paths(true) });
+  if (refusals.length) {
+    const others = refusals.length - 1;
+    throw new Refusal(refusals[0] + (others ? t(` (and ${others} more)`, `（ほか ${others} 件）`) : ""), 400);
+  }
+  say(t("Copied into the folder files/", "files/ フォルダーにコピーしました"));
+  return paths(false);
+}
+
+// The files of a dropped folder, at any depth. Its pictures and styles are left behind.
+async function filesBelow(entry, isInner = false) {
+  if (entry.isFile) return isInner && !/\.(x?html?|mht(ml)?|warc|wet|jsonl)(\.gz)?$/i.test(entry.name) ? [] : [await new Promise((resolve, reject) => entry.file(resolve, reject))];
+  const [reader, files] = [entry.createReader(), []];
+  for (let batch; (batch = await new Promise((resolve, reject) => reader.readEntries(resolve, reject))).length; ) {
+    for (const inner of batch) files.push(...(await filesBelow(inner, true)));
+  }
+  return files;
+}
+
+export function dropZone(attributes, onLists, ...content) {
+  const take = async (files) => files.length && onLists(await takeFiles(files));
+  const onchange = () => {
+    take([...chooser.files]);
+    chooser.value = "";
+  };
+  const chooser = html("input", { type: "file", multiple: "", accept: attributes.accept, onchange });
+  const over = (isOver) => () => zone.classList.toggle("over", isOver);
+  const ondrop = async ({ dataTransfer }) => {
+    over(false)();
+    const items = [...dataTransfer.items].filter((item) => item.kind === "file");
+    const dropped = items.map((item) => (item.webkitGetAsEntry()?.isDirectory ? filesBelow(item.webkitGetAsEntry()) : item.getAsFile()));
+    await take((await Promise.all(dropped)).flat());
+  };
+  const zone = html("label", { class: `drop ${attributes.class ?? ""}`, ondragover: over(true), ondragleave: over(false), ondrop }, content, chooser);
+  return zone;
+}

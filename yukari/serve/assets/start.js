@@ -1,0 +1,113 @@
+// The forms that begin a set, a table or a network. Each makes the keys of a job.
+
+import { act, call, jobRoute } from "/api.js";
+import { dropZone } from "/files.js";
+import { field, form, namesIn, textBox, ways } from "/forms.js";
+import { PROVIDERS } from "/settings.js";
+
+const stemOf = (path) => path.split("/").at(-1).replace(/\.[^.]*$/, "");
+
+function namesBox(name, placeholder, isFirst) {
+  const onkeydown = (event) => isEnter(event) && (event.ctrlKey || event.metaKey) && event.target.form.requestSubmit();
+  const box = html("textarea", { name, rows: 3, required: "", placeholder, spellcheck: "false", autofocus: isFirst ? "" : null, onkeydown });
+  const understood = html("span", { class: "chips" });
+  box.addEventListener("input", () => understood.replaceChildren(...namesIn(box.value).slice(0, 20).map((each) => html("span", {}, each))));
+  return [field(t("Two or three examples", "例を 2、3 個"), box, t("Part them by commas, or put one on each line.", "読点か改行で区切ります。")), understood];
+}
+
+function fileBox(name, label, lists, chosen) {
+  const option = (path) => html("option", { value: path, selected: path === chosen ? "" : null }, path);
+  const select = html("select", { name, required: "" }, lists.map(option));
+  const add = ([path]) => {
+    if (!path) return;
+    if (![...select.options].some(({ value }) => value === path)) select.append(option(path));
+    select.value = path;
+  };
+  return [field(label, select), dropZone({ accept: ".csv,.tsv,.txt,.xlsx" }, add, t("Drop or choose an Excel, CSV or text file", "Excel・CSV・テキストをドロップ、または選択"))];
+}
+
+// A category can be given by examples, by its name, or as a file.
+function categoryFields(side, legend, [examples, category], { lists, file }, ...more) {
+  const isFirst = side !== "right";
+  return ways(side, legend, file && isFirst ? "file" : "seeds",
+    ["seeds", t("A few names", "名前の例"), namesBox(`${side} seeds`, examples, isFirst)],
+    ["category", t("A category", "カテゴリー名"), field(t("What are they called?", "何と呼ばれるものですか？"), textBox(`${side} category`, { required: "", placeholder: category }))],
+    ["file", t("A file", "ファイル"), fileBox(`${side} file`, t("A list of names", "名前の一覧"), lists, file)],
+    ...more);
+}
+
+function categoryIn(values, side) {
+  const [way, text] = [values[side], values[`${side} ${values[side]}`]];
+  if (way !== "seeds") return { way, value: text, name: way === "file" ? stemOf(text) : text };
+  return { way, value: namesIn(text), name: namesIn(text).slice(0, 3).join(" ") };
+}
+
+const STATES = [t("Ohio, Utah, Maine", "青森県、鳥取県、長崎県"), t("US states", "都道府県")];
+const PEOPLE = [t("Ronald Reagan, Jeb Bush, John McCain", "小池百合子、黒岩祐治、石破茂"), t("US senators", "政治家")];
+
+const WORK = {
+  set: {
+    title: t("Grow a list of names", "名前の集合を広げる"),
+    button: t("Find the rest", "残りを探す"),
+    fields: (given) => categoryFields("set", t("Start from", "手がかり"), STATES, given),
+    job(values) {
+      const { way, value, name } = categoryIn(values, "set");
+      return { name, keys: { [way === "category" ? "category" : "expand"]: value } };
+    },
+  },
+  table: {
+    title: t("Make a table", "表を作る"),
+    button: t("Make the table", "表を作る"),
+    fields: ({ lists }) => ways("columns", t("Columns", "列"), "pages",
+      ["pages", t("From the pages", "ページから"), html("p", { class: "hint" }, t("Yukari proposes columns. You then click values on a page to make your own.", "Yukari が列を提案します。その後、ページ上の値をクリックして自分の列を作れます。"))],
+      ["file", t("From example rows", "例の行から"), fileBox("examples", t("A header and two or three rows", "見出しと 2、3 行の例"), lists)]),
+    job: ({ examples, site }) => ({ name: examples ? stemOf(examples) : (site?.replace(/^\w+:\/\/(www\.)?/, "") ?? t("Table", "表")), keys: { table: examples ?? true } }),
+  },
+  network: {
+    title: t("Find a network", "ネットワークを見つける"),
+    button: t("Find the relations", "関係を探す"),
+    fields: (given) => ways("from", t("Start from", "手がかり"), "sides",
+      ["sides", t("Kinds of names", "名前の種類"),
+        categoryFields("left", t("Who or what?", "誰・何について？"), PEOPLE, given),
+        categoryFields("right", t("Linked to what?", "何とのつながり？"), STATES, given, ["none", t("Each other", "お互い")])],
+      ["pairs", t("Pairs that I have", "手持ちのペア"), fileBox("pairs", t("Two names on each row", "1 行に 2 つの名前"), given.lists)]),
+    job(values) {
+      if (values.pairs) return { name: stemOf(values.pairs), keys: { cluster: values.pairs } };
+      const sides = ["left", "right"].filter((side) => values[side] !== "none").map((side) => ({ side, ...categoryIn(values, side) }));
+      const network = Object.fromEntries(sides.map(({ side, way, value }) => [way === "file" ? side : `${side}_${way}`, value]));
+      return { name: sides.map(({ way, value, name }) => (way === "seeds" ? value[0] : name)).join(" - "), keys: { network } };
+    },
+  },
+};
+
+function sourceFields(kind, wanted, { pages }, { crawl }) {
+  const provider = PROVIDERS[crawl.provider || "wikipedia"];
+  const offered = [
+    pages > 0 && ["stored", t("This folder", "このフォルダー"), html("p", { class: "hint" }, t(`Reads the ${counted(pages, "page")} already here, and fetches nothing.`, `保存済みの ${number(pages)} ページを読みます。新たな取得はしません。`))],
+    kind !== "table" && ["search", t("A search", "検索"), html("p", { class: "hint" }, t(`Your names are sent to ${provider}. `, `入力した名前は ${provider} に送られます。`), html("a", { href: "#/settings" }, t("Change this", "変更する")))],
+    ["site", t("One site", "サイト"),
+      field(t("Its address", "アドレス"), textBox("site", { required: "", inputmode: "url", placeholder: "https://example.org/people/" }), t("Only pages under this address are fetched, one a second.", "このアドレスの下のページだけを、1 秒に 1 ページずつ取得します。")),
+      field(t("At most this many pages", "最大ページ数"), html("input", { name: "pages", type: "number", min: 1, value: 500, required: "" }))],
+  ].filter(Boolean);
+  const chosen = offered.find(([way]) => way === wanted) ?? offered[0];
+  return ways("source", t("Pages from", "ページの取得元"), chosen[0], ...offered);
+}
+
+export async function startPage(signal, kind, source, file) {
+  const [contents, settings] = await Promise.all([call("folder/contents"), call("folder/settings")]);
+  const work = WORK[kind] ?? WORK.set;
+  const begin = async (values) => {
+    values.site &&= values.site.normalize("NFKC");
+    const { name, keys } = work.job(values);
+    const where = { stored: { offline: true }, search: {}, site: { site: values.site, pages: Number(values.pages) } }[values.source];
+    location.hash = jobRoute((await act("folder/begin", { name: values.name || name, keys: { ...keys, ...where } })).name);
+  };
+  const links = Object.entries(WORK).map(([key, { title }]) =>
+    html("a", { href: location.hash.replace(/^#\/new(\/\w*)?/, `#/new/${key}`), "aria-current": WORK[key] === work ? "page" : null }, title));
+  const naming = field(t("Save it as (optional)", "保存名（省略可）"), textBox("name"), t("Your work is saved as a job, which can be run again.", "作業はジョブとして保存され、あとで再実行できます。"));
+  return [
+    html("h1", {}, t("Start something new", "新しく始める")),
+    html("nav", { class: "tabs" }, links),
+    html("div", { class: "panel" }, form(work.button, begin, work.fields({ lists: contents.lists, file }), sourceFields(kind, source, contents, settings), naming)),
+  ];
+}

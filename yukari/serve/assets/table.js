@@ -1,0 +1,6 @@
+// The table screen.
+
+export default function screen(job) {
+  const element = html("pre");
+  return { element, refresh: async () => element.replaceChildren(JSON.stringify(await job.read("tables/result"), null, 1)) };
+}

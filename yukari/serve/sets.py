@@ -1,0 +1,11 @@
+"""The server's side of the set screen."""
+
+from analysis.records.view import Json
+from yukari.serve.jobs import OpenJob
+
+
+def result(job: OpenJob, asked: Json) -> Json:
+    return job.result().to_dict()
+
+
+ACTIONS = {"result": result}

@@ -1,0 +1,52 @@
+"""Files that are dropped into the app. They are kept in `files/`, and those that hold pages go into the corpus."""
+
+import re
+from collections.abc import Iterable
+
+from analysis import limits
+from analysis.files import written_whole
+from analysis.records.errors import YukariError
+from analysis.records.view import Json
+from analysis.terminal import counted, say
+from yukari.serve.folder import ServedFolder
+from yukari.serve.wording import t
+from yukari.serve.workbench import Workbench
+
+UPLOADS = "files"
+LISTS = (".csv", ".tsv", ".txt", ".xlsx")
+_PAGES = re.compile(r"\.(x?html?|mht(ml)?|warc|wet|jsonl?)(\.gz)?$", re.IGNORECASE)
+_NOT_IN_A_NAME = re.compile(r'^[. ]+|[\x00-\x1f/\\:*?"<>|]')
+
+
+def receive(bench: Workbench, name: str, size: int | None, chunks: Iterable[bytes]) -> Json:
+    """Never over another file; the same file dropped twice is kept once."""
+    if size is None or size > limits.UPLOAD_BYTES:
+        most = f"{limits.UPLOAD_BYTES // 2**20} MiB"
+        english = f"{name} is over the limit of {most} a file; `yukari add` takes larger ones"
+        raise YukariError(
+            t(english, f"{name} は上限の {most} を超えています。大きいファイルは `yukari add` で追加できます")
+        )
+    holds_pages = bool(_PAGES.search(name))
+    if not (holds_pages or name.lower().endswith(LISTS)):
+        kinds = f".html, .mhtml, .warc, .jsonl, {', '.join(LISTS)}"
+        raise YukariError(t(f"{name} is none of {kinds}", f"{name} は読めない形式です（対応: {kinds}）"))
+    folder, content = bench.folder, b"".join(chunks)
+    path = folder.inside(f"{UPLOADS}/{_NOT_IN_A_NAME.sub('_', name)}")
+    with folder.locked():
+        if not (path.is_file() and path.stat().st_size == size and path.read_bytes() == content):
+            with written_whole(path := folder.unused(folder.relative(path))) as file:
+                file.write(content)
+    return {"path": folder.relative(path), "holds_pages": holds_pages}
+
+
+def add_pages(folder: ServedFolder, paths: list[str]) -> None:
+    from analysis.corpus.importing import add_files
+
+    added = add_files([folder.wholly_inside(path) for path in paths], folder.corpora()[0], None, None)
+    problems = [f"{folder.relative(each.where)}: {each.reason}" for each in (*added.rejected, *added.unread)]
+    if problems and not (added.new or added.unchanged):
+        raise YukariError(problems[0])
+    for problem in problems:
+        say(problem)
+    english = f"Added {counted(added.new, 'page')}; {added.unchanged:,} already here."
+    say(t(english, f"{added.new:,} ページを追加しました（追加済み {added.unchanged:,}）。"))
