@@ -2,7 +2,7 @@
 
 from analysis.inputs.columns import titled
 from analysis.inputs.table import InputTable, Row, quoted
-from analysis.records.view import CLUSTER_COLUMNS, PAIR_COLUMNS
+from analysis.records.view import CLUSTER_COLUMNS, FOUND_AS_COLUMNS, PAIR_COLUMNS
 from analysis.text import column_titles
 from analysis.text.fold import fold
 
@@ -41,8 +41,8 @@ def is_clustering(table: InputTable) -> bool:
 def own_columns(table: InputTable) -> set[str]:
     """The titles that Yukari wrote, if this is one of its own files."""
     if is_clustering(table):
-        return {*CLUSTER_COLUMNS, "reason"}
-    return {*PAIR_COLUMNS} if is_ranking(table) else set()
+        return {*CLUSTER_COLUMNS, *FOUND_AS_COLUMNS, "reason"}
+    return {*PAIR_COLUMNS, *FOUND_AS_COLUMNS} if is_ranking(table) else set()
 
 
 def members(table: InputTable) -> list[Row]:

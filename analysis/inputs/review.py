@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import TypeVar
 
+from analysis.inputs.alias_review import edited_aliases
 from analysis.inputs.cluster_review import cluster_lines, reviewed_clusters
 from analysis.inputs.columns import alias_columns, reading_column, titled, titled_sides
 from analysis.inputs.delimited import Expected
@@ -81,7 +82,8 @@ def decisions_in(tabs: list[InputTable]) -> Review:
     """What one file's tabs decide together. Their order does not tell which is newer, so they must agree."""
     review = NO_REVIEW
     for tab in tabs:
-        later = _decisions_on(tab)
+        same, other = edited_aliases(tab)
+        later = replace(_decisions_on(tab), same_names=same, other_names=other)
         clusters, clashes = _joined_clusters(review.clusters, later.clusters)
         for right, wrong in ((review, later), (later, review)):
             rejected = set(map(_key, wrong.wrong_names + wrong.wrong_pairs))
@@ -181,6 +183,8 @@ def overlaid(earlier: Review, later: Review) -> Review:
         _decided([*kept, *later.clusters]),
         tuple(sorted([*later.right_rows, *(row for row in earlier.right_rows if row.key not in rows)])),
         tuple(sorted([*later.wrong_rows, *(row for row in earlier.wrong_rows if row.key not in rows)])),
+        merged(earlier.same_names, later.same_names, later.other_names),
+        merged(earlier.other_names, later.other_names, later.same_names),
     )
 
 
@@ -191,4 +195,10 @@ def _described(review: Review) -> str:
     wrong = len(review.wrong_names) + len(review.wrong_pairs) + sum(len(c.wrong) for c in review.clusters)
     right, wrong = right + len(review.right_rows), wrong + len(review.wrong_rows)
     named = sum(bool(cluster.name) for cluster in review.clusters)
-    return f"{right:,} marked right, {wrong:,} wrong" + (f", {counted(named, 'cluster')} renamed" if named else "")
+    edits = (
+        (named, "cluster", "renamed"),
+        (len(review.same_names), "name", "joined"),
+        (len(review.other_names), "name", "split off"),
+    )
+    said = "".join(f", {counted(number, noun)} {done}" for number, noun, done in edits if number)
+    return f"{right:,} marked right, {wrong:,} wrong{said}"

@@ -9,6 +9,7 @@ from collections.abc import Iterable
 from itertools import count
 
 from analysis.inputs.cells import carried_title, joined
+from analysis.output.aliases import with_found_aliases
 from analysis.records.given import NO_REVIEW, Review, ReviewedCluster
 from analysis.records.results import Result, Snippet
 from analysis.records.view import TABLE_COLUMNS, Json, View
@@ -24,10 +25,11 @@ def as_rows(result: Result) -> tuple[list[str], list[list[object]]]:
     """The titles and the rows. The user's own columns follow ours."""
     view, review = result.view(), result.run.review or NO_REVIEW
     rows = view.rows if review == NO_REVIEW or view.titles else _Reviewed(view, review).rows
-    blanks = [(column, "" if column in _TEXT_COLUMNS else None) for column in view.columns]
+    rows, columns = (rows, view.columns) if view.titles else with_found_aliases(rows, view.columns, review)
+    blanks = [(column, "" if column in _TEXT_COLUMNS else None) for column in columns]
     carried = list({title: None for row in rows for title in row.get("extra", ())})
     titles, table = list[str](), []
-    for column in view.columns:
+    for column in columns:
         titles.append(
             carried_title(view.titles[column], [*TABLE_COLUMNS, *titles]) if column in view.titles else column
         )

@@ -61,6 +61,9 @@ class Review:
     clusters: tuple[ReviewedCluster, ...] = ()
     right_rows: tuple[GivenRow, ...] = ()  # from a table's sheet
     wrong_rows: tuple[GivenRow, ...] = ()
+    # Each is a recognised name and a spelling: one that the user added to its aliases, or deleted from them.
+    same_names: tuple[Pair, ...] = ()
+    other_names: tuple[Pair, ...] = ()
     # The readings and aliases in the user's sheets and seed files. A later entry prevails.
     glosses: tuple[Name, ...] = field(default=(), compare=False, repr=False)
     # The sheets that were read with --encoding or --sheet, and so may give other marks without.

@@ -11,6 +11,7 @@ SET_COLUMNS = "name review member rank score sites aliases reading seed url snip
 PAIR_COLUMNS = "e1 e2 review member rank score snippet url page_date".split()
 CLUSTER_COLUMNS = """e1 e2 review cluster label rename member qualifier confidence words snippet url page_date
     direction phrase runner_up skipped labels found_in not_in e1_aliases e2_aliases""".split()
+FOUND_AS_COLUMNS = ["e1_found_as", "e2_found_as"]  # in a sheet of recognised names
 TABLE_COLUMNS = "disagreements review url page_title".split()
 
 

@@ -12,6 +12,7 @@ from analysis.mentions.aliases.forms import Reach, has_legal_form, shorter_forms
 from analysis.mentions.aliases.on_page import Usage
 from analysis.mentions.entities.records import ORGANISATION, PERSON
 from analysis.text.fold import is_unspaced
+from analysis.text.names import key_of
 from analysis.text.words import japanese_words
 
 # A partner of up to this many names is evidence enough. One of more, as 日本 is, counts for less in proportion.
@@ -29,10 +30,21 @@ class Referent:
     type: str
     usages: list[tuple[int, Usage]] = field(default_factory=list)  # each with its page
     partners: set[str] = field(default_factory=set)
+    name: str = ""  # where the user chose it
+    given_aliases: list[str] = field(default_factory=list)
 
     def absorb(self, other: "Referent") -> None:
         self.usages += other.usages
         self.partners |= other.partners
+
+    def without(self, key: str) -> "Referent":
+        """Gives up the usages of a spelling, and of the short forms that stand for it, and returns them."""
+        kept, given_up = Referent(self.type), Referent(self.type)
+        for page, usage in self.usages:
+            owner = given_up if key in (key_of(usage.spelling), key_of(usage.full)) else kept
+            owner.absorb(Referent(self.type, [(page, usage)], set(usage.partners)))
+        self.usages, self.partners = kept.usages, kept.partners
+        return given_up
 
 
 def merged(usages: Mapping[int, Sequence[Usage]], dictionary: str | None) -> list[Referent]:

@@ -1,4 +1,4 @@
-"""From merged usages to entities with a name each, after the user's own splits and joins."""
+"""From merged usages to entities with a name each."""
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -11,10 +11,13 @@ from analysis.text.names import key_of
 
 
 def named(referents: Sequence[Referent]) -> list[tuple[Entity, Referent]]:
-    """The most mentioned first. No two have one name: a later namesake gets its type or a partner in brackets."""
+    """Those that the user named first, and then the most mentioned.
+
+    No two have one name: a later namesake gets its type or a partner in brackets.
+    """
     spellings = {referent: _spellings(referent) for referent in referents}
-    ranked = sorted(referents, key=lambda referent: -spellings[referent].total())
-    names = {referent: _usual_name(referent, spellings[referent]) for referent in ranked}
+    ranked = sorted(referents, key=lambda referent: (not referent.name, -spellings[referent].total()))
+    names = {referent: referent.name or _usual_name(referent, spellings[referent]) for referent in ranked}
     by_key = {stem_key(name): name for name in reversed(names.values())}
     owners = Counter(key for counts in spellings.values() for key in set(map(key_of, counts)))
     taken: dict[str, Referent] = {}
@@ -29,6 +32,7 @@ def named(referents: Sequence[Referent]) -> list[tuple[Entity, Referent]]:
             for alias, _ in reversed(spellings[referent].most_common())
             if referent.type != PERSON or owners[key_of(alias)] == 1 or alias == names[referent]
         }
+        aliases |= {key_of(alias): alias for alias in referent.given_aliases}
         aliases.pop(key_of(name), None)
         entities.append((Entity(name, referent.type, tuple(sorted(aliases.values()))), referent))
     return entities

@@ -13,6 +13,7 @@ from analysis.encoder.models import TAGGER, choose_tagger, installed
 from analysis.mentions.aliases.merging import merged
 from analysis.mentions.aliases.naming import named
 from analysis.mentions.aliases.on_page import Usage, usages_on
+from analysis.mentions.aliases.reviewing import reviewed
 from analysis.mentions.entities.languages import Recognisers
 from analysis.mentions.entities.records import Entity
 from analysis.mentions.entities.spacy_pipeline import load_pipeline
@@ -72,8 +73,11 @@ def find_entities(
         findings = _findings(corpus, page_ids, recognisers := replace(recognisers, tagger=tagger))
     unread = Counter(finding for finding in findings.values() if isinstance(finding, str))
     usages = {page: list(map(Usage._make, found)) for page, found in findings.items() if not isinstance(found, str)}
+    entities = named(merged(usages, dictionary))
+    if review.same_names or review.other_names:
+        entities = named(reviewed(entities, review))
     by_key, spans = {}, defaultdict(list)
-    for entity, referent in named(merged(usages, dictionary)):
+    for entity, referent in entities:
         by_key[key := key_of(entity.name)] = entity
         for page, usage in referent.usages:
             spans[page].append((key, usage.spans))
