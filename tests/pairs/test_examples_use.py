@@ -87,6 +87,14 @@ def test_a_wider_relation_than_the_examples_show_is_pointed_out(corpus_of):
     assert not pairs_like(corpus, [*PAIRS[:2], ("Peru", "Port Peru")]).run.notes
 
 
+def test_one_example_that_fits_two_lists_gives_no_guess(corpus_of):
+    ports = [PAIRS[0], *((country, f"Port {number}") for number, (country, _) in enumerate(PAIRS[1:]))]
+    corpus = corpus_of([table(PAIRS), table(ports)])
+    found = pairs_like(corpus, PAIRS[:1])
+    assert members(found) == set(PAIRS[:1]) and "fit several relations" in found.run.notes[-1]
+    assert members(pairs_like(corpus, PAIRS[:2])) == set(PAIRS)
+
+
 def test_the_pairs_go_on_to_clustering_and_a_marked_sheet_comes_back(run, tmp_path):
     assert run("pairs", *LIKE, "--like", "Norway", "Oslo", "-o", "pairs.csv", "-o", "pairs.json").returncode == 0
     for file in ("pairs.csv", "pairs.json"):

@@ -8,7 +8,8 @@ from analysis.lists.pages import MOST_LOOKED_FOR
 from analysis.pairs.examples.gathering import gather_pairs
 from analysis.pairs.examples.given import checked_examples
 from analysis.pairs.examples.relation import ranked_pairs
-from analysis.pairs.examples.strays import are_too_wide, without_hubs
+from analysis.pairs.examples.strays import are_too_wide, rival_partner, without_hubs
+from analysis.ranking.records import PageLists
 from analysis.ranking.rows import ranked_rows
 from analysis.ranking.table import ListTable
 from analysis.records.given import NO_REVIEW, Review
@@ -45,11 +46,27 @@ def pairs_like(
     parameters |= {} if scope == "auto" else {"scope": scope}
     notes = site.notes + _notes(corpus, table, examples, pairs)
     members = [pair_key((pair.e1, pair.e2)) for pair in pairs if pair.member]
-    if not site.pages and are_too_wide(members, given):
+    if not site.pages and (reason := _why_unsure(pages, table, members, given)):
         pairs = tuple(pair for pair in pairs if pair_key((pair.e1, pair.e2)) in given)
-        notes += (_TOO_WIDE,)
+        notes += (reason,)
     sources = frozenset(page.page.url for page in pages if page.lists)
     return Pairing(pairs, Run(parameters, len(sources), notes=notes, review=review, sources=sources))
+
+
+def _why_unsure(
+    pages: Sequence[PageLists[Pair]], table: ListTable[Pair], members: list[Pair], given: dict[Pair, Pair]
+) -> str:
+    """Why the members may well be of another relation than the examples, or nothing."""
+    if are_too_wide(members, given):
+        return _TOO_WIDE
+    if table.row_sums(table.marks(given)).max(initial=0) < 2 and (rivals := rival_partner(pages, members, given)):
+        spellings = {key: pair for page in pages for found in page.lists for key, pair in found.names.items()}
+        (name, one), (_, other) = (spellings[key] for key in rivals)
+        return (
+            f"No more pairs are given, since the examples fit several relations: one list pairs {name} with {one}, "
+            f"and another with {other}. Add the one that you mean as an example."
+        )
+    return ""
 
 
 def _by_key(pairs: Iterable[Pair]) -> dict[Pair, Pair]:

@@ -10,6 +10,7 @@ from analysis.records.results import Pair
 _MANY = 4  # partners; a name may have two or three in any relation
 _CROWD = 8  # partners; one of so many is an odd choice for an example, unless it is special
 _SHARE = 0.25  # of a list's pairs
+_DISPUTED = 0.25  # of the members
 
 
 def without_hubs(pages: Sequence[PageLists[Pair]], examples: Collection[Pair]) -> list[PageLists[Pair]]:
@@ -44,6 +45,26 @@ def are_too_wide(members: Collection[Pair], examples: Collection[Pair]) -> bool:
     """
     crowds = [count for count in Counter(left for left, _ in members).values() if count >= _CROWD]
     return _are_one_to_one(examples) and sum(crowds) > _SHARE * len(members)
+
+
+def rival_partner(
+    pages: Sequence[PageLists[Pair]], members: Collection[Pair], examples: Collection[Pair]
+) -> tuple[Pair, Pair] | None:
+    """A member and its rival, if the lists that hold the examples disagree about many of the members.
+
+    Denver is Colorado's largest city, and it has a team and a university too, so its lists give Ohio several partners.
+    A member is in dispute if as many pages give its first name another partner, which is not just a longer spelling.
+    """
+    support = Counter(pair for page in pages for pair in {pair for found in page.lists for pair in found.names})
+    rivals = {pair[0]: pair for pair in sorted(support.keys() - members, key=lambda pair: (support[pair], pair))}
+    disputed = [
+        pair
+        for pair in members
+        if (rival := rivals.get(pair[0])) and support[rival] >= support[pair] and pair[1] not in rival[1]
+    ]
+    if _are_one_to_one(examples) and len(disputed) > _DISPUTED * len(members):
+        return disputed[0], rivals[disputed[0][0]]
+    return None
 
 
 def _are_one_to_one(examples: Collection[Pair]) -> bool:
