@@ -15,10 +15,10 @@ from benchmarks.harness import cached_corpus, data_parser, print_table
 
 MEASURES: dict[str, Measure] = {
     "Yukari": association,
-    "weight alone": lambda pair, totals, doubt: pair.weight,
+    "weight alone": lambda pair, totals: pair.weight,
     # The ratio ranks as its logarithm does.
-    "PMI": lambda pair, totals, doubt: pair.weight * totals.weight / pair.left_weight / pair.right_weight,
-    "cosine": lambda pair, totals, doubt: pair.weight / math.sqrt(pair.left_weight * pair.right_weight),
+    "PMI": lambda pair, totals: pair.weight * totals.weight / pair.left_weight / pair.right_weight,
+    "cosine": lambda pair, totals: pair.weight / math.sqrt(pair.left_weight * pair.right_weight),
 }
 
 

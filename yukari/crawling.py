@@ -102,6 +102,8 @@ class CrawlingWorkspace(Workspace):
         """One search a name, not one a combination: a page about a name mentions its partners."""
         names = distinct_names(entry.name for entry in chain(*lists))
         self._search("seeds", [(name,) for name in names], self.plan.pages_per_name)
+        if options.about is not None:
+            self._search("seeds", [(checked_name(options.about),)])
         self._search("seeds", [tuple(dict.fromkeys(chain(*group))) for group in _search_groups(like)])
         return super().pairs(lists, like, options, review)
 

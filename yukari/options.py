@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from analysis.options import option
+from analysis.pairs.options import AboutOptions
 from analysis.records.errors import YukariError
 
 NETWORK_FOLDER = "results/network"
@@ -30,7 +31,7 @@ class Side(NamedTuple):
 
 
 @dataclass(frozen=True)
-class NetworkOptions:
+class NetworkOptions(AboutOptions):
     left_seeds: tuple[str, ...] = option((), "a few names of the first category", metavar="NAME", several=True)
     left_category: str | None = option(None, "or its name", metavar="NAME")
     left: str | None = option(None, "or a file that lists it", metavar="FILE")
@@ -41,6 +42,8 @@ class NetworkOptions:
     def __post_init__(self) -> None:
         if self.sides and not (self.left_seeds or self.left_category or self.left):
             raise YukariError("a right side needs a left one: give left-seeds, left-category or a left file")
+        if self.sides and self.about is not None:
+            raise YukariError("give either --about or the sides of a network, not both")
         if any(sum(map(bool, side)) > 1 for side in self.sides):
             raise YukariError("give each side of a network in one way only: seeds, a category or a file")
 

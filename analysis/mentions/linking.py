@@ -12,7 +12,7 @@ from typing import NamedTuple
 from analysis.mentions.constructions.english import ENGLISH
 from analysis.mentions.constructions.grammar import NAME, SUBJECT, SYMBOLS, Form
 from analysis.mentions.constructions.japanese import JAPANESE
-from analysis.mentions.entities.records import PERSON
+from analysis.mentions.entities.records import PERSON, PLACE
 from analysis.mentions.meetings import Span
 from analysis.text.sentences import SENTENCE_END
 from analysis.text.words import language_of
@@ -25,8 +25,9 @@ Typed = tuple[int, int, str]  # a name's span and its type
 _PAST_A_NAME = 0.95
 # Looking no further keeps the work in proportion to the text. Links that are longer are seldom right.
 _NAMES_AHEAD, _MOST_WORDS, _WORDS_AROUND = 6, 40, 16
+_OPENING_SENTENCES = 2  # with names, in which to look for a definition; a title may come first
 _PERSONAL_PRONOUNS = ("he", "she", "his", "her", "彼", "彼女")
-_STATING = {SYMBOLS[name] for name in ("noun", "verb", "gerund", "ending")}
+_STATING = {SYMBOLS[name] for name in ("noun", "plural", "verb", "gerund", "ending", "located")}
 _OMISSION = "[…] "
 
 
@@ -37,7 +38,9 @@ class Link(NamedTuple):
     holder: int | None = None  # which of the names, 0 or 1 in text order, has the title or is the verb's subject
 
 
-_APART = Link(Form.APART)
+_APART, _LISTED = Link(Form.APART), Link(Form.LIST)
+# No sentence says so, yet most places in the first paragraph about a place lie in the same country.
+_IN_SETTING = Link(Form.SETTING, strength=0.55, holder=1)
 
 
 class _Sentence:
@@ -65,8 +68,14 @@ class _Sentence:
         """Of the names at two places. `is_subject` says that the first is what the page is about."""
         link = self._link(self.symbols[first], first, first + 1, second)
         if link is _APART and is_subject:
-            return self._link(SYMBOLS[SUBJECT], first, first + 1, second)
-        return link
+            link = self._link(SYMBOLS[SUBJECT], first, first + 1, second)
+        return _LISTED if link.strength and self.are_listed(first, second) else link
+
+    def are_listed(self, first: int, second: int) -> bool:
+        """Whether the names at two places are items of one list. A name in brackets is a remark on an item."""
+        lists = self.grammar.listing.finditer(self.symbols, max(0, first - _WORDS_AROUND), second + _MOST_WORDS)
+        is_remark = SYMBOLS["open"] in self.symbols[first:second]
+        return not is_remark and any(found.start() <= first and second < found.end() for found in lists)
 
     def links_to_subject(self, kind: str) -> Iterator[tuple[int, Link]]:
         """By their number, the names that are linked to a pronoun, or to nothing, that stands for one of this type."""
@@ -124,25 +133,35 @@ def links_in(text: str, names: Sequence[Typed], same_as: Sequence[int]) -> Itera
     `same_as` gives each name a number that all the mentions of one entity share. A page has a subject if its first
     sentence with a name defines that name. A pronoun stands for the subject until a sentence is about another name.
     """
-    subject, is_current, opening = None, False, 2  # sentences in which to look for it, as a title may come first
-    for start, end, numbers in _sentences(text, names):
-        opening -= 1
-        if len(numbers) == 1 and subject is None and opening < 0:
+    subject = region = None
+    is_current, lead_end = False, 0
+    for count, (start, end, numbers) in enumerate(_sentences(text, names)):
+        may_define = subject is None and count < _OPENING_SENTENCES
+        # In a headline in capitals, nothing tells a verb from a title.
+        if (len(numbers) == 1 and subject is None and not may_define) or _is_shouted(text[start:end]):
             continue
         sentence = _Sentence(text, start, end, names[numbers.start : numbers.stop])
-        if subject is None and opening >= 0 and (defined := sentence.name_in(sentence.grammar.definition)) is not None:
+        grammar, links = sentence.grammar, []
+        if may_define and (defined := sentence.name_in(grammar.definition)) is not None:
             subject, is_current = numbers[defined], True
-        elif subject is not None and (about := sentence.name_in(sentence.grammar.other_subject)) is not None:
-            is_current = same_as[numbers[about]] == same_as[subject]
+            if names[subject][2] == PLACE and (widest := sentence.name_in(grammar.region)) is not None:
+                region, lead_end = numbers[widest], f"{text}\n".index("\n", end)
+        elif subject is not None and (topic := sentence.name_in(grammar.topic)) is not None:
+            is_current = same_as[numbers[topic]] == same_as[subject]
         elif subject is not None and is_current:
-            for number, link in sentence.links_to_subject(names[subject][2]):
-                yield subject, numbers[number], link, sentence.language
+            links += [(subject, numbers[number], link) for number, link in sentence.links_to_subject(names[subject][2])]
+        if region is not None and region not in numbers and start < lead_end:
+            links += [(region, number, _IN_SETTING) for number in numbers if names[number][2] == PLACE]
         for offset, first in enumerate(numbers):
             is_subject = subject is not None and same_as[first] == same_as[subject]
             for later in range(offset + 1, min(len(numbers), offset + 1 + _NAMES_AHEAD)):
                 link = sentence.link(sentence.places[offset], sentence.places[later], is_subject)
-                if link.strength:
-                    yield first, numbers[later], link, sentence.language
+                links.append((first, numbers[later], link))
+        yield from ((*linked, sentence.language) for linked in links if linked[2].strength)
+
+
+def _is_shouted(sentence: str) -> bool:
+    return sentence.isascii() and sentence.isupper()
 
 
 def link_between(text: str, first: Span, second: Span, others: Iterable[Span] = ()) -> Link:
@@ -164,7 +183,9 @@ def link_between(text: str, first: Span, second: Span, others: Iterable[Span] = 
             is_subject = sentence.name_in(sentence.grammar.definition) == one - numbers.start
         if one in numbers and other in numbers:
             places = sentence.places[one - numbers.start], sentence.places[other - numbers.start]
-            return sentence.link(*places, is_subject=is_subject or one == numbers.start)
+            return (
+                _LISTED if sentence.are_listed(*places) else sentence.link(*places, is_subject or one == numbers.start)
+            )
         if other in numbers and is_subject:
             return dict(sentence.links_to_subject(NAME)).get(other - numbers.start, _APART)
     return _APART

@@ -5,7 +5,8 @@ import re
 from analysis.text.fold import UNSPACED
 
 # A long line that stops in mid-sentence was wrapped by its writer's editor. Japanese fills a line with half as many.
-_HARD_WRAP = re.compile(r"^([^\n]{39,}[^\n.。!?！？」:])\n(?=[^\s*•・-])", re.MULTILINE)
+# The stop of "U.S." seldom ends a paragraph.
+_HARD_WRAP = re.compile(r"^([^\n]{39,}(?:[^\n.。!?！？」:]|(?<=[A-Z]\.[A-Z])\.))\n(?=[^\s*•・-])", re.MULTILINE)
 _JAPANESE_WRAP = re.compile(
     rf"^(?=.*[、。はをがに])(.{{19,}}[、{UNSPACED}])\n(?=[、。「{UNSPACED}])(?!・)", re.MULTILINE
 )

@@ -2,12 +2,17 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 from analysis.corpus.reader import Corpus
 from analysis.lists.absent import NO_TEXT, notes_on_absent
+from analysis.pairs.options import PairsOptions, named_types
 from analysis.pairs.ranking import Ranking
 from analysis.records.given import Name
 from analysis.terminal import counted
+
+if TYPE_CHECKING:
+    from analysis.pairs.cast import Cast
 
 _NAMES_SHOWN = 3
 
@@ -35,14 +40,20 @@ def why_no_names_meet(
     ]
 
 
-def why_no_types_meet(corpus: Corpus, left: str, right: str, lang: str | None, unread_pages: int) -> list[str]:
-    """Nothing, where no page was in the recogniser's language: another note says that."""
-    if not (pages := len(corpus.page_ids())):
-        return [NO_TEXT]
-    if unread_pages == pages and not lang:
-        return []
-    read = counted(pages - unread_pages, "page")
-    return [f"The recogniser read {read}, and found no pair of {left} and {right} in running text{_language(lang)}."]
+def why_nothing_is_linked(corpus: Corpus, cast: "Cast", options: PairsOptions) -> tuple[str, ...]:
+    """Nothing, where no page was in a language that the recognisers read: their own note says that."""
+    if not corpus.page_ids():
+        return (NO_TEXT,)
+    if options.about and not corpus.candidates(options.about):
+        return tuple(notes_on_absent(corpus, [options.about], (), "Check its spelling, or crawl pages about it."))
+    if options.about and not cast.mentions:
+        return (f"{options.about} stands only in menus or in longer names. Give the name in full.",)
+    if cast.found.unread_pages >= len(cast.mentions) and cast.found.notes:
+        return ()
+    types = " or ".join(named_types(options.types))
+    sought = f"{options.about} to a {types}" if options.about else f"two names of the types asked for ({types})"
+    read = counted(len(cast.mentions) - cast.found.unread_pages, "page")
+    return (f"No sentence{_language(options.lang)} links {sought}, in the {read} read.",)
 
 
 def _pages_with(corpus: Corpus, name: Name) -> set[int]:

@@ -7,14 +7,19 @@ from analysis import limits
 from analysis.mentions.entities.records import ORGANISATION, PLACE, TYPES
 from analysis.options import SCOPES, option
 from analysis.records.errors import YukariError
+from analysis.text.names import checked_name
 from analysis.text.options import TextOptions
 
-NEEDS_SPACY = "the built-in recogniser reads Japanese only; for English, add --spacy en_core_web_sm"
 _OTHER_SPELLINGS = {"organization": ORGANISATION, "org": ORGANISATION, "location": PLACE}
 
 
+@dataclass(frozen=True, kw_only=True)
+class AboutOptions:
+    about: str | None = option(None, "start from this one name, and find those related to it", metavar="NAME")
+
+
 @dataclass(frozen=True)
-class PairsOptions(TextOptions):
+class PairsOptions(TextOptions, AboutOptions):
     top: int | None = option(
         None,
         "give the best N pairs, weak or not (default: the strong ones)",
@@ -26,20 +31,21 @@ class PairsOptions(TextOptions):
     )
     types: str | None = option(None, f"recognise the names in the text: any of {', '.join(TYPES)}", metavar="TYPE,TYPE")
     spacy: str | None = option(
-        None, "with --types, recognise names with this spaCy pipeline: a package or a folder", metavar="PIPELINE"
+        None, "recognise names with this spaCy pipeline: a package or a folder", metavar="PIPELINE"
     )
 
     def __post_init__(self) -> None:
-        if self.types is not None:
-            named_types(self.types)
-            if self.lang not in (None, "ja") and self.spacy is None:
-                raise YukariError(NEEDS_SPACY)
-        elif self.spacy is not None:
-            raise YukariError("spacy needs types, such as person,place")
+        named_types(self.types)
+        if self.about is not None:
+            checked_name(self.about)
 
 
 def check_one_source(lists: Sized, like: Sized, options: PairsOptions) -> None:
-    sources = {"lists of names": len(lists), "--types": options.types is not None, "--like": len(like)}
+    recognising = "--types" if options.about is None else "--about"
+    recognises = options.types is not None or options.about is not None
+    if options.spacy is not None and not recognises:
+        raise YukariError("spacy needs types, such as person,place")
+    sources = {"lists of names": len(lists), recognising: recognises, "--like": len(like)}
     given = [source for source, is_given in sources.items() if is_given]
     if not given:
         raise YukariError(
@@ -52,7 +58,9 @@ def check_one_source(lists: Sized, like: Sized, options: PairsOptions) -> None:
 
 def named_types(types: str | None) -> tuple[str, ...]:
     """Two types are those of `e1` and `e2`. With one or all three, a name may pair with one of its own type."""
-    named = [_OTHER_SPELLINGS.get(word, word) for word in (types or "").lower().replace(",", " ").split()]
+    if types is None:
+        return TYPES
+    named = [_OTHER_SPELLINGS.get(word, word) for word in types.lower().replace(",", " ").split()]
     if not named or not set(named) <= set(TYPES) or len(named) > max(2, len(set(named))):
         raise YukariError(f"types must be one, two or all of {', '.join(TYPES)}, such as person,place; not {types!r}")
     return tuple(dict.fromkeys(named))

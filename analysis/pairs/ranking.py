@@ -11,8 +11,11 @@ from analysis.records.results import Pair
 # Both were chosen on the sets in the manual, where the cut about balances precision and recall.
 STRONG = 0.15
 _COMMONER_SHARE = 0.2
+_DOUBT = 1  # close meetings, added to each name's weight so that a single meeting cannot score as high as many
+_MOST_PAIRS = 50_000  # unless the user says how many
+EVIDENCE_PAGES = 3  # as many as a person reads for one row
 
-Measure = Callable[[Weighed, Totals, float], float]
+Measure = Callable[[Weighed, Totals], float]
 
 
 class Ranked(NamedTuple):
@@ -28,41 +31,34 @@ class Ranking:
     weak: int
 
 
-def association(pair: Weighed, totals: Totals, doubt: float) -> float:
+def association(pair: Weighed, totals: Totals) -> float:
     """The pair's weight beyond chance, as a share of all that its names meet; below 1.
 
     The share is mostly the rarer name's, since a country has many cities but a city has one country. Chance is what
-    the commoner name has with everyone else, and says nothing where a list offers no other choice. `doubt` is added
-    to each name's weight, so that a single meeting cannot score as high as many.
+    the commoner name has with everyone else, and says nothing where a list offers no other choice.
     """
     rarer, commoner = sorted((pair.left_weight, pair.right_weight))
     chance = rarer * (commoner - pair.weight) / totals.weight * (1 - 1 / totals.choices)
-    return (pair.weight - chance) / ((rarer + doubt) ** (1 - _COMMONER_SHARE) * (commoner + doubt) ** _COMMONER_SHARE)
+    met = (rarer + _DOUBT) ** (1 - _COMMONER_SHARE) * (commoner + _DOUBT) ** _COMMONER_SHARE
+    return (pair.weight - chance) / met
 
 
-def rank(
-    pairs: Iterable[Weighed],
-    strength: Callable[[Weighed], float],
-    confirmed: Collection[Pair],
-    most: int,
-    weak_too: bool,
-) -> Ranking:
-    """At most `most` pairs, but for the confirmed ones, which score 1 and are never cut."""
-    strong, weak = len(confirmed), 0
+def rank(pairs: Iterable[Ranked], cut: float, confirmed: Collection[Pair], top: int | None) -> Ranking:
+    """The `top` pairs, or else those that score `cut` or more. The confirmed ones score 1, and are never left out."""
+    strong, weak, most = len(confirmed), 0, top or _MOST_PAIRS
 
-    def scored() -> Iterator[Ranked]:
+    def counted() -> Iterator[Ranked]:
         nonlocal strong, weak
-        for pair in pairs:
-            if (pair.left, pair.right) in confirmed or (pair.right, pair.left) in confirmed:
+        for ranked in pairs:
+            if ranked.pair in confirmed or ranked.pair[::-1] in confirmed:
                 continue
-            score = max(0.0, round(strength(pair), 4))
-            if score >= STRONG:
+            if ranked.score >= cut:
                 strong += 1
             else:
                 weak += 1
-            if weak_too or score >= STRONG:
-                yield Ranked(score, pair.weight, (pair.left, pair.right))
+            if top or ranked.score >= cut:
+                yield ranked
 
     best = [Ranked(1.0, 0.0, pair) for pair in sorted(confirmed)]
-    best += heapq.nsmallest(most, scored(), key=lambda ranked: (-ranked.score, -ranked.weight, ranked.pair))
+    best += heapq.nsmallest(most, counted(), key=lambda ranked: (-ranked.score, -ranked.weight, ranked.pair))
     return Ranking(best[: max(most, len(confirmed))], strong, weak)

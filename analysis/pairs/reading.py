@@ -1,8 +1,6 @@
 """Pages to the meetings that count for pairs. This is the work that runs in parallel."""
 
-from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -24,34 +22,18 @@ class Sighting(NamedTuple):
     sides: tuple[str, str]  # the name's key as a left and as a right name; "" for a side that it cannot take
     start: int
     end: int
-    spelling: str = ""  # as the page writes it in full; empty where the user gave the name
 
 
-# A page's sightings outside menus, in text order, or None if it cannot read that language. It is sent to the workers.
-Spotter = Callable[[Page], list[Sighting] | None]
+Spotter = Callable[[Page], list[Sighting]]  # a page's sightings outside menus, in text order; it is sent to the workers
 
 
-@dataclass(slots=True)
-class Findings:
-    unread_pages: int = 0
-    meetings: list[tuple[object, ...]] = field(default_factory=list)  # rows of the tally's table
-    spellings: Counter[tuple[str, str]] = field(default_factory=Counter)  # key, spelling
-
-
-def read_pages(spot: Spotter, lang: str | None, pages: Sequence[Page]) -> Findings:
-    findings = Findings()
-    for page in pages:
-        if (sightings := spot(page)) is None:
-            findings.unread_pages += 1
-            continue
-        findings.meetings += _meetings(page, sightings, lang)
-        findings.spellings.update((max(seen.sides), seen.spelling) for seen in sightings if seen.spelling)
-    return findings
+def read_pages(spot: Spotter, lang: str | None, pages: Sequence[Page]) -> list[tuple[object, ...]]:
+    """Rows of the tally's table."""
+    return [meeting for page in pages for meeting in _meetings(page, spot(page), lang)]
 
 
 def _meetings(page: Page, sightings: list[Sighting], lang: str | None) -> Iterator[tuple[object, ...]]:
-    mentions = [sighting[:3] for sighting in sightings]
-    for pair, meeting in meetings_in(page, mentions, _pair, _REACH, _NAMES_AHEAD, across_blocks=False):
+    for pair, meeting in meetings_in(page, sightings, _pair, _REACH, _NAMES_AHEAD, across_blocks=False):
         _, first, second, language = meeting
         if meeting.words() <= _MOST_WORDS and lang in (None, language) and not in_name_list(page.text, first, second):
             yield *pair, meeting.copy_key(), meeting.closeness(_HALF_AT_WORDS), page.id, *first, *second

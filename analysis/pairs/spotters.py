@@ -1,4 +1,4 @@
-"""Spotting the names that may form pairs: those of the user's lists, under any alias, or those of two types."""
+"""Spotting the names of the user's lists, under any alias."""
 
 import json
 from collections import defaultdict
@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from functools import lru_cache, partial
 
 from analysis.corpus.reader import Corpus
-from analysis.mentions.entities.recogniser import names_in
 from analysis.mentions.senses import excused
 from analysis.mentions.short_forms import SurnameFinder
 from analysis.page.model import Page
@@ -37,19 +36,6 @@ def _spot_listed(lists: str, page: Page) -> list[Sighting]:
         Sighting((left.get(key, ""), right.get(key, "")), start, end)
         for key, start, end in finder.mentions(page.text, page.folded)
         if page.is_prose(start)
-    ]
-
-
-def spot_types(left: str, right: str, spacy: str | None, dictionary: str | None, page: Page) -> list[Sighting] | None:
-    """A `Spotter`, once all but the page is given."""
-    if (names := names_in(page, spacy, dictionary)) is None:
-        return None
-    return [
-        Sighting(
-            (key_of(spelling) if kind in left else "", key_of(spelling) if kind in right else ""), start, end, spelling
-        )
-        for (spelling, kind), start, end in names
-        if kind in left + right
     ]
 
 

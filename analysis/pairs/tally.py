@@ -2,11 +2,10 @@
 
 import math
 import sqlite3
-from collections.abc import Callable, Collection, Iterable, Iterator
-from typing import Literal, NamedTuple
+from collections.abc import Collection, Iterable, Iterator
+from typing import NamedTuple
 
 from analysis.corpus.passes import Spans
-from analysis.pairs.reading import Findings
 from analysis.records.results import Pair
 
 _SCHEMA = """
@@ -15,7 +14,6 @@ PRAGMA cache_size = -131072;
 CREATE TABLE meetings (
     a, b, passage, closeness, page, start, end, later_start, later_end, PRIMARY KEY (a, b, passage)
 ) WITHOUT ROWID;
-CREATE TABLE spellings (key, spelling, count, PRIMARY KEY (key, spelling)) WITHOUT ROWID;
 CREATE TABLE pairs (a, b, weight);
 CREATE TABLE names (key PRIMARY KEY, weight) WITHOUT ROWID;
 """
@@ -39,35 +37,11 @@ class Tally:
     def __init__(self) -> None:
         self._db = sqlite3.connect("")
         self._db.executescript(_SCHEMA)
-        self.unread_pages = 0
         self.close = self._db.close
 
-    def add(self, findings: Findings) -> None:
+    def add(self, meetings: Iterable[tuple[object, ...]]) -> None:
         """A passage counts for the first page that brings it."""
-        self.unread_pages += findings.unread_pages
-        self._db.executemany("INSERT OR IGNORE INTO meetings VALUES (?,?,?,?,?,?,?,?,?)", findings.meetings)
-        self._db.executemany(
-            "INSERT INTO spellings VALUES (?,?,?) ON CONFLICT DO UPDATE SET count = count + excluded.count",
-            ((*spelled, count) for spelled, count in findings.spellings.items()),
-        )
-
-    def merge_short_forms(self, column: Literal["a", "b"], short_key: Callable[[str], str]) -> None:
-        """Give a short name's meetings to the one full name that meets the same partner, if there is just one.
-
-        `short_key` leads from a spelling to the key of its short form, or to "".
-        """
-        partner = "b" if column == "a" else "a"
-        pairs = self._db.execute(f"SELECT DISTINCT {column}, {partner} FROM meetings")
-        self._db.execute("CREATE TABLE forms (short, partner, name, PRIMARY KEY (short, partner)) WITHOUT ROWID")
-        self._db.executemany(
-            "INSERT INTO forms VALUES (?,?,?) ON CONFLICT DO UPDATE SET name = NULL",
-            ((short, other, name) for name, other in pairs if (short := short_key(self.commonest_spelling(name)))),
-        )
-        is_short = f"{column} = short AND {partner} = partner AND name IS NOT NULL"
-        self._db.executescript(f"""
-            UPDATE OR REPLACE meetings SET {column} = name FROM forms WHERE {is_short};
-            DROP TABLE forms
-        """)
+        self._db.executemany("INSERT OR IGNORE INTO meetings VALUES (?,?,?,?,?,?,?,?,?)", meetings)
 
     def forget(self, pairs: Collection[Pair], names: Collection[str]) -> int:
         """Returns how many meetings went."""
@@ -113,7 +87,3 @@ class Tally:
         """Every page on which one of the pairs meets."""
         query = "SELECT page FROM meetings WHERE a = ?1 AND b = ?2 OR a = ?2 AND b = ?1"
         return {page for pair in pairs for (page,) in self._db.execute(query, pair)}
-
-    def commonest_spelling(self, key: str) -> str:
-        query = "SELECT spelling FROM spellings WHERE key = ? ORDER BY count DESC, spelling LIMIT 1"
-        return self._db.execute(query, (key,)).fetchone()[0]

@@ -44,7 +44,7 @@ def test_finding_nothing_is_no_error(run):
         ("--left countries.txt --types person", "give either lists"),
         ("--left missing.txt", "missing.txt"),
         ("--types person,animal", "types must be one, two or all of"),
-        ("--types person --lang en", "--spacy"),
+        ("--about Peru --left countries.txt", "or --about, not both"),
         ("--types person --dictionary .", "not a MeCab dictionary"),
         ("--left countries.txt --spacy ja_ginza", "spacy needs types"),
         ("--left countries.txt --top 0", "at least 1"),

@@ -5,7 +5,7 @@ import pytest
 
 from analysis.mentions.entities.japanese import japanese_entities
 from analysis.pairs.options import PairsOptions
-from analysis.pairs.pipeline import pairs_of_types
+from analysis.pairs.related import pairs_of_types
 from analysis.records.errors import YukariError
 from analysis.records.given import NO_REVIEW, Review
 
@@ -78,10 +78,10 @@ def test_a_spacy_pipeline_reads_english_while_the_rules_read_japanese(corpus_of,
     import spacy
 
     pipeline = spacy.blank("en")
-    labels = {"Ada Byron": "PERSON", "Byron": "PER", "the Netherlands": "GPE", "Monday": "DATE"}
+    labels = {"Ada Byron": "PERSON", "the Netherlands": "GPE", "Monday": "DATE"}
     pipeline.add_pipe("entity_ruler").add_patterns([{"pattern": p, "label": label} for p, label in labels.items()])
     pipeline.to_disk(tmp_path / "pipeline")
-    corpus = corpus_of(["<p>Ada Byron wrote.</p><p>On Monday Byron saw the Netherlands.</p><p>青森県の佐藤一郎氏</p>"])
+    corpus = corpus_of(["<p>On Monday Ada Byron saw the Netherlands.</p><p>青森県の佐藤一郎氏</p>"])
     assert sorted(found(corpus, spacy=str(tmp_path / "pipeline"))) == [
         ("Ada Byron", "Netherlands"),
         ("佐藤一郎", "青森県"),

@@ -1,6 +1,6 @@
 """How English relates two names. Words are classed by short lists and by their endings, with no tagger."""
 
-from analysis.mentions.constructions.grammar import Construction, Form, Grammar
+from analysis.mentions.constructions.grammar import Construction, Form, Grammar, Marks
 
 _WORDS = {
     "article": "a an the this these those another one",
@@ -24,9 +24,9 @@ _WORDS = {
     "say": """say says said saying tell tells told telling ask asked add adds added announce announced report reports
         reported note noted quote quoted quoting according warn warned believe believes believed think thinks thought
         claim claimed stated explained commented replied suggested predicted denied declined speaking spoke hoped""",
-    "time": """today yesterday tomorrow tonight last next week weeks month months year years day days ago monday tuesday
-        wednesday thursday friday saturday sunday january february march april june july august september october
-        november december""",
+    "time": """today yesterday tomorrow tonight last next week weeks weekend month months year years day days ago
+        monday tuesday wednesday thursday friday saturday sunday january february march april june july august
+        september october november december""",
     "verb": """born led met won ran held left made took taken gave given built bought sold wrote written grew went came
         began begun known taught fought shot sent lost beat spent sang sung drew got paid rose fell saw seen found
         lies serves owns lives flows borders includes operates joins leads runs meets visits represents belongs
@@ -51,51 +51,47 @@ def _class_of(word: str) -> str:
         for ending, name in (("ed", "verb"), ("ing", "gerund"), ("ly", "")):
             if word.endswith(ending):
                 return name
+        if word.endswith("s") and not word.endswith(("ss", "us", "is")):
+            return "plural"  # or a verb in the present
     return "noun"
 
 
 _SHORTHANDS = {
     "PREPOSITION": "of in to preposition",
-    "MODIFIER": "NAME noun number possessive",
+    "MODIFIER": "NAME noun plural number possessive",
+    "ITEM": "article? [NAME]",
     "OPENING": "[article his]? [MODIFIER]*",  # of a noun phrase, up to its last word
-    "DESCRIPTION": "[article his]? [noun number verb gerund]* (and noun+)? noun",
+    "DESCRIPTION": "[article his]? [noun plural number verb gerund]* (and noun+)? [noun plural]",
     # The steps from a place to those that hold it: "in the Lazio region of central Italy".
-    "WITHIN": """(comma? in | comma) article? noun{0,2}
+    "WITHIN": """(comma? in article? noun{0,2} | comma (?= place))
         ((place noun? | noun) (comma? [in of] | comma) article? noun{0,2})*""",
     "WHEN": "([in preposition]? [time number]+ (comma number)? ([to stop] number)?)",
-    "VERB": "(auxiliary* be* verb | auxiliary+ noun) (to noun)?",
+    "VERB": "(auxiliary* be* verb | auxiliary+ noun | plural (?= [NAME article his])) (to noun)?",
     # Around a name that is its clause's subject.
-    "START": "(^ | [comma stop clause say]) ([MODIFIER]+ and)? OPENING",
+    "START": "(^ | [comma stop clause say]) WHEN? ([MODIFIER]+ and)? OPENING",
     "REMARK": "(ASIDE | comma [^comma say]+ comma)?",
     # After a name that is not a mere modifier, as Japan is in "Japan's exports".
-    "HEAD": "(?! [NAME noun possessive])",
+    "HEAD": "(?! [NAME noun plural gerund possessive])",
     "CLOSED": "(?= [comma close stop and PREPOSITION] | $)",
     "UNFRONTED": "(?<! ^[in preposition]) (?<! ^[in preposition] article)",  # not "In Tokyo, ..."
 }
 _CONSTRUCTIONS = (
     Construction(Form.SPEECH, 0, "[NAME subject] REMARK auxiliary* say .*", holder=None),
     Construction(Form.SPEECH, 0, "[NAME] in? [NAME]", before="say article?", after="[verb auxiliary be say]"),
-    Construction(Form.LIST, 0, "[NAME] (comma article? [NAME])* comma? and article? [NAME]", holder=None),
-    Construction(
-        Form.LIST,
-        0,
-        "[NAME] (comma article? [NAME])+",
-        after="(comma article? [NAME noun]+)* comma? and article? [NAME noun] | (comma article? [NAME]){4}",
-        holder=None,
-    ),
     # Treasury Secretary Baker; U.S. Treasury Secretary Baker; the U.S. Treasury
-    Construction(Form.TITLE, 0.9, "[NAME] possessive? <noun{1,5}> PERSON", holder=1),
+    Construction(Form.TITLE, 0.9, "[NAME] possessive? <[noun plural]{0,4} noun> PERSON", holder=1),
     Construction(Form.TITLE, 0.8, "PLACE possessive? noun* organisation <noun{1,3}> PERSON", holder=1),
     Construction(Form.TITLE, 0.7, "PLACE <noun{0,2}> organisation", before="UNFRONTED", holder=1),
     # Peru's Garcia; Peru's capital, Lima; the Acme chairman, Alma Brandt,
     Construction(Form.POSSESSIVE, 0.8, "[NAME] possessive <[noun verb]*> [NAME]", after="HEAD", holder=1),
-    Construction(Form.POSSESSIVE, 0.8, "BODY possessive organisation", holder=1),
+    Construction(Form.POSSESSIVE, 0.8, "PERSON ASIDE? comma? and? his <noun+> comma? PERSON", after="HEAD", holder=1),
     Construction(Form.POSSESSIVE, 0.8, "[NAME] possessive <noun+> comma article? [NAME]", "", "(?= comma | $)", 1),
     Construction(Form.APPOSITION, 0.8, "BODY <noun+> comma PERSON", "article [NAME noun]*", "(?= comma | $)", 1),
     # the mayor of Ashford, Alma Brandt,
     Construction(Form.APPOSITION, 0.8, "BODY comma person", "<noun+> [of preposition] article?", "(?= comma | $)", 1),
     Construction(Form.ADDRESS, 0.8, "PLACE (comma place)? [comma open] in? PLACE", "UNFRONTED", "HEAD"),
     Construction(Form.ADDRESS, 0.6, "organisation [comma open] place", "UNFRONTED", "CLOSED"),
+    Construction(Form.APPOSITION, 0.7, "person open of? [place organisation]", after="close"),
     # Brandt, 40, the mayor of Ashford; Acme, based in Ohio; Brandt, the Acme chairman,
     Construction(
         Form.APPOSITION,
@@ -109,21 +105,23 @@ _CONSTRUCTIONS = (
     ),
     Construction(Form.PREPOSITION, 0.8, "[NAME] (comma number comma)? of article? noun? BODY", after="HEAD"),
     # "Met Brandt in Ashford" says nothing of Brandt and Ashford, but a body or a place stays where it is.
-    Construction(Form.PREPOSITION, 0.7, "BODY noun? WITHIN PLACE", after="(?! noun? [NAME possessive] | noun{2})"),
-    Construction(Form.APPOSITION, 0.7, "PLACE <noun> of PLACE", before="[in of] article", after="HEAD", holder=1),
+    Construction(
+        Form.PREPOSITION, 0.7, "BODY noun? WITHIN PLACE", after="(?! noun? [NAME possessive plural gerund] | noun{2})"
+    ),
+    Construction(Form.APPOSITION, 0.7, "PLACE <noun> of noun? PLACE", before="[in of] article", after="HEAD", holder=1),
     # Brandt is the mayor of Ashford; Brandt was born in Ashford; Acme bought Bolt; Brandt, who joined Acme
     Construction(
         Form.PREDICATE,
         0.8,
-        """[NAME subject] REMARK auxiliary* (be | verb preposition?) <DESCRIPTION> [of in] OPENING (place comma)? [NAME]
-        """,
+        """[NAME subject] REMARK auxiliary* (be <DESCRIPTION> [of in] | verb preposition? <DESCRIPTION> of)
+        OPENING (place comma)? [NAME]""",
         before="START",
         after="HEAD",
     ),
     Construction(
         Form.PREDICATE,
         0.7,
-        "[NAME subject] REMARK <VERB> WHEN? ([PREPOSITION] (place comma)?)? OPENING [NAME]",
+        "[NAME subject] REMARK (<VERB> | auxiliary* be <verb> WHEN) ([PREPOSITION] (place comma)?)? OPENING [NAME]",
         before="START",
         after="HEAD",
     ),
@@ -143,7 +141,8 @@ _CONSTRUCTIONS = (
         Form.PREDICATE,
         0.65,
         """subject ([^say clause pronoun open] | ASIDE | open)*?
-        <[noun verb gerund]*> [PREPOSITION comma]? article? ([NAME] [comma and]+)* [NAME]""",
+        <[noun plural verb gerund]*> [PREPOSITION comma]? article? ([NAME] [comma and]+)* [NAME]""",
+        after="(?! noun? [NAME possessive])",
     ),
 )
 
@@ -152,7 +151,13 @@ ENGLISH = Grammar(
     class_of=_class_of,
     shorthands=_SHORTHANDS,
     constructions=_CONSTRUCTIONS,
-    definition="article? noun{0,2} <[NAME]> ASIDE? (comma [^be say]+ comma)? ASIDE? be (article | verb | noun+ of)",
-    stand_in="^<> (?= verb [PREPOSITION]) | <[pronoun his]> | (^ | comma) <article noun{1,2}> (?= [be verb auxiliary])",
-    other_subject="([in preposition clause] [^comma]* comma)? OPENING <[NAME]> [be verb auxiliary say]",
+    marks=Marks(
+        listing="[NAME] ((comma ITEM){0,9} comma? and (ITEM | plural) | (comma ITEM){4,})",
+        definition="article? noun{0,2} <[NAME]> ASIDE? (comma [^be say]+ comma)? ASIDE? be (article | verb | noun+ of)",
+        region="""[^be]* be [^who clause]* [in of comma] article? noun?
+            <place> (?= [comma who clause verb possessive] | $)""",
+        stand_in="""^<> (?= verb [PREPOSITION])
+            | (^ [^NAME]*? | comma) <[pronoun his]> | (^ | comma) <article noun{1,2}> (?= [be verb auxiliary])""",
+        topic="([in preposition clause] [^comma]* comma)? OPENING <[NAME]> [be verb auxiliary say]",
+    ),
 )

@@ -14,9 +14,9 @@ from analysis.mentions.entities.records import TYPES
 
 NAME = "name"  # of no known type
 SUBJECT = "subject"  # the name that the page is about, or what stands for it
-_CLASSES = f"""{" ".join(TYPES)} {NAME} {SUBJECT} noun verb say time number comma dot and open close stop pronoun
+_CLASSES = f"""{" ".join(TYPES)} {NAME} {SUBJECT} noun plural verb say time number comma dot and open close stop pronoun
     article of in preposition to possessive be auxiliary gerund who clause his
-    topic nominative object with toward ending quote unquote honorific"""
+    topic nominative object with toward ending quote unquote honorific located"""
 # A pattern is matched on one character a word, so each class gets a private-use character of its own.
 SYMBOLS = {name: chr(0xE000 + number) for number, name in enumerate(_CLASSES.split())}
 _SHORTHANDS = {
@@ -36,6 +36,7 @@ class Form(StrEnum):
     ADDRESS = "address"  # Lima, Peru
     PREDICATE = "predicate"  # Brandt joined Acme
     SUBJECT = "subject"  # She joined Acme, on a page about her
+    SETTING = "setting"  # a page on a village in Poland names another village
     LIST = "list"
     SPEECH = "speech"
     APART = "apart"
@@ -48,6 +49,16 @@ class Construction(NamedTuple):
     before: str = ""  # must end right before the first name
     after: str = ""  # must start right after the second
     holder: int | None = 0  # which name has the title or is the verb's subject
+
+
+class Marks(NamedTuple):
+    """Patterns that mark something in a whole sentence."""
+
+    listing: str  # a list of names
+    definition: str  # the name that the sentence defines
+    region: str  # in a definition, the widest place that is said to hold the name
+    stand_in: str  # a pronoun, or the place where one is left out
+    topic: str  # the name that the sentence is about
 
 
 class Compiled(NamedTuple):
@@ -66,20 +77,14 @@ class Grammar:
         class_of: Callable[[str], str],
         shorthands: Mapping[str, str],
         constructions: Iterable[Construction],
-        definition: str,
-        stand_in: str,
-        other_subject: str,
+        marks: Marks,
     ) -> None:
-        """`class_of` gives "" for a word to pass over. The last three patterns are matched at a sentence's start.
-
-        `definition` fits one that says what its first name is. `stand_in` ends where a pronoun, or nothing, stands for
-        the page's subject. `other_subject` ends in the name of whoever the sentence is about.
-        """
+        """`word` cuts text into words. `class_of` gives "" for one to pass over."""
         self.word = re.compile(word)
         self.symbol_of = lru_cache(maxsize=65536)(lambda text: SYMBOLS.get(class_of(text), ""))
         self._shorthands = {**_SHORTHANDS, **shorthands}
         self._constructions = tuple(constructions)
-        self.definition, self.stand_in, self.other_subject = map(self._compile, (definition, stand_in, other_subject))
+        self.listing, self.definition, self.region, self.stand_in, self.topic = map(self._compile, marks)
         self.fitting = lru_cache(maxsize=65536)(self._fitting)
 
     def _fitting(self, symbols: str) -> list[tuple[Compiled, re.Match[str]]]:

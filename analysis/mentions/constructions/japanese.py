@@ -2,19 +2,21 @@
 
 import re
 
-from analysis.mentions.constructions.grammar import Construction, Form, Grammar
+from analysis.mentions.constructions.grammar import Construction, Form, Grammar, Marks
 
 _WORDS = {
     "of": "の",
-    "be": "である であり であった だった です でした でございます",
-    "topic": "は とは も",
+    "be": "である であり であった だった だ です でした でございます",
+    "located": "にある に位置する に所在する に属する に本社を置く に本部を置く に本拠を置く",
+    "topic": "は とは",
+    "clause": "も",
     "nominative": "が",
     "object": "を に へ から より にて",
     "in": "で",
     "with": "と として とともに により によって",
     # These make the name before them part of another phrase, or a matter that is spoken of.
     "toward": """への との からの での に対 に関 について において における には では にも でも からは まで など
-        のよう という""",
+        だけ を始 をはじめ のよう という""",
     "say": "によると によれば",
     "and": "や および 及び 並びに または 又は",
     "honorific": "氏 さん 君 先生 ら 氏ら",
@@ -53,43 +55,46 @@ _SHORTHANDS = {
     "WHEN": "(comma? time+ ASIDE? [object]? comma?)",
     # After a name that is not a mere modifier, as 台湾 is in 中国の台湾政策 and 中国の台湾への圧力.
     "HEAD": "(?! [NAME noun toward say] | object [noun say]+ (ending [NAME noun] | of))",
-    # After a name: its particle and verb, or the post that the verb is about. 〜に入社した, 〜の社長に就任.
-    "VERBAL": """(STYLE [object in with] <noun (ending | (?= comma | $))>
-        | (of? <noun>) ([object with] noun (ending | (?= comma | $)) | be | in comma | $))""",
-    "ENDED": "(?! [NAME noun])",  # after a verb that does not modify a noun
+    # After a name: its particle and verb, 〜に入社した; and the post that a verb is about, 〜の社長に就任.
+    "VERBAL": "(STYLE [object in with] <noun ENDED> | <located> | of? <noun> (be | in comma | $))",
+    "POST": "of? <noun> [object with] (noun | (?= ending)) ENDED",
+    # Of a verb that ends its clause, and so belongs to the subject and not to a noun after it.
+    "ENDED": "ending? (?= [comma time say] | $)",
 }
 _CONSTRUCTIONS = (
     Construction(Form.SPEECH, 0, "[NAME] STYLE (say | [topic nominative] [^topic]* quote) [^unquote]*", holder=None),
-    Construction(Form.LIST, 0, "[NAME] STYLE ([comma and with] [NAME] STYLE)* [comma and with] [NAME]", holder=None),
     # 公明党の神崎代表, 自民党幹事長の麻生, 青森県出身の作家・太宰治, 太宰治の娘である津島佑子
     Construction(Form.TITLE, 0.9, "BODY <noun> [of be dot]? PERSON", after="(?! noun? toward)", holder=1),
-    Construction(Form.POSSESSIVE, 0.9, "BODY [of dot] PERSON", after="(?! STYLE toward) (dot? <noun>)?", holder=1),
-    Construction(Form.TITLE, 0.8, "BODY person", after="<noun>", holder=1),
+    Construction(Form.POSSESSIVE, 0.9, "BODY of PERSON", after="(?! STYLE toward) (dot? <noun>)?", holder=1),
+    Construction(Form.TITLE, 0.8, "BODY dot? PERSON", after="<noun> | honorific", holder=1),
     Construction(
-        Form.APPOSITION, 0.8, "[NAME] STYLE of <noun> (be | in | dot | of)? PERSON", "", "(?! STYLE toward)", 1
+        Form.APPOSITION, 0.8, "(PERSON STYLE | BODY) of <noun> [be in dot of]? PERSON", "", "(?! STYLE toward)", 1
     ),
     # 麻生太郎自民党幹事長, シラク・フランス大統領, 森喜朗（自民党）
     Construction(Form.TITLE, 0.9, "PERSON ASIDE? dot? noun? BODY", after="<noun>"),
     Construction(Form.APPOSITION, 0.8, "PERSON STYLE open (time comma)? BODY", after="<noun?> [close comma dot]"),
-    Construction(Form.ADDRESS, 0.8, "place place", holder=1),
-    Construction(Form.ADDRESS, 0.7, "BODY open PLACE", after="close | comma"),
+    Construction(Form.ADDRESS, 0.8, "place place", after="HEAD", holder=1),
+    Construction(Form.ADDRESS, 0.7, "[organisation name] open PLACE", after="close | comma"),
     # 青森県にある弘前大学, フランスの首都パリ, 米国のボーイング社
-    Construction(Form.APPOSITION, 0.8, "BODY of <noun> (be | dot)? BODY", after="HEAD", holder=1),
-    Construction(Form.POSSESSIVE, 0.6, "PLACE of BODY", after="HEAD", holder=1),
-    Construction(Form.APPOSITION, 0.6, "PLACE object <noun? ending> BODY", after="HEAD", holder=1),
+    Construction(Form.APPOSITION, 0.8, "BODY of <noun> ([be dot] BODY | PLACE)", after="HEAD", holder=1),
+    Construction(
+        Form.POSSESSIVE, 0.6, "PLACE of BODY", before="(?<! [NAME] [dot comma and with])", after="HEAD", holder=1
+    ),
+    Construction(Form.APPOSITION, 0.8, "PLACE <located> noun? dot? BODY", after="HEAD", holder=1),
     # 佐藤氏は2001年にソニーに入社した
     Construction(
         Form.PREDICATE,
         0.7,
-        "[NAME subject] STYLE [topic nominative] comma? WHEN* (BODY noun? of)? [NAME]",
-        after="VERBAL ENDED",
+        "([organisation person name subject] STYLE | place) [topic nominative] comma? WHEN* (BODY noun? of)? [NAME]",
+        after="VERBAL",
     ),
+    Construction(Form.PREDICATE, 0.7, "PERSON STYLE [topic nominative] comma? WHEN* BODY", after="POST"),
     # What a page says of its subject may run on, until another topic or subject takes over.
     Construction(
         Form.PREDICATE,
         0.65,
-        "subject (STYLE topic)? ([^topic nominative quote say stop open] | ASIDE)* [NAME]",
-        after="VERBAL | <noun> of",
+        "subject (STYLE topic)? ([^topic nominative clause quote say stop open] | ASIDE)* [NAME]",
+        after="VERBAL | POST | <noun> of (?= [NAME]? noun [be comma dot] | noun $)",
     ),
 )
 
@@ -98,7 +103,11 @@ JAPANESE = Grammar(
     class_of=_class_of,
     shorthands=_SHORTHANDS,
     constructions=_CONSTRUCTIONS,
-    definition="<[NAME]> ASIDE? topic [^topic say]* [NAME noun] be? $",
-    stand_in="^(WHEN* <pronoun> topic | <> (?! [^quote]* [topic nominative]))",
-    other_subject="[^topic quote]* <[NAME]> STYLE topic",
+    marks=Marks(
+        listing="[NAME] STYLE ([comma and with] [NAME] STYLE)+ | [NAME] (dot [NAME]){2,}",
+        definition="<[NAME]> ASIDE? topic [^topic say]* [NAME noun] be? $",
+        region="[NAME] ASIDE? topic comma? <place>",
+        stand_in="^(WHEN* <pronoun> topic | <> (?! [^quote]* [topic nominative]))",
+        topic="[^topic quote]* <[NAME]> STYLE topic",
+    ),
 )
