@@ -1,7 +1,8 @@
 """Seeds to a ranked category: pages, lists, ranking, entities, cut and evidence."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass, replace
+from functools import partial
 from operator import itemgetter
 
 import numpy as np
@@ -17,6 +18,7 @@ from analysis.expand.options import SEARCHED_TOGETHER, ExpandOptions
 from analysis.expand.running_text.scraps import has_only_scraps
 from analysis.lists.tidy import Tidier
 from analysis.ranking.consensus import Ranking, consensus, grown
+from analysis.ranking.feedback import corrected, questions
 from analysis.ranking.parameters import FITTED, Parameters
 from analysis.ranking.published import bayesian_sets, seal, synonome
 from analysis.ranking.records import PageLists
@@ -79,9 +81,12 @@ def expand(
             asked = Expansion(tuple(seeds), (), Run(parameters, notes=hints, review=review), category)
             if found := rank_by_sentences(corpus, asked, [*query.right.values()], [*query.unwanted.values()], options):
                 return with_glosses(corpus, found, review.glosses, query.unwanted)
+    asking: Callable[[], list[str]] = list
     if table.marks(query.wanted).any():
         results, rows, ranking = ranked_results(table, query, options, len(leads))
         category = category or suggested_name(corpus, table, ranking.scores)
+        known = (query.wanted | query.unwanted).keys() - query.proposed
+        asking = partial(questions, table, ranking.weights, results, known)
     else:
         results = [Candidate(name, 1.0, True, ()) for name in query.right.values()][: options.top]
         rows = Rows([], len(query.right), 0, tuple)
@@ -89,7 +94,7 @@ def expand(
     notes = hints + (notes_on(corpus, seeds, absent, table, results, published) if seeds else ())
     sources = frozenset(page.page.url for page in pages if page.lists)
     run = Run(parameters, len(sources), notes=notes, review=review, sources=sources)
-    found = Expansion(tuple(seeds), tuple(results), run, category, rows.below, above=rows.above, unlisted=rows.unlisted)
+    found = Expansion(tuple(seeds), tuple(results), run, category, rows.below, (), rows.above, rows.unlisted, asking)
     return with_glosses(corpus, found, review.glosses, query.unwanted)
 
 
@@ -137,7 +142,8 @@ def _ranking(
 ) -> Ranking:
     if options.method == "auto":
         seeds, right = (query.seeds, query.right) if table.marks(query.seeds).any() else (query.right, {})
-        ranking = consensus(table, seeds, query.unwanted, right, bool(options.unwanted), parameters)
+        taught = partial(corrected, table, query.wanted, query.unwanted) if right or query.unwanted else None
+        ranking = consensus(table, seeds, query.unwanted, right, bool(options.unwanted), parameters, taught)
         return ranking._replace(scores=grown(table, ranking.scores, query.unwanted, steps))
     if options.method == "bayes":
         scores = np.maximum(bayesian_sets(table, query.wanted), 0)

@@ -1,6 +1,6 @@
 """The ranking of `auto`, and the cut. Items are only keys here."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from typing import NamedTuple
 
 import numpy as np
@@ -29,6 +29,7 @@ def consensus(
     right: Collection[Item] = (),
     firmly: bool = False,
     parameters: Parameters = FITTED,
+    corrected: Callable[[Ranking], Numbers] | None = None,
 ) -> Ranking:
     """Score each key by the mean of its membership and its votes.
 
@@ -39,10 +40,11 @@ def consensus(
         votes(key)       = the sum over the pages of their heaviest list with the key, as a share of a seed's
 
     Some list must hold a seed. The `right` keys are members too, but no random draw: people confirm what ranks high.
+    `corrected` may change the scores before the marked keys are given theirs.
     """
     is_seed, is_unwanted, is_right = table.marks(seeds), table.marks(unwanted), table.marks(right)
     seeds_held, unwanted_held, right_held = map(table.row_sums, (is_seed, is_unwanted, is_right))
-    steering = _CONFIRMED * np.sqrt(right_held) + _odds_for_rivals(table, seeds_held, unwanted_held, firmly)
+    steering = _CONFIRMED * np.sqrt(right_held) + _odds_for_rivals(seeds_held, unwanted_held, firmly)
     posterior = _posterior(table, log_odds(table, is_seed, parameters) + steering)
     nearness = _nearness(table, is_seed, seeds_held, parameters.stretch)
 
@@ -61,9 +63,11 @@ def consensus(
     scores = _with_cooccurrence(scores, cooccurrence, parameters.cooccurrence)
     if unwanted_held.any():
         is_against = (unwanted_held > 0) & (seeds_held + right_held == 0)
-        scores *= (1 - is_unwanted) * (1 - _share_of_votes(table, purity, is_against))
+        scores *= 1 - _share_of_votes(table, purity, is_against)
     scores *= np.where(table.titles, parameters.first_row, 1) * np.where(table.odd, parameters.odd_shape, 1)
-    return Ranking(np.maximum(scores, is_seed + is_right), weights)
+    if corrected:
+        scores = corrected(Ranking(np.maximum(scores, is_seed), weights))
+    return Ranking(np.maximum(scores * (1 - is_unwanted), is_seed + is_right), weights)
 
 
 def list_features(table: ListTable[Item], is_seed: Numbers, form_weights: Form) -> Numbers:
@@ -99,15 +103,15 @@ def _with_cooccurrence(scores: Numbers, cooccurrence: Numbers, share: float) -> 
     return scores
 
 
-def _odds_for_rivals(table: ListTable[Item], seeds_held: Numbers, unwanted_held: Numbers, firmly: bool) -> Numbers:
+def _odds_for_rivals(seeds_held: Numbers, unwanted_held: Numbers, firmly: bool) -> Numbers:
     """An unwanted name may show the wrong sense, or be a stray in the right list.
 
-    So a list that holds one gives way only to a list with all the seeds, more readily to a plain one.
+    So a list that holds one gives way only to a list with all the seeds.
     `firmly` says that the name was given in order to steer, and not marked wrong among the results.
     """
     is_best = seeds_held == seeds_held.max()
     is_rival = is_best & (unwanted_held == 0) & unwanted_held[is_best].any()
-    return np.where(is_rival, np.where(firmly | table.is_plain, 2 * _RIVAL, _RIVAL), 0)
+    return np.where(is_rival, 2 * _RIVAL if firmly else _RIVAL, 0)
 
 
 def _nearness(table: ListTable[Item], is_seed: Numbers, seeds_held: Numbers, prior_odds: float) -> Numbers:

@@ -71,7 +71,9 @@ def ranked_rows(
         if key not in given
     ]
     scored.sort(key=lambda entry: -entry[0])
-    members = cut(np.concatenate([[score for score, _ in scored], scores[order[len(considered) :]]]), parameters)
+    # The confirmed items count too. Otherwise, once all members were confirmed, the best strays would take their place.
+    best = [1.0] * len(confirmed) + [score for score, _ in scored]
+    members = cut(np.concatenate([best, scores[order[len(considered) :]]]), parameters) - len(confirmed)
     witness = _Witness(table, ranking.weights, is_well_spelt, seeds)
     results = [witness.row(entities.get(key, Entity([key], [])), 1.0, True, [own]) for key, own in confirmed.items()]
     shown = max(0, top - len(results)) if top else members + BELOW_THE_CUT
@@ -81,8 +83,13 @@ def ranked_rows(
     return Rows(results[:top], len(confirmed) + members, len(scored) + len(order) - len(considered) - members, unlisted)
 
 
+def spellings_in(table: ListTable[Item]) -> dict[Item, Item]:
+    """Each key as its first list spells it."""
+    return {key: name for seen in reversed(table.sightings) for key, name in seen[0].found.names.items()}
+
+
 def _spelt(table: ListTable[Item], keys: list[Item], more: Iterable[int]) -> tuple[Item, ...]:
-    names = {key: name for seen in reversed(table.sightings) for key, name in seen[0].found.names.items()}
+    names = spellings_in(table)
     return tuple(names[key] for key in [*keys, *(table.keys[number] for number in more)][:_MOST_UNLISTED])
 
 

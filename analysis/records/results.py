@@ -32,6 +32,7 @@ class Expansion:
     seed_names: tuple[Name, ...] = ()  # the seeds again, with their readings and aliases
     above: int = 0  # how many names lie above the cut, including those left out of `results`
     unlisted: Callable[[], tuple[str, ...]] = field(default=tuple, compare=False, repr=False)  # ranked past `results`
+    questions: Callable[[], list[str]] = field(default=list, compare=False, repr=False)  # the names to review first
 
     def to_dict(self) -> Json:
         """What `--format json` prints."""

@@ -16,6 +16,7 @@ from analysis.expand.running_text.weights import WITH_ENCODER, WORDS_ALONE
 from analysis.lists.absent import notes_on_absent
 from analysis.lists.pages import MOST_LOOKED_FOR
 from analysis.mentions.short_forms import short_form
+from analysis.ranking.feedback import QUESTIONS, most_doubtful
 from analysis.ranking.rows import BELOW_THE_CUT
 from analysis.records.results import Candidate, Expansion
 from analysis.terminal import counted
@@ -67,7 +68,9 @@ def rank_by_sentences(
     )
     unlisted = partial(tuple, [_spelling(text, name) for name, _ in ranked[len(shown) :]])
     above, below = len(right) + members, len(ranked) - members
-    return replace(asked, results=tuple(results), run=run, above=above, below=below, unlisted=unlisted)
+    asking = partial(list[str], [row.name for row in most_doubtful(results, set(map(key_of, right)))[:QUESTIONS]])
+    found = replace(asked, results=tuple(results), run=run, above=above, below=below)
+    return replace(found, unlisted=unlisted, questions=asking)
 
 
 def _worth_encoding(text: Text, given: list[int], ranked: list[int]) -> set[int]:
