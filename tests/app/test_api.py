@@ -27,7 +27,7 @@ def test_importing_loads_nothing_else():
 
 
 def test_every_verb_is_a_function():
-    assert set(YUKARI.verbs) - {"demo"} <= set(dir(yukari))
+    assert set(YUKARI.verbs) - {"demo", "serve"} <= set(dir(yukari))
     assert all(callable(getattr(yukari, name)) for name in yukari.__all__)
 
 

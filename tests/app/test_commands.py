@@ -28,7 +28,7 @@ def groups(clustering):
 def test_the_demo_finds_the_facts_that_its_site_was_made_from(yukari, tmp_path):
     done = yukari("demo")
     assert done.returncode == 0, done.stderr
-    assert "example" in done.stderr
+    assert "example" in done.stderr and done.stdout.endswith("cd yukari-demo && yukari serve\n")
     for expected in ("44 members", "47 members", "衆議院議員", "prime minister", "Alaska, Juneau, AK, 1959", "50 rows"):
         assert expected in done.stdout
     assert "小池百合子" in (tmp_path / "yukari-demo/report.html").read_text(encoding="utf-8")
@@ -118,7 +118,7 @@ def test_a_mistake_is_one_line_and_costs_no_crawl(online, tmp_path, words, cause
     [
         *(
             f"yukari {verb}"
-            for verb in ("", "demo", "expand", "cluster", "pairs", "network", "run", "prune", "evaluate sets")
+            for verb in ("", "demo", "serve", "expand", "cluster", "pairs", "network", "run", "prune", "evaluate sets")
         ),
         *(f"analysis.{name}" for name in ("corpus", "corpus add", "expand", "cluster", "pairs", "evaluate")),
     ],

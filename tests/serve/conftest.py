@@ -3,6 +3,7 @@
 import asyncio
 import json
 import threading
+import time
 import urllib.error
 import urllib.request
 
@@ -32,6 +33,12 @@ class RunningApp:
     def call(self, action, **asked):
         """An action's answer. A refusal is {"error": ...}."""
         return json.loads(self.request(f"/api/{action}", json.dumps(asked).encode())[1])
+
+    def wait(self):
+        """The newest piece of long work, once it has ended."""
+        while (activity := self.call("folder/state")["activities"][-1])["state"] == "running":
+            time.sleep(0.05)
+        return activity
 
     def write_jobs(self, text):
         (self.root / "jobs.toml").write_text(text, encoding="utf-8")

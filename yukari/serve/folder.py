@@ -1,13 +1,12 @@
 """The folder that is served: what lies inside it, and its job file."""
 
 import os
-from collections.abc import Iterator, Mapping
+import re
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from itertools import chain, count
 from pathlib import Path
-from typing import Any
 
-import tomlkit
 from filelock import FileLock
 
 from analysis.corpus.reader import Corpus
@@ -17,7 +16,8 @@ from analysis.records.errors import YukariError
 from yukari.jobfile import JobFile, text_of
 from yukari.serve.wording import t
 
-JOB_FILE = "jobs.toml"
+_JOB_FILE = "jobs.toml"
+_HAS_JOBS = re.compile(r"^\s*\[jobs[].]", re.MULTILINE)
 
 
 class ServedFolder:
@@ -29,6 +29,7 @@ class ServedFolder:
         """The whole path, if it leads nowhere else, not even by a link."""
         whole = self.root / path
         if not Path(os.path.realpath(whole)).is_relative_to(self.root):
+            path = self.relative(whole) if whole.is_relative_to(self.root) else path
             english = f"{path} leads outside this folder, so the app will not use it; `yukari run` can"
             raise YukariError(
                 t(english, f"{path} はこのフォルダーの外を指すため、アプリでは使えません（`yukari run` では使えます）")
@@ -62,19 +63,24 @@ class ServedFolder:
         with self._lock:
             yield
 
+    def job_path(self) -> Path:
+        """jobs.toml, unless the folder has its jobs under another name."""
+        if not os.path.lexists(self.root / _JOB_FILE):
+            for path in sorted(self.root.glob("*.toml")):
+                if path.is_file() and not path.is_symlink() and _HAS_JOBS.search(text_of(path)):
+                    return path
+        return self.inside(_JOB_FILE)
+
     def job_file(self) -> JobFile:
         return self.checked(self._job_text())
 
-    @contextmanager
-    def editing_jobs(self) -> Iterator[Any]:
-        """Yield the job file's tables, and write them back with the user's comments and layout."""
+    def edit_jobs(self, change: Callable[[str], str]) -> None:
+        """Change the job file's text. One that `yukari run` could not read is neither changed nor written."""
         with self.locked():
             self.checked(before := self._job_text())
-            tables = tomlkit.parse(before)
-            yield tables
-            if (after := tomlkit.dumps(tables)) != before:
+            if (after := change(before)) != before:
                 self.checked(after)
-                with written_whole(self.inside(JOB_FILE)) as file:
+                with written_whole(self.job_path()) as file:
                     file.write(after.encode())
 
     def corpora(self) -> list[str]:
@@ -93,19 +99,8 @@ class ServedFolder:
         return revisions
 
     def _job_text(self) -> str:
-        path = self.inside(JOB_FILE)
+        path = self.job_path()
         return text_of(path) if path.exists() else ""
 
     def checked(self, text: str) -> JobFile:
-        return JobFile(self.root / JOB_FILE, text, self.inside)
-
-
-def add_job(tables: Any, name: str, keys: Mapping[str, Any]) -> None:
-    """To a job file that is being edited, laid out as the manual has it."""
-    job = tomlkit.table()
-    for key, value in keys.items():
-        if isinstance(value, dict):
-            (inline := tomlkit.inline_table()).update(value)
-            value = inline
-        job[key] = value
-    tables.setdefault("jobs", tomlkit.table(is_super_table=True))[name] = job
+        return JobFile(self.root / self.job_path().name, text, self.inside)

@@ -15,6 +15,7 @@ from analysis.text.names import key_of
 from yukari.jobfile import PATH_KEYS
 from yukari.runs import Job, last_run, run_job
 from yukari.serve.folder import ServedFolder
+from yukari.serve.jobtext import with_keys
 from yukari.serve.sheets import Change, SheetEdit, SheetRow, content_if_any, edit_sheet, rows_in
 from yukari.serve.wording import t
 from yukari.tasks import Task
@@ -133,13 +134,9 @@ class OpenJob:
 
     def set_keys(self, **keys: Any) -> None:
         """Change the job in the job file. None removes a key."""
-        with self.folder.editing_jobs() as tables:
-            job = tables["jobs"][self.name]
-            for key, value in keys.items():
-                if value is None:
-                    job.pop(key, None)
-                elif job.get(key) != value:
-                    job[key] = value
+        with self.folder.locked():
+            if self.keys:  # or it was removed meanwhile, and must not come back
+                self.folder.edit_jobs(lambda text: with_keys(text, ("jobs", self.name), keys))
 
     def sheets(self) -> list[str]:
         """Its review sheets, as the job file names them. The last one prevails."""

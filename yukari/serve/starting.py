@@ -16,7 +16,7 @@ from crawler.contact import contact_of
 from crawler.options import CrawlOptions
 from yukari.jobfile import checked_job_name
 from yukari.serve import uploads
-from yukari.serve.folder import add_job
+from yukari.serve.jobtext import with_job_renamed, with_keys, without_job
 from yukari.serve.wording import t
 from yukari.serve.workbench import Workbench
 
@@ -30,6 +30,7 @@ def state(bench: Workbench, asked: Json) -> Json:
     about: Json = {"folder": folder.root.name, "activities": [each.to_dict() for each in bench.activities.shown()]}
     try:
         file = folder.job_file()
+        about["job_file"] = folder.job_path().name
         return about | {"pages": folder.revisions(), "jobs": [_job_state(bench, name) for name in file.jobs]}
     except EXPECTED_FAILURES as error:
         return about | {"pages": [], "jobs": [], "error": explain(error)}
@@ -80,23 +81,25 @@ def default_models(bench: Workbench, asked: Json) -> Json:
 
 
 def save_settings(bench: Workbench, asked: Json) -> None:
-    given = {name: value for name in _SETTINGS if (value := asked.get(name, "").strip())}
+    given = {name: asked.get(name, "").strip() or None for name in _SETTINGS}
     contact_of(options_from(CrawlOptions, given))
-    with bench.folder.editing_jobs() as tables:
-        crawl = tables.setdefault("crawl", {})
-        for name in _SETTINGS:
-            if name not in given:
-                crawl.pop(name, None)
-            elif crawl.get(name) != given[name]:
-                crawl[name] = given[name]
+    bench.folder.edit_jobs(lambda text: with_keys(text, ("crawl",), given))
 
 
 def begin(bench: Workbench, asked: Json) -> Json:
     """Work is a job from its first moment. A mistake in it is refused before the job file is touched."""
-    with bench.folder.editing_jobs() as tables:
-        name = _unused_name(asked["name"], {*map(str.casefold, tables.get("jobs", ()))})
-        add_job(tables, name, asked["keys"])
-        bench.folder.checked(tables.as_string()).job(name, {})
+    folder = bench.folder
+
+    def with_job(text: str) -> str:
+        folder.checked(text := with_keys(text, ("jobs", name), asked["keys"])).job(name, {})
+        return text
+
+    with folder.locked():
+        file = folder.job_file()
+        # A removed job's runs are still there, and are no history of this one.
+        taken = (*file.jobs, *(home.name for home in file.output.glob("*")))
+        name = _unused_name(asked["name"], set(map(str.casefold, taken)))
+        folder.edit_jobs(with_job)
     if not asked["keys"].get("offline"):
         run(bench, {"job": name})
     return {"name": name}
@@ -117,11 +120,11 @@ def rename(bench: Workbench, asked: Json) -> None:
     """Its runs move with it."""
     job, name = bench.job(asked["job"]), checked_job_name(asked["name"])
     _require_idle(bench, job.name)
-    with bench.folder.editing_jobs() as tables:
-        jobs, home = tables["jobs"], job.home
-        if name in jobs or os.path.lexists(home.with_name(name)):
+    with bench.folder.locked():
+        home = job.home
+        if name in bench.folder.job_file().jobs or os.path.lexists(home.with_name(name)):
             raise YukariError(t(f"the name '{name}' is taken", f"「{name}」という名前はすでに使われています"))
-        jobs[name] = jobs.pop(job.name)
+        bench.folder.edit_jobs(lambda text: with_job_renamed(text, job.name, name))
         if home.exists():
             home.rename(home.with_name(name))
 
@@ -129,8 +132,7 @@ def rename(bench: Workbench, asked: Json) -> None:
 def remove(bench: Workbench, asked: Json) -> None:
     """Only from the job file. Its sheets and runs stay."""
     _require_idle(bench, bench.job(asked["job"]).name)
-    with bench.folder.editing_jobs() as tables:
-        del tables["jobs"][asked["job"]]
+    bench.folder.edit_jobs(lambda text: without_job(text, asked["job"]))
 
 
 def _require_idle(bench: Workbench, name: str) -> None:

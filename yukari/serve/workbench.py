@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from analysis.records.errors import YukariError
 from yukari.serve.activities import Activities
-from yukari.serve.folder import JOB_FILE, ServedFolder
+from yukari.serve.folder import ServedFolder
 from yukari.serve.jobs import OpenJob
 from yukari.serve.wording import t
 
@@ -24,5 +24,5 @@ class Workbench:
     def job(self, name: str) -> OpenJob:
         if name not in self.folder.job_file().jobs:
             self._jobs.pop(name, None)
-            raise YukariError(t(f"{JOB_FILE} has no job '{name}'", f"{JOB_FILE} にジョブ「{name}」はありません"))
+            raise YukariError(t(f"this folder has no job '{name}'", f"このフォルダーにジョブ「{name}」はありません"))
         return self._jobs.setdefault(name, OpenJob(self.folder, name))

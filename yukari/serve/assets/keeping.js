@@ -1,6 +1,6 @@
 // A job's other two tabs: its downloads, and its runs with what each changed.
 
-import { act, download, jobRoute, say, sentence, whenChanged } from "/api.js";
+import { act, download, folder, jobRoute, say, sentence, whenChanged } from "/api.js";
 import { dropZone } from "/files.js";
 import { field, form, textBox } from "/forms.js";
 
@@ -81,21 +81,21 @@ export function runsTab(job) {
     await job.call("job/set_fetching", { fetches: fetches !== undefined });
     if (name !== job.name) await act("folder/rename", { job: job.name, name });
     location.replace(jobRoute(name, "runs"));
-    say(t("Saved in jobs.toml", "jobs.toml に保存しました"));
+    say(t(`Saved in ${folder.job_file}`, `${folder.job_file} に保存しました`));
   };
   const remove = async () => {
-    if (!confirm(t(`Remove “${job.name}” from jobs.toml? Its pages, marks and past results stay in the folder.`, `「${job.name}」を jobs.toml から削除しますか？ ページ、判定、過去の結果はフォルダーに残ります。`))) return;
+    if (!confirm(t(`Remove “${job.name}” from ${folder.job_file}? Its pages, marks and past results stay in the folder.`, `「${job.name}」を ${folder.job_file} から削除しますか？ ページ、判定、過去の結果はフォルダーに残ります。`))) return;
     await act("folder/remove", { job: job.name });
     location.replace("#/");
   };
-  const command = `\`yukari run jobs.toml ${/^[\p{L}\p{N}_-]+$/u.test(job.name) ? job.name : `"${job.name}"`}\``;
+  const command = `\`yukari run ${[folder.job_file, job.name].map((word) => (word.includes(" ") ? `"${word}"` : word)).join(" ")}\``;
   const sheets = [job.keys.review ?? []].flat().map((path) => `\`${path}\``).join(", ");
   return html("div", { class: "two-columns" },
     html("section", {}, html("h2", {}, t("History", "履歴")), runs),
     html("section", {},
       html("h2", {}, t("The job", "ジョブ")),
       html("div", { class: "panel" },
-        html("p", { class: "hint" }, sentence(t(`This work is saved in jobs.toml. In a terminal, or each week from cron, ${command} runs it.`, `この作業は jobs.toml に保存されています。ターミナルや cron からは ${command} で実行できます。`))),
+        html("p", { class: "hint" }, sentence(t(`This work is saved in ${folder.job_file}. In a terminal, or each week from cron, ${command} runs it.`, `この作業は ${folder.job_file} に保存されています。ターミナルや cron からは ${command} で実行できます。`))),
         sheets && html("p", { class: "hint" }, sentence(t(`Its marks are in ${sheets}.`, `判定は ${sheets} にあります。`))),
         form(t("Save", "保存"), save,
           field(t("Name", "名前"), textBox("name", { value: job.name, required: "" })),

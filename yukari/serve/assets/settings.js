@@ -30,7 +30,7 @@ function searchForm({ crawl, keys }) {
   const titled = (title) => title[0].toUpperCase() + title.slice(1);
   const save = async (values) => {
     await act("folder/save_settings", values);
-    say(t("Saved in jobs.toml", "jobs.toml に保存しました"));
+    say(t(`Saved in ${folder.job_file}`, `${folder.job_file} に保存しました`));
   };
   return form(t("Save", "保存"), save,
     ways("provider", t("Search with", "検索サービス"), chosen, ...Object.entries(PROVIDERS).map(([name, title]) => [name, titled(title), fields[name] ?? withKey(name)])),
