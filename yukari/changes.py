@@ -5,7 +5,16 @@ from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from analysis.records.results import CellChange, Changes, Clustering, Expansion, Move, Pair, TableChanges
+from analysis.records.results import (
+    CellChange,
+    Changes,
+    ClusterChanges,
+    Clustering,
+    Expansion,
+    Move,
+    Pair,
+    TableChanges,
+)
 from analysis.records.tables import Cell, Table, TableRow
 from analysis.terminal import counted
 from analysis.text.names import key_of, pair_key
@@ -36,12 +45,17 @@ def _absent(entities: list[tuple[str, ...]], others: Iterable[Iterable[str]]) ->
     return tuple(spellings[0] for spellings in entities if known.isdisjoint(map(key_of, spellings)))
 
 
-def cluster_changes(last: Saved, result: Clustering) -> Changes:
+def cluster_changes(last: Saved, result: Clustering) -> ClusterChanges:
     """The result has taken its clusters' ids from the last one, so a pair with another id has moved."""
     was = {(pair["e1"], pair["e2"]): cluster["id"] for cluster in last.get("clusters", ()) for pair in cluster["pairs"]}
     now = {(pair.e1, pair.e2): cluster.id for cluster in result.clusters for pair in cluster.pairs}
     old_ids, new_keys = {pair_key(pair): id for pair, id in was.items()}, set(map(pair_key, now))
-    return Changes(
+    # A result from before pairs were marked has no `member`, and so reports neither change.
+    marks = {pair_key((p["e1"], p["e2"])): p.get("member") for c in last.get("clusters", ()) for p in c["pairs"]}
+    turned = [p for c in result.clusters for p in c.pairs if marks.get(pair_key((p.e1, p.e2))) == (not p.member)]
+    return ClusterChanges(
+        stated=tuple((pair.e1, pair.e2) for pair in turned if pair.member),
+        unstated=tuple((pair.e1, pair.e2) for pair in turned if not pair.member),
         added=tuple(pair for pair in now if pair_key(pair) not in old_ids),
         gone=tuple(pair for pair in was if pair_key(pair) not in new_keys),
         moved=tuple(Move(*pair, old, id) for pair, id in now.items() if (old := old_ids.get(pair_key(pair), id)) != id),
@@ -94,6 +108,8 @@ def described(changes: Changes, held_back: int) -> str:
         return f"first run, {len(changes.added):,} found{doubt}"
     moved = [(move.e1, move.e2) for move in changes.moved]
     groups: dict[str, Sequence[str | Pair]] = {"added": changes.added, "gone": changes.gone, "moved": moved}
+    if isinstance(changes, ClusterChanges):
+        groups |= {"now stated": changes.stated, "no longer stated": changes.unstated}
     if isinstance(changes, TableChanges):
         groups["changed"] = [f"{c.row}: {c.column} {_cell(c.before)} → {_cell(c.after)}" for c in changes.cells]
     parts = []

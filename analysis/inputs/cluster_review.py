@@ -36,6 +36,7 @@ class ClusterLine(NamedTuple):
 def cluster_lines(table: InputTable, sides: list[int], marks: int | None) -> list[ClusterLine]:
     titles = (["cluster"], ["label"], ["labels"], ["foundin"], ["notin"], column_titles.RENAME)
     cluster, label, labels, found_in, not_in, rename = (titled(table, words) for words in titles)
+    member = titled(table, ["member"]) if titled(table, ["qualifier"]) is not None else None
     rows = [row for row in table.rows if row.get(sides[0]) or row.get(sides[1]) or row.get(marks)]
     labels = labels if any(row.get(labels) for row in rows) else None
     first_label = {cell: "".join(cells.split(cell)[:1]) for cell in {row.get(labels) for row in rows}}
@@ -57,6 +58,9 @@ def cluster_lines(table: InputTable, sides: list[int], marks: int | None) -> lis
         names = one_line(names[0]), names[1]
         barred = tuple(map(_id, cells.split(row.get(not_in)))) if row.get(not_in) else ()
         pair, mark = pair_at(table, row, sides), verdict(table, row, marks)
+        # A pair that is merely related has no label, so typing its cluster's says that it is a member after all.
+        if mark is None and exported and row.get(label) == exported and verdict(table, row, member) is False:
+            mark = True
         lines.append(ClusterLine(row, pair, mark, home, origin, barred, *names))
     return lines
 

@@ -48,7 +48,7 @@ class _Entry(NamedTuple):
 
 def plain_lines(view: View) -> str:
     """A member and its aliases, or a pair and its label, between tabs."""
-    rows = [(e1, e2, *row.get("labels", ())[:1]) for e1, e2, row in links_of(view)]
+    rows = [(e1, e2, *filter(None, [row.get("label")])) for e1, e2, row in links_of(view)]
     rows = rows or [(name, *row.get("aliases", ())) for name, row in entities_of(view).items()]
     return "".join("\t".join(map(shown, row)) + "\n" for row in rows)
 

@@ -19,11 +19,15 @@ _GEXF, _VIZ = "http://www.gexf.net/1.2draft", "http://www.gexf.net/1.2draft/viz"
 _NOT_XML = re.compile("[\x00-\x1f\ud800-\udfff\ufffe\uffff]")
 _TYPES = {bool: "boolean", int: "integer", float: "double", str: "string", tuple: "string"}
 _EDGE_TITLES = "id source target label weight type kind key cluster labels confidence score snippet url".split()
+_RELATED_GREY = (0.75, 0.75, 0.75)
 
 
 def gexf(view: View) -> bytes:
-    """A set is a star round its name. Pairs are directed edges, labelled and coloured by cluster."""
-    entities, links = entities_of(view), links_of(view)
+    """A set is a star round its name. Pairs are edges; a stated one has its cluster's label and colour.
+
+    NetworkX reads no graph that mixes directed and undirected edges, so an attribute says which arrows mean something.
+    """
+    entities, links = _entities(view), _links(view)
     nodes = {name: _node_attributes(row) for name, row in entities.items()}
     if len(view.key) == 1:
         centre = f"[{view.title}]"
@@ -42,9 +46,9 @@ def gexf(view: View) -> bytes:
         edge = _add(parent, "edge", id=number, source=source, target=target)
         _add_values(edge, attributes, edge_ids)
         if "cluster" in row:
-            edge.set("label", _xml_text(row["label"]))
+            edge.set("label", _xml_text(row["label"] or "related"))
             # Steps of the golden angle keep neighbouring ids far apart in hue.
-            colour = colorsys.hls_to_rgb(row["cluster"] * 0.381966 % 1, 0.48, 0.6)
+            colour = colorsys.hls_to_rgb(row["cluster"] * 0.381966 % 1, 0.48, 0.6) if row["member"] else _RELATED_GREY
             red, green, blue = (str(round(255 * share)) for share in colour)
             etree.SubElement(edge, f"{{{_VIZ}}}color", r=red, g=green, b=blue)
         elif row.get("score", 0) > 0:  # Gephi drops an edge whose weight is 0
@@ -52,9 +56,34 @@ def gexf(view: View) -> bytes:
     return etree.tostring(root, encoding="UTF-8", xml_declaration=True, pretty_print=True)
 
 
+def _links(view: View) -> list[tuple[str, str, Json]]:
+    """Each from the name that holds the title or does the deed, where the text says which."""
+    return [(e2, e1, row) if row.get("direction") == "backward" else (e1, e2, row) for e1, e2, row in links_of(view)]
+
+
+def _entities(view: View) -> dict[str, Json]:
+    """With the aliases and type that a name has in any of its pairs."""
+    entities = entities_of(view)
+    for e1, e2, row in links_of(view):
+        for side, name in (("e1", e1), ("e2", e2)):
+            known = entities[name]
+            aliases = {*known.get("aliases", ()), *row.get(f"{side}_aliases", ())} - {name}
+            kind = known.get("type") or row.get(f"{side}_type") or row.get("extra", {}).get(f"{side}_type", "")
+            entities[name] = {"aliases": tuple(sorted(aliases)), "type": kind}
+    return entities
+
+
 def _node_attributes(row: Json) -> Json:
-    known: Json = {column: row[column] for column in ("sites", "aliases", "reading") if column in row}
-    return {"role": "seed" if row.get("seed") else "member", **known} if row else {}
+    role = {"role": "seed" if row.get("seed") else "member"} if "member" in row else {}
+    return role | {column: row[column] for column in ("sites", "aliases", "reading", "type") if column in row}
+
+
+def _statement(row: Json) -> Json:
+    """What a clustered pair's own passage says, and when."""
+    if "cluster" not in row:
+        return {}
+    said = {column: row[column] for column in ("member", "qualifier", "phrase")}
+    return said | {"directed": bool(row["direction"]), "page_date": best_evidence(row).get("page_date", "")}
 
 
 def _strength(row: Json) -> tuple[str, float]:
@@ -64,8 +93,10 @@ def _strength(row: Json) -> tuple[str, float]:
 
 def _edge_attributes(row: Json) -> Json:
     known = row | best_evidence(row)
-    attributes: Json = dict([_strength(row)])
-    attributes |= {column: known[column] for column in ("cluster", "labels", "url", "snippet") if column in known}
+    attributes: Json = dict([_strength(row)]) | _statement(row)
+    attributes |= {column: known[column] for column in ("cluster", "url", "snippet") if column in known}
+    if row.get("label"):
+        attributes["labels"] = row["labels"]
     for title, value in row.get("extra", {}).items():
         # Gephi's own columns are matched without regard to case.
         own = title + "_input" if title.lower() in _EDGE_TITLES else title
@@ -108,20 +139,24 @@ _PREFIXES = """\
 
 
 def turtle(view: View) -> str:
-    """A set is a SKOS collection. A pair is a triple, restated with its strength and its pages."""
-    entities, blocks = entities_of(view), [_PREFIXES]
+    """A set is a SKOS collection. A pair is a triple, restated with its strength and its pages.
+
+    A pair whose passages do not state its cluster's relation is only `skos:related`.
+    """
+    entities, blocks = _entities(view), [_PREFIXES]
     for name, row in entities.items():
         facts = [("a", "skos:Concept"), ("rdfs:label", dumps(name))]
         facts += [("skos:altLabel", dumps(alias)) for alias in row.get("aliases", ())]
         facts += [("yukari:reading", dumps(row["reading"]))] if row.get("reading") else []
+        facts += [("yukari:type", dumps(row["type"]))] if row.get("type") else []
         blocks.append(_block(_iri("entity", name), facts + _grounds(row) if row.get("evidence") else facts))
     if len(view.key) == 1:
         facts = [("a", "skos:Collection"), ("rdfs:label", dumps(view.title))]
         blocks.append(_block(_iri("set", view.title), facts + [("skos:member", _iri("entity", n)) for n in entities]))
     relations: dict[str, tuple[str, ...]] = {}
-    for e1, e2, row in links_of(view):
+    for e1, e2, row in _links(view):
         first, relation, second = _iri("entity", e1), "skos:related", _iri("entity", e2)
-        if "cluster" in row:
+        if "cluster" in row and row["member"]:
             relation = _iri("relation", "-".join([str(row["cluster"]), *row["labels"][:1]]))
             relations[relation] = row["labels"]
         facts = [("a", "rdf:Statement"), ("rdf:subject", first), ("rdf:predicate", relation), ("rdf:object", second)]
@@ -136,6 +171,7 @@ def _grounds(row: Json) -> list[tuple[str, str]]:
     """A row's strength, its pages and passages, and its extra columns."""
     (measure, strength), evidence = _strength(row), row.get("evidence", ())
     facts = [(f"yukari:{measure}", f"{strength:e}"), *(_source(page.url) for page in evidence)]
+    facts += [(f"yukari:{name}", dumps(value)) for name, value in _statement(row).items() if value != ""]
     facts += [("yukari:snippet", dumps(item.snippet)) for item in evidence if isinstance(item, Snippet)]
     return facts + [(_iri("column", title), dumps(value)) for title, value in row.get("extra", {}).items() if value]
 

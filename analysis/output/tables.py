@@ -25,6 +25,8 @@ def summary(result: Result, view: View | None = None) -> str:
         found += f" besides {counted(len(view.seeds), 'seed')}"
     if "cluster" in view.columns:
         found += f" in {counted(len({row['cluster'] for row in members}), 'cluster')}"
+        if related := sum(not row["member"] for row in members):
+            found += f"; {len(members) - related:,} stated, {related:,} merely related"
     if len(members) == result.run.parameters.get("top"):
         return f"The top {found}; a larger --top may show more."
     if skipped := sum("skipped" in row for row in view.rows):
@@ -49,7 +51,7 @@ def as_table(result: Result, width: int | None = None) -> str:
 
 
 def _body(view: View, width: int | None) -> list[str]:
-    """The members, under their clusters' labels if they have any, and then the skipped rows."""
+    """The members, under their clusters' labels if they have any; a cluster's other pairs; and then the skipped rows."""
     members, indent = view.found(), "  " if "cluster" in view.columns else ""
     inner = width and width - len(indent)
     # One grid for all of the clusters, so that their columns line up. The names and the figure after them matter most.
@@ -58,10 +60,15 @@ def _body(view: View, width: int | None) -> list[str]:
     table = (indent + line for line in grid(list(view.terminal.values()), cells, inner, keep))
     lines = list(islice(table, 2))
     for (id, labels), rows in groupby(members, lambda row: (row.get("cluster"), row.get("labels", ()))):
-        size, named = len(list(rows)), shown(labels[:_LABELS]) or "no label"
+        flags = [row["member"] for row in rows]
+        stated, related = flags.count(True), flags.count(False)
         if id is not None:
-            lines.append(clipped(f"Cluster {id} ({counted(size, view.noun)}): {named}", width))
-        lines += [*islice(table, size), ""]
+            named = shown(labels[:_LABELS]) or "no label"
+            lines.append(clipped(f"Cluster {id} ({counted(len(flags), view.noun)}): {named}", width))
+        lines += islice(table, stated)
+        if related:
+            lines += [clipped(f"Merely related ({related:,}): the text does not state this", width)]
+        lines += [*islice(table, related), ""]
     if skipped := [(*view.names_in(row), row["skipped"]) for row in view.rows if "skipped" in row]:
         reasons = grid((*view.key, "reason"), skipped, inner, keep=len(view.key) + 1)[2:]
         lines += [f"Skipped ({counted(len(skipped), view.noun)})", *(indent + line for line in reasons), ""]
@@ -74,7 +81,9 @@ def _brief(row: Json, column: str) -> object:
         return _glimpse(value)
     if column == "sites":
         return value or None
-    return value[:_WORDS] if column == "words" else value
+    if column == "words":
+        return (f"({row['qualifier']})", *value[: _WORDS - 1]) if row["qualifier"] else value[:_WORDS]
+    return value
 
 
 def _glimpse(evidence: Sequence[Listing | Snippet]) -> str:

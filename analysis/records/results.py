@@ -134,6 +134,14 @@ class Changes:
 
 
 @dataclass(frozen=True, slots=True)
+class ClusterChanges(Changes):
+    """Of the pairs that both runs have, those that have become members, and those that have ceased to be."""
+
+    stated: tuple[Pair, ...] = ()
+    unstated: tuple[Pair, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
 class CellChange:
     row: str  # its first value
     url: str
