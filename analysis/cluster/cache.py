@@ -16,6 +16,7 @@ from scipy import sparse
 from analysis.cluster.counting import Counts
 from analysis.cluster.methods import Method
 from analysis.cluster.rows import Wanted
+from analysis.cluster.statements import Statement
 from analysis.cluster.study import Study, study_pairs
 from analysis.cluster.tree import Merges
 from analysis.corpus.reader import Corpus
@@ -59,7 +60,7 @@ def _key(corpus: Corpus, wanted: Wanted, method: Method) -> str:
 
 def _save(study: Study, path: Path) -> None:
     evidence = [[(s.url, s.title, s.date, s.snippet, s.spans) for s in snippets] for snippets in study.evidence]
-    about = (study.encoder, study.notes)
+    about = (study.encoder, study.notes, study.statements)
     texts = (study.reasons, study.sources, study.words, evidence, study.fingerprints, study.phrases.columns, about)
     arrays: dict[str, Any] = {"positions": study.positions, **study.merges._asdict()}
     for name, matrix in (("vectors", study.vectors), ("phrases", study.phrases.matrix)):
@@ -79,7 +80,8 @@ def _load(path: Path) -> Study:
     words = list(map(tuple, words))
     evidence = [tuple(_snippet(*fields) for fields in snippets) for snippets in evidence]
     matrices = (vectors, Counts(phrases, columns), merges, positions)
-    return Study(reasons, sources, words, evidence, fingerprints, *matrices, about[0], tuple(about[1]))
+    statements = [Statement(*fields) for fields in about[2]]
+    return Study(reasons, sources, words, evidence, fingerprints, statements, *matrices, about[0], tuple(about[1]))
 
 
 def _snippet(url: str, title: str, date: str, text: str, spans: list[list[int]]) -> Snippet:

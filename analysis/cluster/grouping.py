@@ -1,10 +1,11 @@
-"""A study to labelled groups: the cut, the last run's clusters, the user's corrections, and the labels."""
+"""A study to groups: the cut, the last run's clusters, and the user's corrections."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
+from analysis.cluster.by_phrase import phrase_groups
 from analysis.cluster.corrections import Verdicts, apply_review
 from analysis.cluster.matrices import same_partition
 from analysis.cluster.methods import Method
@@ -13,7 +14,6 @@ from analysis.cluster.options import ClusterOptions
 from analysis.cluster.resuming import LastRun, resumed
 from analysis.cluster.study import Study
 from analysis.cluster.tree import affinities, best_count
-from analysis.page.snippets import is_one_sentence
 
 # Telling the wordings of one relation apart raises the silhouette a little, and more so with an encoder's sharp points.
 _CLUSTER_COST, _COST_WITH_ENCODER = 0.001, 0.004
@@ -22,17 +22,19 @@ _CLUSTER_COST, _COST_WITH_ENCODER = 0.001, 0.004
 @dataclass(frozen=True, slots=True)
 class Grouping:
     groups: np.ndarray  # each pair's
-    labels: list[tuple[str, ...]]  # each group's
-    confidence: np.ndarray
+    phrases: list[tuple[str, ...]]  # each group's most distinctive
     runner_up: np.ndarray
+    names: dict[int, list[str]]  # that the review gives to groups
+    right: list[int]  # the pairs that it marks right, or moves
+    turned_out: set[int]  # and those that it marks wrong in some cluster
 
 
 def group(
     study: Study, method: Method, options: ClusterOptions, reviewed: Sequence[Verdicts], last: LastRun | None
 ) -> Grouping:
     """Each pair's group. The review overrules the last run, which overrules the cut."""
-    groups = _cut(study, method, options)
-    if last:
+    groups = phrase_groups(study.statements) if method.by_phrase else _cut(study, method, options)
+    if last and not method.by_phrase:
         groups = resumed(study.vectors, last, groups, options.clusters)
     corrected = apply_review(study.vectors, groups, reviewed, options.clusters is not None)
     groups = corrected.groups
@@ -41,14 +43,11 @@ def group(
     if method.refines_cut and corrected.constraints and not is_taken_in:
         groups = settle(study.vectors, groups, corrected.constraints)
 
-    found = method.label(study.phrases, groups)
-    labels = [tuple(dict.fromkeys((*corrected.names.get(number, ()), *best))) for number, best in enumerate(found)]
-    own, other, runner_up = affinities(study.vectors, groups)
-    confidence = np.where(own > 1e-6, 1 - other / own.clip(1e-6), 0).clip(0, 1)
-    # Names that never share a sentence may only be neighbours.
-    confidence[[not any(map(is_one_sentence, snippets)) for snippets in study.evidence]] /= 2
-    confidence[corrected.right] = 1
-    return Grouping(groups, labels, confidence, runner_up)
+    turned_out = {pair for verdicts in reviewed for pair in verdicts.wrong}
+    runner_up = affinities(study.vectors, groups)[2]
+    return Grouping(
+        groups, method.label(study.phrases, groups), runner_up, corrected.names, corrected.right, turned_out
+    )
 
 
 def _cut(study: Study, method: Method, options: ClusterOptions) -> np.ndarray:

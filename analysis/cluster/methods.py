@@ -1,4 +1,4 @@
-"""The two methods, each a choice of stages. Nothing else asks which of them is running."""
+"""The methods, each a choice of stages. Nothing else asks which of them is running."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
@@ -10,7 +10,7 @@ from scipy import sparse
 from analysis import limits
 from analysis.cluster.collecting import Collected
 from analysis.cluster.counting import Counts
-from analysis.cluster.describing import Described, describe_as_published
+from analysis.cluster.describing import Described, describe_as_published, describe_by_views
 from analysis.cluster.encoding import describe_with_encoder
 from analysis.cluster.labels import distinctive_labels, published_labels
 from analysis.cluster.mixture import settled_tree
@@ -34,6 +34,14 @@ class Method:
     min_hits: int = 0
     most_pairs: int = limits.PAIRS
     encoder: str | None = "none"  # as the option
+    by_phrase: bool = False  # whether the groups are those of the linking phrases, and no cut of the tree
+
+
+def _describe_all(
+    corpus: Corpus, wanted: Wanted, found: Collected, reading: Reading, parameters: Parameters
+) -> Described:
+    """A link may have no words of its own, or a pronoun for a name."""
+    return describe_by_views(corpus, wanted, found.with_subjects(), reading, parameters, bare=True)
 
 
 def method_for(options: ClusterOptions, parameters: Parameters) -> Method:
@@ -53,6 +61,9 @@ def method_for(options: ClusterOptions, parameters: Parameters) -> Method:
             most_pairs=limits.PAIRS_FOR_MORI,
         )
     build_tree = settled_tree if parameters.settles else lambda _, points: ward_linkage(points)
+    if options.method == "phrases":
+        plain = (_describe_all, build_tree, distinctive_labels)
+        return Method(options.method, reading, parameters, *plain, refines_cut=False, by_phrase=True)
     describe = partial(describe_with_encoder, options.encoder)
     stages = (describe, build_tree, distinctive_labels)
     return Method(options.method, reading, parameters, *stages, parameters.settles, encoder=options.encoder)

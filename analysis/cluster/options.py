@@ -12,7 +12,11 @@ WIDEST_WINDOW = 1_000  # words; wider than this is a whole page
 
 @dataclass(frozen=True)
 class ClusterOptions(EncoderOptions, TextOptions):
-    method: str = option("auto", "auto, or the recipe that Mori et al. published", choices=("auto", "mori"))
+    method: str = option(
+        "auto",
+        "auto; phrases, a cluster for each phrase that links two names; or the recipe that Mori et al. published",
+        choices=("auto", "phrases", "mori"),
+    )
     clusters: int | None = option(
         None, "how many clusters to make (default: chosen from the data)", minimum=1, metavar="K"
     )
@@ -29,5 +33,7 @@ class ClusterOptions(EncoderOptions, TextOptions):
             raise YukariError("give clusters or distance, not both")
         if self.whole_page and self.method != "mori":
             raise YukariError("whole_page needs method mori; auto always reads windows")
-        if self.method == "mori" and self.encoder not in (None, "none"):
-            raise YukariError("encoder needs method auto; mori uses only words")
+        if self.method != "auto" and self.encoder not in (None, "none"):
+            raise YukariError(f"encoder needs method auto; {self.method} uses only words")
+        if self.method == "phrases" and (self.clusters, self.distance) != (None, None):
+            raise YukariError("method phrases makes a cluster for each phrase, so it takes no clusters or distance")

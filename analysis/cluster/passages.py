@@ -66,6 +66,7 @@ class Passage(NamedTuple):
     flipped: bool = False  # whether e2 comes first
     others: tuple[Span, ...] = ()  # the other names in play
     pieced: tuple[Span, ...] = ()  # where the names stand in the page, if `text` is pieced together from parts of it
+    asks: bool = False  # whether its sentence ends in a question mark
 
     @property
     def spans(self) -> tuple[Span, ...]:
@@ -198,17 +199,17 @@ class _Reader:
         page, first, second, language = meeting
         margin = len(page.text) if self._reading.whole_page else words * _LONG_WORD[language]
         start, end = max(0, first[0] - margin), second[1] + margin
-        copy, nearby = 0, []
+        copy, nearby, asks = 0, [], False
         if self._reading.selective:
             start = sentence_start(page.text, first[0], start) or start
             if stop := SENTENCE_END.search(page.text, second[1], end):
-                end = stop.start()
+                end, asks = stop.start(), stop[0][0] in "?？"
             copy = meeting.copy_key()
             low, high = (bisect_left(mentions, edge, key=lambda mention: mention.start) for edge in (start, end))
             nearby = [(a, b) for _, a, b in mentions[low:high] if (a, b) not in (first, second)]
         first, second, *others = ((a - start, b - start) for a, b in (first, second, *nearby))
         text = page.text[start:end]
-        return Passage(owner, page.id, copy, 1.0, text, start, language, first, second, others=tuple(others))
+        return Passage(owner, page.id, copy, 1.0, text, start, language, first, second, others=tuple(others), asks=asks)
 
 
 def _from_labels(pair: int, page: Page, found: Labelled) -> Passage:

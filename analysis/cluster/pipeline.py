@@ -16,9 +16,11 @@ from analysis.cluster.options import ClusterOptions
 from analysis.cluster.parameters import TUNED, Parameters
 from analysis.cluster.resuming import NEW, changed_options, cluster_ids, last_run
 from analysis.cluster.rows import distinct_rows, wanted_by
+from analysis.cluster.stating import Stated, members_of, stated_by_likeness, stated_by_phrase
 from analysis.cluster.study import Study
 from analysis.cluster.tree import Merges
 from analysis.corpus.reader import Corpus
+from analysis.encoder.models import Model, choose_model, installed_models
 from analysis.records.clusters import Cluster, ClusteredPair, Clustering, Skipped, Tree
 from analysis.records.errors import YukariError
 from analysis.records.given import NO_REVIEW, PairRow, Review
@@ -26,6 +28,8 @@ from analysis.records.results import Pair, Run
 from analysis.terminal import counted
 from analysis.text.names import pair_key
 from analysis.text.words import dictionary_name
+
+Saved = Mapping[str, Any]
 
 _DEFAULTS = ClusterOptions()
 # By some words of the reason that a pair was skipped for.
@@ -43,7 +47,7 @@ def cluster(
     pairs: Sequence[PairRow] | None,
     options: ClusterOptions = _DEFAULTS,
     review: Review = NO_REVIEW,
-    last: Mapping[str, Any] | None = None,
+    last: Saved | None = None,
     fresh: bool = False,
     parameters: Parameters = TUNED,
 ) -> Clustering:
@@ -57,12 +61,13 @@ def cluster(
     rows = distinct_rows([PairRow(*pair) for pair in crawled] if pairs is None else pairs)
     if not rows and pairs is None:
         raise YukariError("no pairs were crawled into this corpus; name a file of pairs, two names a row")
+    options = _for_found_pairs(options, rows.values())
     method = method_for(options, parameters)
     min_hits = method.min_hits if options.min_hits is None else options.min_hits
     reasons = _refusals(rows, {pair_key(pair): hits for pair, hits in crawled.items()}, min_hits, review)
     studied = [key for key in rows if key not in reasons]
     limits.require_within(len(studied), method.most_pairs, f"pairs for method {method.name}")
-    study = cached_study(corpus, wanted_by(rows[key] for key in studied), method)
+    study = cached_study(corpus, wanted_by([rows[key] for key in studied]), method)
     reasons |= {key: reason for key, reason in zip(studied, study.reasons, strict=True) if reason}
     skipped = tuple(Skipped(row.e1, row.e2, reasons[key], row.extra) for key, row in rows.items() if key in reasons)
     numbers = {key: number for number, key in enumerate(key for key in studied if key not in reasons)}
@@ -77,7 +82,12 @@ def cluster(
     start = before if resumes and not changed else None
     grouping = group(study, method, options, verdicts_of(review.clusters, numbers), start)
     kept = [rows[key] for key in numbers]
-    clusters = _clusters(kept, study, grouping, cluster_ids(before, grouping.groups))
+    if method.by_phrase:
+        stated = stated_by_phrase(study, grouping)
+    else:
+        stated = stated_by_likeness(corpus, _model_of(study, options), study, kept, grouping)
+    ids = cluster_ids(before, grouping.groups)
+    clusters = _clusters(kept, study, grouping, stated, ids, last if last and start else {})
     notes = (*_notes(len(clusters), len(kept), options, changed), *study.notes)
     return Clustering(clusters, skipped, replace(run, notes=notes), _tree(kept, study.merges))
 
@@ -96,17 +106,57 @@ def _refusals(keys: Iterable[Pair], hits: dict[Pair, int | None], min_hits: int,
     return reasons
 
 
-def _clusters(rows: Sequence[PairRow], study: Study, grouping: Grouping, ids: dict[int, int]) -> tuple[Cluster, ...]:
-    """The largest cluster first, and in each the surest pair first."""
-    members: dict[int, list[ClusteredPair]] = {number: [] for number in ids}
-    confidence, places = grouping.confidence.round(3), study.positions.round(4).tolist()
-    for pair in np.argsort(-confidence, kind="stable").tolist():
-        row, runner_up = rows[pair], ids[grouping.runner_up[pair]] if len(ids) > 1 else None
-        about = (study.evidence[pair], study.words[pair], float(confidence[pair]), runner_up, tuple(places[pair]))
-        members[grouping.groups[pair]].append(
-            ClusteredPair(row.e1, row.e2, *about, row.extra, study.fingerprints[pair])
+def _for_found_pairs(options: ClusterOptions, rows: Iterable[PairRow]) -> ClusterOptions:
+    """Pairs that were found with no lists have hundreds of relations, which no cut of the tree keeps apart."""
+    asks_for_a_cut = (options.clusters, options.distance) != (None, None) or options.encoder not in (None, "none")
+    is_found = {all(row.types) for row in rows} == {True}
+    return (
+        replace(options, method="phrases") if options.method == "auto" and is_found and not asks_for_a_cut else options
+    )
+
+
+def _model_of(study: Study, options: ClusterOptions) -> Model | None:
+    """The encoder that made the study."""
+    models = installed_models() if options.encoder is None else [choose_model(options.encoder, (), "")[0]]
+    return next((model for model in models if model and str(model) == study.encoder), None)
+
+
+def _clusters(
+    rows: Sequence[PairRow], study: Study, grouping: Grouping, stated: Stated, ids: dict[int, int], last: Saved
+) -> tuple[Cluster, ...]:
+    """The largest cluster first, and in each the members and the surest pairs first."""
+    labels = [tuple(dict.fromkeys((*grouping.names.get(n, ()), *found))) for n, found in enumerate(stated.labels)]
+    marks = {
+        (pair["e1"], pair["e2"], pair.get("fingerprint"), *cluster["labels"][:1]): pair.get("member")
+        for cluster in last.get("clusters", ())
+        for pair in cluster["pairs"]
+    }
+    now = zip(rows, study.fingerprints, grouping.groups, strict=True)
+    were = np.array([marks.get((row.e1, row.e2, passages, *labels[group][:1])) for row, passages, group in now], float)
+    members, confidence = members_of(study, grouping, stated.confidence, were)
+    pairs: dict[int, list[ClusteredPair]] = {number: [] for number in ids}
+    places = study.positions.round(4).tolist()
+    for pair in np.lexsort((-confidence, ~members)).tolist():
+        row, statement = rows[pair], study.statements[pair]
+        found = ClusteredPair(
+            row.e1,
+            row.e2,
+            stated.evidence[pair],
+            study.words[pair],
+            float(confidence[pair]),
+            runner_up=ids[grouping.runner_up[pair]] if len(ids) > 1 else None,
+            position=tuple(places[pair]),
+            extra=row.extra,
+            fingerprint=study.fingerprints[pair],
+            member=bool(members[pair]),
+            qualifier="" if members[pair] else statement.qualifier,
+            direction=statement.direction if stated.directed[pair] else "",
+            phrase=statement.phrase if stated.evidence[pair][0] == study.evidence[pair][0] else "",
+            e1_aliases=row.e1_aliases,
+            e2_aliases=row.e2_aliases,
         )
-    return tuple(Cluster(id, grouping.labels[number], tuple(members[number])) for number, id in ids.items())
+        pairs[grouping.groups[pair]].append(found)
+    return tuple(Cluster(id, labels[number], tuple(pairs[number])) for number, id in ids.items())
 
 
 def _tree(rows: Sequence[PairRow], merges: Merges) -> Tree:

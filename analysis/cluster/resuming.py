@@ -47,7 +47,7 @@ def last_run(saved: Mapping[str, Any], numbers: Mapping[Pair, int], study: Study
                 unchanged[number] = fingerprint == study.fingerprints[number]
             else:
                 snippets = {evidence["snippet"] for evidence in pair["evidence"]}
-                unchanged[number] = snippets == {evidence.snippet for evidence in study.evidence[number]}
+                unchanged[number] = snippets <= {evidence.snippet for evidence in study.evidence[number]}
     return LastRun(ids, unchanged, max((cluster["id"] for cluster in clusters), default=0))
 
 

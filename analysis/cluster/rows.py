@@ -16,6 +16,7 @@ class Wanted:
 
     names: list[tuple[str, ...]]  # each name's spellings, the user's first
     pairs: list[tuple[int, int]]  # as numbers of names
+    types: list[tuple[str, str]]  # of each pair's names, where they were recognised
 
 
 def distinct_rows(rows: Sequence[PairRow]) -> dict[Pair, PairRow]:
@@ -26,7 +27,7 @@ def distinct_rows(rows: Sequence[PairRow]) -> dict[Pair, PairRow]:
     return {key: same[0] if len(same) == 1 else min(same, key=repr) for key, same in sorted(repeats.items())}
 
 
-def wanted_by(rows: Iterable[PairRow]) -> Wanted:
+def wanted_by(rows: Sequence[PairRow]) -> Wanted:
     """An alias or a spelling that one row gives holds for every row with that name."""
     numbers: dict[str, int] = {}
     spellings: list[tuple[str, set[str]]] = []
@@ -39,4 +40,6 @@ def wanted_by(rows: Iterable[PairRow]) -> Wanted:
         return number
 
     pairs = [(number_of(row.e1, row.e1_aliases), number_of(row.e2, row.e2_aliases)) for row in rows]
-    return Wanted([(name, *sorted(aliases - {name})) for name, aliases in spellings], pairs)
+    return Wanted(
+        [(name, *sorted(aliases - {name})) for name, aliases in spellings], pairs, [row.types for row in rows]
+    )

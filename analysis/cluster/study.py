@@ -14,12 +14,13 @@ from analysis.cluster.layout import positions
 from analysis.cluster.methods import Method
 from analysis.cluster.passages import Passage, Reached, Reading
 from analysis.cluster.rows import Wanted
+from analysis.cluster.statements import Statement, statements_of
 from analysis.cluster.tree import Merges, latent
 from analysis.corpus.passes import snippets_at
 from analysis.corpus.reader import Corpus
 from analysis.records.results import Snippet
 
-_SNIPPETS = 3  # enough for a reader to check a row by
+_SNIPPETS = 6  # of which the result quotes those that show its cluster's label
 _WITHOUT_ITS_WORD = 0.3  # what a passage is worth as a snippet if it does not show why the pair has its best word
 _SAME_PAGE_AGAIN = 0.2  # and if its page already gave one, since a second source is the better proof
 
@@ -31,6 +32,7 @@ class Study:
     words: list[tuple[str, ...]]
     evidence: list[tuple[Snippet, ...]]
     fingerprints: list[str]
+    statements: list[Statement]
     vectors: sparse.csr_array
     phrases: Counts
     merges: Merges
@@ -49,14 +51,18 @@ def study_pairs(corpus: Corpus, wanted: Wanted, method: Method) -> Study:
     phrases, about = described.phrases, (described.encoder, described.notes)
     if not kept:
         nothing = np.zeros((0, 2), int)
-        return Study(reasons, [], [], [], [], vectors, phrases, Merges(nothing, nothing, nothing), nothing, *about)
+        return Study(reasons, [], [], [], [], [], vectors, phrases, Merges(nothing, nothing, nothing), nothing, *about)
     passages = [described.passages[pair] for pair in kept]
     sources = sorted(corpus.info(page).url for page in {passage.page for used in passages for passage in used})
-    evidence = snippets_at(corpus, [[(p.page, p.spans) for p in best] for best in map(_best_passages, passages, words)])
+    types = [wanted.types[pair] for pair in kept]
+    statements, stating = zip(*statements_of(corpus, passages, types, words, method.reading.dictionary), strict=True)
+    quoted = map(_best_passages, passages, words, stating)
+    evidence = snippets_at(corpus, [[(p.page, p.spans) for p in best] for best in quoted])
     fingerprints = list(map(_fingerprint, passages))
     points = latent(vectors, method.parameters.dimensions)
     merges = method.build_tree(vectors, points)
-    return Study(reasons, sources, words, evidence, fingerprints, vectors, phrases, merges, positions(points), *about)
+    texts = (reasons, sources, words, evidence, fingerprints, list(statements))
+    return Study(*texts, vectors, phrases, merges, positions(points), *about)
 
 
 def _reasons(corpus: Corpus, wanted: Wanted, reached: Sequence[Reached], kept: set[int], reading: Reading) -> list[str]:
@@ -86,13 +92,13 @@ def _fingerprint(passages: Sequence[Passage]) -> str:
     return hashlib.blake2b("\0".join(sorted(passage.text for passage in passages)).encode(), digest_size=6).hexdigest()
 
 
-def _best_passages(passages: Sequence[Passage], words: Sequence[str]) -> list[Passage]:
-    """The closest, preferring those that show the pair's best word, and different pages."""
+def _best_passages(passages: Sequence[Passage], words: Sequence[str], stating: Passage) -> list[Passage]:
+    """The one that states the relation; then the closest, above all with its best word and from other pages."""
     word = words[0].lower() if words else ""
     merits = [p.closeness * (1 if word in p.text.lower() else _WITHOUT_ITS_WORD) for p in passages]
     best: list[Passage] = []
     while len(best) < _SNIPPETS and any(merits):
-        chosen = passages[merits.index(max(merits))]
+        chosen = passages[merits.index(max(merits))] if best else stating
         best.append(chosen)
         for number, other in enumerate(passages):
             if other.page == chosen.page:

@@ -1,5 +1,7 @@
 """The words that a masked language model expects in the place of a mask."""
 
+from collections.abc import Iterator, Sequence
+
 import numpy as np
 from scipy import sparse, special
 
@@ -10,22 +12,41 @@ _ROWS_AT_ONCE = 256
 
 
 def guessed_words(model: Model, masks: np.ndarray) -> tuple[sparse.csr_array, list[str]]:
-    """For each mask's vector the probabilities of its likeliest words, and the word of each column.
-
-    A model that was published without its prediction head guesses nothing.
-    """
-    if not (model.folder / HEAD_FILE).exists():
+    """For each mask's vector the probabilities of its likeliest words, and the word of each column."""
+    words, head = _head(model)
+    if not words:
         return sparse.csr_array((len(masks), 0), dtype=np.float32), []
-    with np.load(model.folder / HEAD_FILE) as saved:
-        words = saved["words"].tolist()
-        head = {name: saved[name].astype(np.float32) for name in saved.files if name != "words"}
     blocks = []
+    for chances in _chances(head, masks):
+        least = np.partition(chances, -min(_KEPT, len(words)), axis=1)[:, -_KEPT:].min(axis=1, keepdims=True)
+        blocks.append(sparse.csr_array(np.where(chances >= least, chances, 0)))
+    return sparse.vstack(blocks, format="csr"), words
+
+
+def chances_of(model: Model, masks: np.ndarray, wanted: Sequence[str]) -> np.ndarray:
+    """Masks × words: the probability of each wanted word, which is 0 unless the model has it as one token."""
+    words, head = _head(model)
+    columns = {word: column for column, word in enumerate(words)}
+    known = [number for number, word in enumerate(wanted) if word in columns]
+    found = np.zeros((len(masks), len(wanted)))
+    if known:
+        found[:, known] = np.vstack([block[:, [columns[wanted[n]] for n in known]] for block in _chances(head, masks)])
+    return found
+
+
+def _head(model: Model) -> tuple[list[str], dict[str, np.ndarray]]:
+    """Its words and weights. A model that was published without its prediction head has none, and guesses nothing."""
+    if not (model.folder / HEAD_FILE).exists():
+        return [], {}
+    with np.load(model.folder / HEAD_FILE) as saved:
+        weights = {name: saved[name].astype(np.float32) for name in saved.files if name != "words"}
+        return saved["words"].tolist(), weights
+
+
+def _chances(head: dict[str, np.ndarray], masks: np.ndarray) -> Iterator[np.ndarray]:
     for start in range(0, len(masks), _ROWS_AT_ONCE):
         hidden = masks[start : start + _ROWS_AT_ONCE] @ head["weight"].T + head["bias"]
         hidden *= special.ndtr(hidden)  # GELU
         hidden = (hidden - hidden.mean(axis=1, keepdims=True)) / hidden.std(axis=1, keepdims=True)
         logits = (hidden * head["gamma"] + head["beta"]) @ head["embeddings"].T + head["priors"]
-        chances = special.softmax(logits, axis=1)
-        least = np.partition(chances, -min(_KEPT, len(words)), axis=1)[:, -_KEPT:].min(axis=1, keepdims=True)
-        blocks.append(sparse.csr_array(np.where(chances >= least, chances, 0)))
-    return sparse.vstack(blocks, format="csr"), words
+        yield special.softmax(logits, axis=1)

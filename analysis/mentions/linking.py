@@ -164,7 +164,9 @@ def _is_shouted(sentence: str) -> bool:
     return sentence.isascii() and sentence.isupper()
 
 
-def link_between(text: str, first: Span, second: Span, others: Iterable[Span] = ()) -> Link:
+def link_between(
+    text: str, first: Span, second: Span, others: Iterable[Span] = (), types: tuple[str, str] = ("", "")
+) -> Link:
     """How a passage links two names, given in text order. `others` are the other names in it, if they are known.
 
     If the passage opens by defining the first name, a pronoun in a later sentence may stand for it.
@@ -176,6 +178,7 @@ def link_between(text: str, first: Span, second: Span, others: Iterable[Span] = 
     one, other = names.index((*first, NAME)), names.index((*second, NAME))
     # An omission ends a sentence, though what follows it may lack a capital.
     text = text.replace(_OMISSION, "\n" * len(_OMISSION))
+    names[one], names[other] = (*first, types[0] or NAME), (*second, types[1] or NAME)
     is_subject = False
     for start, end, numbers in _sentences(text, names):
         sentence = _Sentence(text, start, end, names[numbers.start : numbers.stop])

@@ -51,7 +51,7 @@ def as_table(result: Result, width: int | None = None) -> str:
 
 
 def _body(view: View, width: int | None) -> list[str]:
-    """The members, under their clusters' labels if they have any; a cluster's other pairs; and then the skipped rows."""
+    """The members, under their clusters' labels if they have any; a cluster's other pairs; then the skipped rows."""
     members, indent = view.found(), "  " if "cluster" in view.columns else ""
     inner = width and width - len(indent)
     # One grid for all of the clusters, so that their columns line up. The names and the figure after them matter most.

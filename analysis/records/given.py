@@ -22,6 +22,12 @@ class PairRow:
     e2_aliases: tuple[str, ...] = ()
     extra: Mapping[str, str] = field(default_factory=dict)  # other columns, carried through to the output
 
+    @property
+    def types(self) -> Pair:
+        """What `pairs --types` took the two names for; empty for names that the user gave."""
+        first, second = (self.extra.get(column, "") for column in ("e1_type", "e2_type"))
+        return (first, second) if {first, second} <= set(PARTS_OF_SPEECH[:3]) else ("", "")
+
 
 @dataclass(frozen=True, slots=True, order=True)
 class GivenRow:

@@ -78,7 +78,7 @@ def test_a_pronoun_stands_for_the_subject_of_its_page(real_models, corpus_of):
     assert list(reasons(result)) == [("Vera Wells", "Red Dawn")]
     (pair,) = (pair for found in result.clusters for pair in found.pairs if pair.e1 == "Rita Salk")
     assert pair.evidence[0].snippet == "Rita Salk (1901-1980) was a writer. […] Her last novel was Paper Moons."
-    assert pair.confidence <= 0.5
+    assert pair.member
 
 
 def test_the_last_run_and_a_review_hold(real_models, corpus_of):
