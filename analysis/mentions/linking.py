@@ -25,9 +25,10 @@ Typed = tuple[int, int, str]  # a name's span and its type
 _PAST_A_NAME = 0.95
 # Looking no further keeps the work in proportion to the text. Links that are longer are seldom right.
 _NAMES_AHEAD, _MOST_WORDS, _WORDS_AROUND = 6, 40, 16
-_OPENING_SENTENCES = 2  # with names, in which to look for a definition; a title may come first
+_OPENING_SENTENCES = 2  # with names, in which to look for a definition; a note may come first
 _PERSONAL_PRONOUNS = ("he", "she", "his", "her", "彼", "彼女")
 _STATING = {SYMBOLS[name] for name in ("noun", "plural", "verb", "gerund", "ending", "located")}
+_STOP = re.compile("[.。]")
 _OMISSION = "[…] "
 
 
@@ -127,35 +128,63 @@ def _sentences(text: str, names: Sequence[Typed]) -> Iterator[tuple[int, int, ra
         start, first = after, following
 
 
+class _Subject:
+    """What a page is about, if one of its first sentences defines a name; it is followed from sentence to sentence."""
+
+    def __init__(self, names: Sequence[Typed], same_as: Sequence[int]) -> None:
+        self._names, self._same_as = names, same_as
+        self._number: int | None = None
+        self._region: int | None = None
+        self._chances = _OPENING_SENTENCES
+        self._is_current = True  # until a sentence is about another name
+        self._paragraph_end = 0
+
+    def is_ruled_out(self) -> bool:
+        return self._number is None and not self._chances
+
+    def is_at(self, number: int) -> bool:
+        return self._number is not None and self._same_as[number] == self._same_as[self._number]
+
+    def links(self, sentence: _Sentence, numbers: range) -> Iterator[tuple[int, int, Link]]:
+        """Those from the page's definition to the names of its next sentence."""
+        if self._number is None:
+            self._look_for_definition(sentence, numbers)
+            return
+        if (topic := sentence.name_in(sentence.grammar.topic)) is not None:
+            self._is_current = self.is_at(numbers[topic])
+        elif self._is_current:
+            for offset, link in sentence.links_to_subject(self._names[self._number][2]):
+                yield self._number, numbers[offset], link
+        if self._region is not None and self._names[numbers[0]][0] < self._paragraph_end:
+            yield from ((self._region, number, _IN_SETTING) for number in numbers if self._names[number][2] == PLACE)
+
+    def _look_for_definition(self, sentence: _Sentence, numbers: range) -> None:
+        self._chances -= 1
+        if (defined := sentence.name_in(sentence.grammar.definition)) is None:
+            return
+        self._number = numbers[defined]
+        _, end, kind = self._names[self._number]
+        if kind == PLACE and (widest := sentence.name_in(sentence.grammar.region)) is not None:
+            self._region, self._paragraph_end = numbers[widest], f"{sentence.text}\n".index("\n", end)
+
+
 def links_in(text: str, names: Sequence[Typed], same_as: Sequence[int]) -> Iterator[tuple[int, int, Link, str]]:
     """The numbers of each two names that a page links, with the link and its language.
 
-    `same_as` gives each name a number that all the mentions of one entity share. A page has a subject if its first
-    sentence with a name defines that name. A pronoun stands for the subject until a sentence is about another name.
+    `same_as` gives each name a number that all the mentions of one entity share.
     """
-    subject = region = None
-    is_current, lead_end = False, 0
-    for count, (start, end, numbers) in enumerate(_sentences(text, names)):
-        may_define = subject is None and count < _OPENING_SENTENCES
+    subject = _Subject(names, same_as)
+    for start, end, numbers in _sentences(text, names):
+        # Headings and the cells of tables have no stop.
+        may_go_on = not subject.is_ruled_out() and _STOP.search(text, max(0, end - 1), end + 1)
         # In a headline in capitals, nothing tells a verb from a title.
-        if (len(numbers) == 1 and subject is None and not may_define) or _is_shouted(text[start:end]):
+        if (len(numbers) == 1 and not may_go_on) or _is_shouted(text[start:end]):
             continue
         sentence = _Sentence(text, start, end, names[numbers.start : numbers.stop])
-        grammar, links = sentence.grammar, []
-        if may_define and (defined := sentence.name_in(grammar.definition)) is not None:
-            subject, is_current = numbers[defined], True
-            if names[subject][2] == PLACE and (widest := sentence.name_in(grammar.region)) is not None:
-                region, lead_end = numbers[widest], f"{text}\n".index("\n", end)
-        elif subject is not None and (topic := sentence.name_in(grammar.topic)) is not None:
-            is_current = same_as[numbers[topic]] == same_as[subject]
-        elif subject is not None and is_current:
-            links += [(subject, numbers[number], link) for number, link in sentence.links_to_subject(names[subject][2])]
-        if region is not None and region not in numbers and start < lead_end:
-            links += [(region, number, _IN_SETTING) for number in numbers if names[number][2] == PLACE]
+        links = list(subject.links(sentence, numbers)) if may_go_on else []
         for offset, first in enumerate(numbers):
-            is_subject = subject is not None and same_as[first] == same_as[subject]
             for later in range(offset + 1, min(len(numbers), offset + 1 + _NAMES_AHEAD)):
-                link = sentence.link(sentence.places[offset], sentence.places[later], is_subject)
+                link = sentence.link(sentence.places[offset], sentence.places[later], subject.is_at(first))
                 links.append((first, numbers[later], link))
         yield from ((*linked, sentence.language) for linked in links if linked[2].strength)
 

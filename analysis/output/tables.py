@@ -5,6 +5,7 @@ from html import escape
 from itertools import groupby, islice
 
 from analysis.output.grid import clipped, grid, shown, terminal_width
+from analysis.output.neighbours import neighbour_lines
 from analysis.records.results import Listing, Result, Snippet
 from analysis.records.view import Json, View
 from analysis.terminal import counted
@@ -41,7 +42,8 @@ def as_table(result: Result, width: int | None = None) -> str:
         return ""
     heading = shown(f"{view.category}: {shown(view.seeds)}" if view.category else view.seeds).rstrip(":")
     lines = [clipped(heading, width), ""] if heading else []
-    lines += _body(view, width) or [""]
+    centre = result.run.parameters.get("about") if view.kind == "clusters" else None
+    lines += neighbour_lines(view, str(centre), width) if centre else _body(view, width) or [""]
     sentence = summary(result, view)
     lines.append(sentence.replace("; ", ";\n") if width and len(sentence) > width else sentence)
     below = (" - ".join(view.names_in(row)) for row in view.rows if not row["member"] and "cluster" not in view.columns)

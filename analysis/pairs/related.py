@@ -50,8 +50,9 @@ def pairs_of_types(corpus: Corpus, options: PairsOptions, review: Review = NO_RE
         Ranked(score(found), len(kept[pair]), _sides(pair, found[0].holder, cast, types))
         for pair, found in best.items()
     )
-    confirmed = {(cast.key_for(one), cast.key_for(other)) for one, other in sorted(review.right_pairs)}
-    ranking = rank(scored, RELATED, {pair for pair in confirmed if cast.centre in (None, *pair)}, options.top)
+    marked = [(cast.key_for(one), cast.key_for(other)) for one, other in sorted(review.right_pairs)]
+    confirmed = {pair[::-1] if pair[1] == cast.centre else pair for pair in marked if cast.centre in (None, *pair)}
+    ranking = rank(scored, RELATED, confirmed, options.top)
     quoted = [best.get(frozenset(ranked.pair), ()) for ranked in ranking.best]
     evidence = snippets_at(corpus, [[(witness.page, witness.spans) for witness in found] for found in quoted])
     pairs = []

@@ -113,7 +113,8 @@ _CONSTRUCTIONS = (
     Construction(
         Form.PREDICATE,
         0.8,
-        """[NAME subject] REMARK auxiliary* (be <DESCRIPTION> [of in] | verb preposition? <DESCRIPTION> of)
+        """[NAME subject] REMARK auxiliary* (be <DESCRIPTION> [of in] | verb preposition? <DESCRIPTION> of
+        | (be | verb preposition) <DESCRIPTION> [preposition to])
         OPENING (place comma)? [NAME]""",
         before="START",
         after="HEAD",

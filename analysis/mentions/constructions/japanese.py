@@ -64,12 +64,16 @@ _SHORTHANDS = {
 _CONSTRUCTIONS = (
     Construction(Form.SPEECH, 0, "[NAME] STYLE (say | [topic nominative] [^topic]* quote) [^unquote]*", holder=None),
     # 公明党の神崎代表, 自民党幹事長の麻生, 青森県出身の作家・太宰治, 太宰治の娘である津島佑子
-    Construction(Form.TITLE, 0.9, "BODY <noun> [of be dot]? PERSON", after="(?! noun? toward)", holder=1),
-    Construction(Form.POSSESSIVE, 0.9, "BODY of PERSON", after="(?! STYLE toward) (dot? <noun>)?", holder=1),
+    Construction(Form.TITLE, 0.9, "BODY ASIDE? <noun> [of be dot]? PERSON", after="(?! noun? toward)", holder=1),
+    Construction(Form.POSSESSIVE, 0.9, "BODY ASIDE? of PERSON", after="(?! STYLE toward) (dot? <noun>)?", holder=1),
     Construction(Form.TITLE, 0.8, "BODY dot? PERSON", after="<noun> | honorific", holder=1),
     Construction(
         Form.APPOSITION, 0.8, "(PERSON STYLE | BODY) of <noun> [be in dot of]? PERSON", "", "(?! STYLE toward)", 1
     ),
+    # 東京都の知事を務めた石原氏, ソニーを創業した井深氏, 島根県選出の議員、細田氏
+    Construction(Form.APPOSITION, 0.7, "BODY of? <noun> object noun ending PERSON", after="(?! STYLE toward)", holder=1),
+    Construction(Form.APPOSITION, 0.6, "BODY object <noun ending> PERSON", after="(?! STYLE toward)", holder=1),
+    Construction(Form.APPOSITION, 0.7, "BODY noun? of <noun> comma PERSON", after="STYLE [of topic nominative]", holder=1),
     # 麻生太郎自民党幹事長, シラク・フランス大統領, 森喜朗（自民党）
     Construction(Form.TITLE, 0.9, "PERSON ASIDE? dot? noun? BODY", after="<noun>"),
     Construction(Form.APPOSITION, 0.8, "PERSON STYLE open (time comma)? BODY", after="<noun?> [close comma dot]"),
