@@ -48,7 +48,9 @@ def test_types_choose_the_neighbours(corpus_of):
     assert neighbours(corpus_of(PAGES), "高橋健一", types="place") == {("高橋健一", "岩手県")}
 
 
-@pytest.mark.parametrize("name, reason", [("沖縄県", "No page holds"), ("民主", "longer names"), ("会見", "No sentence")])
+@pytest.mark.parametrize(
+    "name, reason", [("沖縄県", "No page holds"), ("民主", "longer names"), ("会見", "No sentence")]
+)
 def test_no_neighbours_comes_with_the_reason(corpus_of, name, reason):
     found = pairs_of_types(corpus_of(PAGES), PairsOptions(about=name, types="place"))
     assert not found.pairs and reason in found.run.notes[0]
@@ -80,7 +82,9 @@ def test_one_name_gives_its_neighbours_with_whole_sentences_and_dates(folder, st
 
 def test_a_job_searches_for_its_name(tmp_path):
     with example_site() as address:
-        jobs = f'[crawl]\nprovider = "searxng"\nendpoint = "{address}"\n[jobs.one]\nnetwork = {{ about = "小池百合子" }}\n'
+        jobs = (
+            f'[crawl]\nprovider = "searxng"\nendpoint = "{address}"\n[jobs.one]\nnetwork = {{ about = "小池百合子" }}\n'
+        )
         (tmp_path / "jobs.toml").write_text(jobs, encoding="utf-8")
         done = run_module("yukari", "run", "jobs.toml", cwd=tmp_path)
     assert done.returncode == 0, done.stderr

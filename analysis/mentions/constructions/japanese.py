@@ -71,9 +71,13 @@ _CONSTRUCTIONS = (
         Form.APPOSITION, 0.8, "(PERSON STYLE | BODY) of <noun> [be in dot of]? PERSON", "", "(?! STYLE toward)", 1
     ),
     # 東京都の知事を務めた石原氏, ソニーを創業した井深氏, 島根県選出の議員、細田氏
-    Construction(Form.APPOSITION, 0.7, "BODY of? <noun> object noun ending PERSON", after="(?! STYLE toward)", holder=1),
+    Construction(
+        Form.APPOSITION, 0.7, "BODY of? <noun> object noun ending PERSON", after="(?! STYLE toward)", holder=1
+    ),
     Construction(Form.APPOSITION, 0.6, "BODY object <noun ending> PERSON", after="(?! STYLE toward)", holder=1),
-    Construction(Form.APPOSITION, 0.7, "BODY noun? of <noun> comma PERSON", after="STYLE [of topic nominative]", holder=1),
+    Construction(
+        Form.APPOSITION, 0.7, "BODY noun? of <noun> comma PERSON", after="STYLE [of topic nominative]", holder=1
+    ),
     # 麻生太郎自民党幹事長, シラク・フランス大統領, 森喜朗（自民党）
     Construction(Form.TITLE, 0.9, "PERSON ASIDE? dot? noun? BODY", after="<noun>"),
     Construction(Form.APPOSITION, 0.8, "PERSON STYLE open (time comma)? BODY", after="<noun?> [close comma dot]"),
