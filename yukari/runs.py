@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 from filelock import FileLock, Timeout
 
 from analysis.files import written_whole
-from analysis.output.formats import save
+from analysis.output.formats import format_of, render, signature_of
 from analysis.output.interactive import (
     InteractiveClustering,
     InteractiveExpansion,
@@ -93,10 +93,10 @@ def _write(job: Job, since: str | None) -> Finished:
     draft = job.home.with_name(f".{job.home.name}.draft")
     shutil.rmtree(draft, ignore_errors=True)
     for name, step in workspace.steps.items():
-        save(step, draft / f"{name}.csv")
+        _save_new(step, draft / f"{name}.csv")
     graph = ["network.gexf"] if workspace.steps else []
     for name in {"result.json", "report.html", *graph, *job.exports}:
-        save(result, draft / name, changes, job.dictionary)
+        _save_new(result, draft / name, changes, job.dictionary)
     with written_whole(draft / "changes.json") as file:
         file.write(json.dumps(asdict(changes), ensure_ascii=False, indent=1).encode())
     job.home.mkdir(exist_ok=True)
@@ -106,6 +106,13 @@ def _write(job: Job, since: str | None) -> Finished:
     steps = {name: interactive(step) for name, step in workspace.steps.items()}
     held_back = sorted(job.task.sources().intersection(workspace.held_back))
     return Finished(interactive(result), steps, changes, folder, held_back)
+
+
+def _save_new(result: Any, path: Path, changes: Changes | None = None, dictionary: str | None = None) -> None:
+    """A new folder holds nobody's work, so nothing has to be protected, or remembered outside it."""
+    format = format_of(path)
+    with written_whole(path) as file:
+        file.write(signature_of(format) + render(result, format, changes, dictionary))
 
 
 @contextmanager

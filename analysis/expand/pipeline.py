@@ -60,10 +60,11 @@ def expand(
     query = query_of(seeds, options, review)
     named: list[PageLists[str]] = []
     hints: tuple[str, ...] = ()
+    is_doubtful = False
     if options.category is not None:
         from analysis.expand.category.proposing import propose
 
-        proposed, named, hints = propose(corpus, options, query.seeds, query.right, query.unwanted)
+        proposed, named, hints, is_doubtful = propose(corpus, options, query.seeds, query.right, query.unwanted)
         query = replace(query, seeds=query.seeds | proposed, proposed=frozenset(proposed))
     absent = [seed for seed in seeds if not corpus.candidates(seed)]
     present = [seed for seed in query.seeds.values() if seed not in absent]
@@ -90,6 +91,9 @@ def expand(
     else:
         results = [Candidate(name, 1.0, True, ()) for name in query.right.values()][: options.top]
         rows = Rows([], len(query.right), 0, tuple)
+    if is_doubtful:
+        results = [replace(row, member=False) for row in results]
+        rows = rows._replace(above=0, below=rows.above + rows.below)
     published = options.method in _ON_RAW_SOURCE
     notes = hints + (notes_on(corpus, seeds, absent, table, results, published) if seeds else ())
     sources = frozenset(page.page.url for page in pages if page.lists)

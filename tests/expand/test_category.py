@@ -358,3 +358,23 @@ def test_a_name_picks_out_the_rows_of_a_table_that_say_it(corpus_of, in_sections
     )
     corpus = corpus_of(f"<table><tr><th>City<th>Kind{rows}</table>")
     assert members(expanded(corpus, [], category="inland cities")) == set(CITIES[5:])
+
+
+def test_rows_picked_by_a_modifier_are_not_taken_under_another_modifiers_title(corpus_of):
+    draft = table({"Pro team": BIRDS, "Player": GODS, "League": ["Coastal"] * 5 + ["Inland"] * 3})
+    assert not expanded(corpus_of(f"<title>Draft</title>{draft}"), [], category="Coastal teams").results
+    plain = table({"Team": BIRDS, "League": ["Coastal"] * 5 + ["Inland"] * 3})
+    found = expanded(corpus_of(f"<title>Standings</title>{plain}"), [], category="Coastal teams")
+    assert set(BIRDS[:5]) <= set(members(found))
+
+
+def test_a_list_that_nothing_in_a_large_corpus_confirms_is_ranked_without_members(corpus_of):
+    others = [f"<p>Note {number} says nothing much.</p>" for number in range(200)]
+    comic = "<title>Space Rangers</title><h2>Planets</h2>" + listing(GODS)
+    corpus = corpus_of(comic, *others)
+    doubted = expanded(corpus, [], category="planets")
+    assert {row.name for row in doubted.results} == set(GODS) and not members(doubted)
+    assert "no name is a member" in doubted.run.notes[0]
+    assert set(members(expanded(corpus, ["Juno"], category="planets"))) == set(GODS) - {"Juno"}
+    titled = corpus_of(comic.replace("Space Rangers", "Planets"), *others)
+    assert set(members(expanded(titled, [], category="planets"))) == set(GODS)

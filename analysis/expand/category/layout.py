@@ -65,7 +65,7 @@ def _selected_rows(source: Mentioning, wording: Wording, captions: list[tuple[st
                 blocks = [cell[0] for cell in cells] if len(cells) >= _SHORTEST_LIST else chain(*cells)
                 label, *above = captions[layout.group_numbers[cell[0]]]
                 if cut := _cut([layout.blocks[block].text for block in blocks], layout.blocks[cell[0]].group.tags):
-                    yield Named(*cut, label, (said, *filter(None, above)), column)
+                    yield Named(*cut, label, (said, *filter(None, above)), column, is_picked=True)
 
 
 def _captions(layout: Layout) -> list[tuple[str, ...]]:

@@ -13,8 +13,8 @@ from analysis.expand.category.model import WEIGHTS, Features
 from analysis.expand.category.pages import pages_about, pages_holding
 from analysis.expand.category.patterns import compounds, told
 from analysis.expand.category.records import Contender, Proposal
-from analysis.expand.category.weighing import described, is_plain_name, looked_up, under_every_term
-from analysis.expand.category.wording import Wording
+from analysis.expand.category.weighing import described, is_plain_name, looked_up, pages_of_pairs, under_every_term
+from analysis.expand.category.wording import Wording, title_parts
 from analysis.expand.options import SEARCHED_TOGETHER, ExpandOptions
 from analysis.lists.absent import nearest_spelling
 from analysis.lists.tidy import Tidier
@@ -24,6 +24,7 @@ from analysis.text.names import checked_name
 _SEEDS = 6  # enough for the others to outvote a stray
 _LISTS_LOOKED_UP = 25  # the index is the slowest witness, so only the best lists are put to it
 _LEAST_SCORE = -3.0  # odds of 1 in 20. Below that, the best list of a fitted name is nearly always wrong
+_DOUBTFUL_SCORE = -0.7  # odds of 1 to 2. Between the two, three such lists in four are wrong
 _NAMED = 4.0  # as log odds; a short list that the name chose must not pass for a few examples of a longer one
 _SMALL_CORPUS = 200  # in fewer pages, even a right list's names need not recur
 
@@ -49,7 +50,8 @@ def propose(
     shortlist = sorted(distinct.values(), key=score, reverse=True)[:_LISTS_LOOKED_UP]
     about = set.intersection(*holding)
     best = max((looked_up(corpus, one, about) for one in shortlist), key=score, default=None)
-    if best is None or (score(best) < _LEAST_SCORE and len(corpus.page_ids()) >= _SMALL_CORPUS):
+    is_large = len(corpus.page_ids()) >= _SMALL_CORPUS
+    if best is None or (is_large and score(best) < _LEAST_SCORE):
         return Proposal({}, [], (_why_none(corpus, wording, holding, bool(seeds)),))
     # A page must hold every seed for the published methods, so they get the papers' three.
     is_auto = options.method == "auto"
@@ -57,9 +59,26 @@ def propose(
     proposed = _drawn(best.found.names, eligible, {*seeds, *right, *unwanted}, count)
     under = f' under "{best.heading}"' if 0 < len(best.heading) <= 80 else ""
     note = f"Seeds from the list{under} in {best.page.url}: {', '.join(proposed.values())}."
+    is_confirmed = bool(best.found.names.keys() & {*seeds, *right}) or _is_the_name(best.page.title, wording)
+    is_doubtful = is_large and not is_confirmed and (score(best) < _DOUBTFUL_SCORE or _is_alone(corpus, best, wording))
+    if is_doubtful:
+        note += " Too little confirms that list, so no name is a member. If it is the right one, give one as a seed."
     # Expansion may not find this list again: it need not have a wrapper.
     chosen = replace(best.found, heading=best.heading, trust=_NAMED if len(best.found.names) <= _SEEDS + 1 else 0)
-    return Proposal(proposed, [PageLists(best.page, (chosen,))] if is_auto else [], (note,) if proposed else ())
+    pages = [PageLists(best.page, (chosen,))] if is_auto else []
+    return Proposal(proposed, pages, (note,) if proposed else (), is_doubtful)
+
+
+def _is_the_name(title: str, wording: Wording) -> bool:
+    matches = map(wording.__getitem__, title_parts(title))
+    return any(len(match.terms) == len(wording.terms) and not match.others for match in matches)
+
+
+def _is_alone(corpus: Corpus, one: Contender, wording: Wording) -> bool:
+    """Whether only a page about something else has these names together, as with the planets of a comic."""
+    if wording[one.page.title].terms or one.features.agreement > 0:
+        return False
+    return all(len(first & second) <= 1 for first, second in pages_of_pairs(corpus, one))
 
 
 def lists_under(corpus: Corpus, wording: Wording, holding: list[set[int]], seeds: Collection[str]) -> list[Contender]:

@@ -24,6 +24,7 @@ class Named(NamedTuple):
     label: str = ""  # the title of its column or row, or the phrase that a pattern ties it to
     captions: tuple[str, ...] = ()  # whatever else stands over all of it, short of the page's title
     column: int = 0  # from 1 where it is a table's column, and otherwise 0
+    is_picked: bool = False  # some of a table's rows, chosen by a word of the name in another cell
 
 
 class Contender(NamedTuple):
@@ -41,3 +42,4 @@ class Proposal(NamedTuple):
     seeds: dict[str, str]  # by key
     pages: list[PageLists[str]]  # the list that they come from
     notes: tuple[str, ...] = ()
+    is_doubtful: bool = False  # its names are ranked, and none is a member

@@ -55,7 +55,10 @@ def described(named: Named, source: Mentioning, wording: Wording, tidy: Tidier) 
     for term in range(1, len(wording.terms)):
         closeness.append(max([in_names[term], *(wording[t].closeness for t in texts if term in wording[t].terms)]))
     holds_modifier = any(key_of(spelling) in names for term in wording.terms[1:] for spelling in term.spellings)
-    # The first paragraph stands in for a missing title. But a list with Australia lists its peers, not its parts.
+    # A list with Austria has its peers, not its states. Rows with `SEC` in a cell do not make `NFL team` SEC teams.
+    if (holds_modifier and not head_in_label and not in_names[HEAD]) or (named.is_picked and label.others):
+        return None
+    # The first paragraph stands in for a missing title.
     # And where the head has other words with it, as in `United States`, those are the list's modifiers.
     is_bare = closeness[HEAD] == 1 or in_names[HEAD]
     topic = () if page.title or holds_modifier or not is_bare else wording[source.opening].terms
@@ -156,15 +159,20 @@ def _overlap(one: Contender, other: Contender) -> float:
     return len(shared) ** 2 / (len(one.found.names) * len(other.found.names))
 
 
+def pages_of_pairs(corpus: Corpus, one: Contender) -> list[tuple[set[int], set[int]]]:
+    """For a few pairs of names from far apart in the list, the pages that hold each."""
+    names = list(one.found.names.values())
+    half = len(names) // 2
+    places = sorted({half * number // _PAIRS_LOOKED_UP for number in range(_PAIRS_LOOKED_UP)})
+    return [(corpus.candidates(names[place]), corpus.candidates(names[half + place])) for place in places]
+
+
 def looked_up(corpus: Corpus, one: Contender, about: set[int]) -> Contender:
     """With what the index says of its names, as KnowItAll asks. `about` has the pages with all the category's words.
 
     It is what tells `Boston Celtics` from `Boston`, when both stand under `NBA teams`.
     """
-    names = list(one.found.names.values())
-    half = len(names) // 2
-    places = sorted({half * number // _PAIRS_LOOKED_UP for number in range(_PAIRS_LOOKED_UP)})
-    pairs = [(corpus.candidates(names[place]), corpus.candidates(names[half + place])) for place in places]
+    pairs = pages_of_pairs(corpus, one)
     # Both are smoothed, since the list's own page proves little.
     recurring = fmean(max(0.1, len(first & second) - 0.7) / (len(first & second) + 1) for first, second in pairs)
     association = fmean((len(pages & about) + 0.01) / (len(pages) + 3) for pair in pairs for pages in pair)
