@@ -20,6 +20,8 @@ _KINDS_OF_LIST = (
 )
 # What an item of a list lacks: a particle or a verb's ending, a word in lower case, or the end of a sentence.
 _PROSE = re.compile(r"[がをはにでともたる。、]|(?<![\w'’-])(?!(?:of|the|de|la|van|von)\b)[a-z]{2}")
+# A part of the same that is quick to look for, and settles most meetings.
+_PLAINLY_PROSE = re.compile(r"[がをはでともたる。]| (?!(?:of|the|de|la|van|von|and|or)\b)[a-z]{2}")
 # Where a word ties the later name to what stands before it, that name is no item: "Brandt, 40, of Ashford".
 _TIED = re.compile(r"(?:\bof (?:the )?|の).$")
 _NUMBER = re.compile(r" ?[\d.]+[歳才]?")
@@ -35,6 +37,8 @@ def in_name_list(text: str, first: tuple[int, int], second: tuple[int, int]) -> 
     """
     # With a character of each name, by which a space between Japanese words is told from one between English words.
     between = text[first[1] - 1] + BRACKETED.sub("", text[first[1] : second[0]]) + text[second[0]]
+    if _PLAINLY_PROSE.search(between):
+        return False
     for separator, fewest in _KINDS_OF_LIST:
         items = separator.split(between)
         if len(items) == 1 or not all(map(_is_item, items)) or _TIED.search(between):

@@ -11,6 +11,7 @@ from analysis.mentions.short_forms import SurnameFinder
 from analysis.page.model import Page
 from analysis.pairs.reading import Sighting, Spotter
 from analysis.records.given import Name
+from analysis.text.fold import Folded
 from analysis.text.names import key_of
 
 Owners = dict[str, str]  # from the key of a spelling to the key of the name that it stands for
@@ -34,9 +35,21 @@ def _spot_listed(lists: str, page: Page) -> list[Sighting]:
     left, right, finder = _unpacked(lists)
     return [
         Sighting((left.get(key, ""), right.get(key, "")), start, end)
-        for key, start, end in finder.mentions(page.text, page.folded)
+        for key, start, end in finder.mentions(page.text, _where_names_can_meet(page))
         if page.is_prose(start)
     ]
+
+
+def _where_names_can_meet(page: Page) -> Folded:
+    """The folded text with spaces for menus and one-word cells, which hold half of a long list's mentions."""
+    lines = page.folded.text.split("\n")
+    edges = page.blocks_at(edge for start, end in page.asides for edge in (start, end))
+    for (start, end), first, last in zip(page.asides, edges, edges, strict=True):
+        # A reporter's credit is only a part of its line.
+        if page.text[start - 1 : start] in "\n" and page.text[end : end + 1] in "\n":
+            lines[first : last + 1] = [" " * len(line) for line in lines[first : last + 1]]
+    kept = [" " * len(line) if line.isalnum() and line.isascii() else line for line in lines]
+    return Folded("\n".join(kept), page.folded.shifts)
 
 
 def owners_of_spellings(names: Sequence[Name]) -> Owners:
