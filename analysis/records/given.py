@@ -29,6 +29,9 @@ class PairRow:
         return (first, second) if {first, second} <= set(PARTS_OF_SPEECH[:3]) else ("", "")
 
 
+UNKNOWN = "?"  # a table's cell that says nothing, where an empty one says that the page has no value
+
+
 @dataclass(frozen=True, slots=True, order=True)
 class GivenRow:
     """A row of a table: an example, or one that is marked in a review."""
@@ -38,12 +41,13 @@ class GivenRow:
 
     @property
     def values(self) -> dict[str, tuple[str, ...]]:
-        return dict(self.cells)
+        """Without the unknown cells."""
+        return {column: values for column, values in self.cells if values != (UNKNOWN,)}
 
     @property
     def key(self) -> tuple[str, str]:
         """Its page and its first value."""
-        return self.url, next((values[0] for _, values in self.cells if values), "")
+        return self.url, next((values[0] for values in self.values.values() if values), "")
 
 
 @dataclass(frozen=True, slots=True)

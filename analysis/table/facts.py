@@ -15,6 +15,10 @@ from analysis.text.names import key_of
 
 _LONGEST_VALUE = 200
 _MOST_LINES = 8  # of a cell; more are a section of the page
+_MOST = 0.8  # of a table's rows
+# The share of the names that a table has, plus the share of its rows that they are. A long table must have most names.
+_ENOUGH_OVERLAP = 0.75
+_FIGURE_OR_CODE = re.compile(r"[\W\d]*[A-Za-z]{0,3}[\W\d]*")
 _BEFORE_THE_SITE = re.compile(r" [-–—|:] |[|｜]")
 _NOT_OF_A_LABEL = " :：•・■●*-【】"
 
@@ -38,7 +42,7 @@ def subject_of(title: str, names: Mapping[str, str]) -> str | None:
 
 
 def facts_on(names: Mapping[str, str], fewest: int, pages: list[Page]) -> list[Statement]:
-    """A table counts if one of its columns has at least `fewest` of the names."""
+    """A table counts if it is about the names, and one of its columns has at least `fewest` of them."""
     facts = []
     for page in pages:
         lines, about = page.text.split("\n"), (page.url, page.title, page.site)
@@ -113,6 +117,8 @@ def _rows_of_names(
     # A name that comes again is not what its rows are about, as a country is not in a table of cities.
     counts = {column: Counter(name for name, _ in found) for column, found in named.items()}
     columns = [c for c in named if len(counts[c]) >= max(fewest, 0.8 * len(named[c])) and named[c][0][1] not in headers]
+    body = [row for row in rows if row.role == Role.CONTENT and row not in headers] if columns else []
+    columns = [c for c in columns if _is_about(lines, body, c, len(counts[c]), len(set(names.values())))]
     if (key := max(columns, key=lambda column: len(counts[column]), default=None)) is None:
         return
     for name, row in (found for found in named[key] if counts[key][found[0]] == 1):
@@ -121,3 +127,22 @@ def _rows_of_names(
             values = tuple(lines[block] for block in cell if any(map(str.isalnum, lines[block])))
             if column != key and label_key(titles.get(column, "")) and _are_short(values):
                 yield name, titles[column].strip(_NOT_OF_A_LABEL), values
+
+
+def _is_about(lines: list[str], rows: list[Row], column: int, held: int, wanted: int) -> bool:
+    """Whether a table is about the names, of which one column has `held` out of `wanted`.
+
+    It is not if a few are there by chance, as Mars and Venus are among locomotives; nor if its rows are named by an
+    earlier column, as games are by their dates and not by the opponents.
+    """
+    if held >= _MOST * len(rows):
+        return True
+
+    def texts(number: int) -> list[str]:
+        return [lines[row.cells[number][0]] for row in rows if number in row.cells]
+
+    def names_rows(cells: list[str]) -> bool:
+        return len({text for text in cells if not _FIGURE_OR_CODE.fullmatch(text)}) >= _MOST * len(rows)
+
+    is_subject = len(set(texts(column))) >= _MOST * len(rows) and not any(map(names_rows, map(texts, range(column))))
+    return is_subject and held / wanted + held / len(rows) >= _ENOUGH_OVERLAP

@@ -67,10 +67,16 @@ class _Column:
 
 
 def rows_for_names(corpus: Corpus, names: Sequence[Name], notes: list[str]) -> tuple[list[str], list[TableRow]]:
-    """The columns, most useful first, and a row for every name."""
+    """The columns, most useful first, and a row for every name; or nothing, if nothing is about any name."""
     facts = _facts(corpus, names)
     columns: dict[str, _Column] = {}
     joined = _joined([fact for fact in facts if fact.label], len(names))
+    if not joined:
+        notes.append(
+            "No page with labelled fields is titled with one of these names, and no table is about them. "
+            "A table that only mentions some of them, in another column or among many other things, is not used."
+        )
+        return [], []
     uses = Counter(["name", *(_meaning(column.label) for column in joined)])
     for column in joined[: MOST_COLUMNS - 1]:
         # Many tables have a `Rank`, so such a column is told by its page.

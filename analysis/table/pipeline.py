@@ -82,7 +82,12 @@ def tabulate(
 
 def _teachers(request: Request, review: Review) -> list[GivenRow]:
     """The examples and the rows marked right, in an order that does not depend on the user's."""
-    marked = [row for row in review.right_rows if any(row.values.values())]
+    examples = {row.key: row.values for row in sorted(request.examples)}
+    marked = [
+        GivenRow(row.url, tuple((examples.get(row.key, {}) | row.values).items()))
+        for row in review.right_rows
+        if any(row.values.values())
+    ]
     corrected = {row.key for row in marked}
     rows = sorted({*marked, *(row for row in request.examples if row.key not in corrected)})
     return rows[:: 1 + (len(rows) - 1) // _MOST_TEACHERS] if rows else []
@@ -105,7 +110,7 @@ def _read(corpus: Corpus, request: Request, examples: list[GivenRow], options: T
         if examples:
             extractors, examples = _learnt(corpus, examples, options, notes)
         else:
-            extractors = _discovered(corpus, options, notes)
+            extractors = discovered(corpus, options, notes)
         read = [(extractor, list(extract(corpus, extractor))) for extractor in extractors]
         notes += _unexplained(examples, read) if read else ()
     for extractor, records in read:
@@ -137,7 +142,7 @@ def _learnt(
     return [taught.extractor for taught in found], [row for row in examples if row not in left]
 
 
-def _discovered(corpus: Corpus, options: TableOptions, notes: list[str]) -> list[Extractor]:
+def discovered(corpus: Corpus, options: TableOptions, notes: list[str]) -> list[Extractor]:
     """For the site with the most pages. All local files count as one."""
     sites = {
         page_id: LOCAL if (info := corpus.info(page_id)).url.startswith(LOCAL) else info.site
@@ -160,7 +165,7 @@ def _discovered(corpus: Corpus, options: TableOptions, notes: list[str]) -> list
 def _unexplained(examples: Sequence[GivenRow], read: Read) -> list[str]:
     """A note for each column whose examples the table does not have."""
     missing: dict[str, dict[str, str]] = {}
-    for name, values in chain.from_iterable(row.cells for row in examples):
+    for name, values in chain.from_iterable(row.values.items() for row in examples):
         missing.setdefault(name, {}).update((letters_of(value), value) for value in values)
     notes = [f"The column '{name}' has no example value, so it stays empty." for name in missing if not missing[name]]
     for record in (record for _, records in read for record in records):

@@ -29,13 +29,14 @@ def reviewed(rows: Sequence[TableRow], review: Review) -> tuple[list[TableRow], 
 
 def _likeness(row: TableRow, given: GivenRow) -> float:
     """From 0 to 1. The first column names the thing, so it counts as much as all the others."""
-    same = [set(map(letters_of, row.values(name))) == set(map(letters_of, values)) for name, values in given.cells]
+    cells = given.values.items()
+    same = [set(map(letters_of, row.values(name))) == set(map(letters_of, values)) for name, values in cells]
     return (same[0] + sum(same) / len(same)) / 2 + (0.25 if all(same[1:]) and len(same) > 2 else 0) if same else 0
 
 
 def _corrected(row: TableRow, given: GivenRow, mark: str) -> TableRow:
     cells = dict(row.cells)
-    for name, values in given.cells:
+    for name, values in given.values.items():
         if values != row.values(name):
             found = {cell.value: cell._replace(disputed=False) for cell in cells.pop(name, ())}
             if values:

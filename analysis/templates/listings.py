@@ -113,7 +113,9 @@ class _Items:
         for reach in REACHES:
             if most == wanted:
                 break
-            examples = [self._example(example, item, name, reach) for example, item in self.taught]
+            examples = [
+                self._example(example, item, name, reach) for example, item in self.taught if name in example.row
+            ]
             others = [(nodes, s) for nodes, scopes in self.scopes[reach].items() for s in dict.fromkeys(scopes)]
             alternatives = learn_column(
                 name, examples, others[:: 1 + len(others) // _SAMPLE_ITEMS], nearest=reach == "above"

@@ -60,7 +60,7 @@ def learn_extractor(corpus: Corpus, examples: Sequence[Located], unit: str = "au
 def _learn_details(blank: Extractor, examples: Sequence[Located], sample: Sequence[Nodes]) -> Extractor | None:
     columns = []
     for name in (column.name for column in blank.columns):
-        taught = [Example(example.spotter, None, example.row.get(name, ())) for example in examples]
+        taught = [Example(example.spotter, None, example.row[name]) for example in examples if name in example.row]
         alternatives = learn_column(name, taught, [(nodes, None) for nodes in sample])
         columns.append(Column(name, alternatives, is_single=all(len(example.values) <= 1 for example in taught)))
     extractor = blank._replace(columns=tuple(columns))

@@ -176,6 +176,31 @@ def test_names_get_joined_columns_and_show_where_sources_disagree(site):
     assert len(table.rows[1].cells["Capital"]) == 3 and "'Atlantis'" in table.run.notes[0]
 
 
+def test_a_table_that_only_mentions_the_names_gives_nothing_and_says_why(site):
+    planets = "Mercury Venus Earth Mars Jupiter Saturn Uranus Neptune".split()
+    engines = [*planets[:2], "Mars", *(f"Engine {letter}" for letter in "ABCDEFGHIJKL")]
+    sheds = "".join(f"<tr><td>{name}<td>0-{number}-0" for number, name in enumerate(engines))
+    opponents = [*planets, "Moon", "Sun", "Comet", "Meteor"]
+    games = "".join(f"<tr><td>{n}<td>October {n + 1}, 1999<td>{name}<td>W {n}-0" for n, name in enumerate(opponents))
+    pages = [
+        f"<table><tr><th>Name<th>Type{sheds}</table>",
+        f"<table><tr><th>Week<th>Date<th>Foe<th>Score{games}</table>",
+    ]
+    table = site(pages).table(names=planets)
+    assert (table.columns, table.rows) == ((), ()) and "no table is about them" in table.run.notes[0]
+    masses = "".join(f"<tr><td>{n}<td>{name}<td>{n}.5" for n, name in enumerate(opponents))
+    table = site([*pages, f"<table><tr><th>Rank<th>Body<th>Mass{masses}</table>"]).table(names=planets)
+    assert set(table.columns) == {"name", "Rank", "Mass"} and len(table.rows) == 8
+
+
+def test_an_unknown_cell_says_nothing_where_an_empty_one_denies(site):
+    rows = things(9)
+    unknown = [rows[0], *(row | {"price": "?"} for row in rows[1:5])]
+    assert values_of(site(details(rows, "dl")).table(unknown)) == filled(rows)
+    denied = site(details(rows, "dl")).table([rows[0], *(row | {"price": ""} for row in rows[1:5])])
+    assert values_of(denied) != filled(rows)
+
+
 def test_names_choose_among_the_rows_of_examples(site):
     rows = things(9)
     table = site(details(rows, "dl")).table(rows[:2], names=[rows[7]["name"][0].upper(), "Atlantis"])
