@@ -19,10 +19,10 @@ const offerLink = (href, ...content) => html("a", { class: "offer", href }, offe
 const group = (title, lead, ...content) => html("section", {}, html("h2", {}, title), lead && html("p", { class: "hint" }, lead), html("div", { class: "offers" }, content));
 
 // What a job starts from, in a line.
-function inputOf({ expand, category, table, cluster, network, site }) {
+function inputOf({ expand, category, cluster, network, site }) {
   const sides = network && ["left", "right"].map((side) => network[`${side}_seeds`] ?? network[`${side}_category`] ?? network[side]);
-  const inputs = sides ?? [expand ?? category ?? cluster ?? site ?? (table === true ? t("all stored pages", "保存済みの全ページ") : table)];
-  return inputs.filter(Boolean).map((input) => [input].flat().join(t(", ", "、"))).join(" × ");
+  const inputs = (sides ?? [expand ?? category ?? cluster]).filter(Boolean).map((input) => [input].flat().join(t(", ", "、")));
+  return inputs.join(" × ") || network?.about || site || t("The stored pages", "保存済みのページ");
 }
 
 function jobCard({ name, kind, keys, error }) {

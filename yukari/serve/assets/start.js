@@ -70,9 +70,13 @@ const WORK = {
       ["sides", t("Kinds of names", "名前の種類"),
         categoryFields("left", t("Who or what?", "誰・何について？"), PEOPLE, given),
         categoryFields("right", t("Linked to what?", "何とのつながり？"), STATES, given, ["none", t("Each other", "お互い")])],
+      ["about", t("One name", "1 つの名前"), field(t("Whose links?", "誰・何のつながり？"), textBox("about", { required: "", placeholder: t("Ronald Reagan", "石破茂") }))],
+      ["all", t("Every name", "すべての名前"), html("p", { class: "hint" }, t("Links the people, places and organisations on the stored pages, or on one site.", "保存済みのページやサイトに出てくる人名・地名・組織名をつなぎます。"))],
       ["pairs", t("Pairs that I have", "手持ちのペア"), fileBox("pairs", t("Two names on each row", "1 行に 2 つの名前"), given.lists)]),
     job(values) {
       if (values.pairs) return { name: stemOf(values.pairs), keys: { cluster: values.pairs } };
+      if (values.about) return { name: values.about, keys: { network: { about: values.about } } };
+      if (values.from === "all") return { name: t("Every name", "すべての名前"), keys: { network: {} } };
       const sides = ["left", "right"].filter((side) => values[side] !== "none").map((side) => ({ side, ...categoryIn(values, side) }));
       const network = Object.fromEntries(sides.map(({ side, way, value }) => [way === "file" ? side : `${side}_${way}`, value]));
       return { name: sides.map(({ way, value, name }) => (way === "seeds" ? value[0] : name)).join(" - "), keys: { network } };
