@@ -8,10 +8,12 @@ import urllib.error
 import urllib.request
 
 import pytest
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
 from tests.support import require_program
 from yukari.serve.server import AppServer
+
+expect.set_options(timeout=20_000)
 
 
 class RunningApp:

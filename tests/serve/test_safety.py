@@ -152,7 +152,7 @@ def test_names_in_requests_stay_inside(app, tmp_path):
     assert "leads outside" in app.call("folder/begin", name="x", keys={"expand": "../secret.csv"})["error"]
     assert "folder's" in app.call("folder/rename", job="s", name="../s")["error"]
     assert app.request("/api/upload?name=../../up.csv", b"a")[0] == 200
-    assert [path.name for path in (app.root / "files").iterdir()] == ["__.._up.csv"]
+    assert [path.name for path in (app.root / "files").iterdir()] == ["_"]
     assert (app.root / "jobs.toml").read_text() == JOB
 
 
@@ -172,5 +172,5 @@ def test_the_crawlers_guard_applies(app):
             app.call("folder/save_settings", provider="searxng", endpoint=site.address)
             app.call("folder/begin", name="s", keys={"expand": ["Ohio", "Utah"]})
             ended = app.wait()
-        assert "private" in " ".join([ended["error"], *ended["messages"]])
+        assert "private" in " ".join([ended["outcome"], *ended["messages"]])
         assert not select.select([private], [], [], 0)[0]

@@ -25,7 +25,7 @@ class Activity:
     subject: str  # the job, file or model
     number: int = field(default_factory=lambda: next(_numbers))
     state: str = "running"  # and then "done", "stopped" or "failed"
-    error: str = ""
+    outcome: str = ""  # what the work returned, or why it failed
     progress: Progress | None = None
     messages: deque[str] = field(default_factory=lambda: deque(maxlen=_MESSAGES_KEPT))
     cancel: threading.Event = field(default_factory=threading.Event)
@@ -38,7 +38,7 @@ class Activity:
             self.progress = None if event.ended else event
 
     def to_dict(self) -> Json:
-        about = {name: getattr(self, name) for name in ("number", "kind", "subject", "state", "error")}
+        about = {name: getattr(self, name) for name in ("number", "kind", "subject", "state", "outcome")}
         progress = self.progress
         return about | {"progress": progress and progress._asdict(), "messages": list(self.messages)}
 
@@ -49,7 +49,7 @@ class Activities:
         self._background: dict[tuple[str, str], Activity] = {}  # the latest of each, so that its outcome can be read
         self._awaited: set[Activity] = set()
 
-    def start(self, kind: str, subject: str, work: Callable[[], object]) -> None:
+    def start(self, kind: str, subject: str, work: Callable[[], str | None]) -> None:
         """Do the work in the background, unless it is under way."""
         with self._lock:
             if (last := self._background.get((kind, subject))) and last.state == "running":
@@ -87,14 +87,13 @@ class Activities:
             self._background = {key: each for key, each in kept if each.number != number or each.state == "running"}
 
 
-def _perform(activity: Activity, work: Callable[[], object]) -> None:
+def _perform(activity: Activity, work: Callable[[], str | None]) -> None:
     state = "stopped"
     try:
         with suppress(Cancelled), listening(activity.hear, activity.cancel):
-            work()
-            state = "done"
+            activity.outcome, state = work() or "", "done"
     except Exception as error:
-        activity.error, state = failure_message(error), "failed"
+        activity.outcome, state = failure_message(error), "failed"
     activity.progress, activity.state = None, state
 
 

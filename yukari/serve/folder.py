@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from itertools import chain, count
 from pathlib import Path
 
@@ -86,17 +86,16 @@ class ServedFolder:
     def corpora(self) -> list[str]:
         return [str(self.wholly_inside(folder)) for folder in self.job_file().corpora]
 
+    def filled_corpora(self) -> list[str]:
+        return [folder for folder in self.corpora() if Path(folder, FILE_NAME).is_file()]
+
     def open_corpus(self) -> Corpus:
         return Corpus(self.corpora())
 
     def revisions(self) -> list[str]:
         """These change whenever the pages do. There are none before the first page is stored."""
-        revisions = []
-        for folder in self.corpora():
-            if Path(folder, FILE_NAME).is_file():
-                with Store(folder) as store:
-                    revisions.append(store.revision())
-        return revisions
+        with ExitStack() as stores:
+            return [stores.enter_context(Store(folder)).revision() for folder in self.filled_corpora()]
 
     def _job_text(self) -> str:
         path = self.job_path()

@@ -10,6 +10,7 @@ from typing import Any, TypeVar
 from analysis.encoder import models
 from analysis.inputs.review import decisions_in, review_tabs
 from analysis.records.errors import YukariError
+from analysis.records.results import Changes
 from analysis.records.view import Json
 from analysis.text.names import key_of
 from yukari.jobfile import PATH_KEYS
@@ -81,7 +82,7 @@ class OpenJob:
     def newest_run(self) -> str:
         return max((path.name for path in self.home.glob("*Z")), default="")
 
-    def run(self) -> None:
+    def run(self) -> str | None:
         """As `yukari run` does: crawl what is missing, and write a dated result."""
         inputs = self._inputs(with_marks=True)
         job = self._job({})
@@ -90,6 +91,7 @@ class OpenJob:
             self.folder.wholly_inside(path)
         if (finished := run_job(job)) and self._inputs(with_marks=True) == inputs:
             self._kept["result"] = self.stamp(), (finished.result, finished.steps)
+        return finished and _counts(finished.changes)
 
     def mark(self, marked: Sequence[SheetRow], key: Sequence[str] = ("name",)) -> Json:
         """Put these rows into the review sheet, over those with the same `key`. An empty `review` withdraws a mark."""
@@ -137,6 +139,15 @@ class OpenJob:
         with self.folder.locked():
             if self.keys:  # or it was removed meanwhile, and must not come back
                 self.folder.edit_jobs(lambda text: with_keys(text, ("jobs", self.name), keys))
+
+    def define(self, keys: Json) -> None:
+        """The same for a job that may be new. A mistake in the keys or their files is refused, and nothing written."""
+
+        def change(text: str) -> str:
+            self.folder.checked(text := with_keys(text, ("jobs", self.name), keys)).job(self.name, {})
+            return text
+
+        self.folder.edit_jobs(change)
 
     def sheets(self) -> list[str]:
         """Its review sheets, as the job file names them. The last one prevails."""
@@ -194,6 +205,20 @@ class OpenJob:
         paths = [options[key] for key in PATH_KEYS if options.get(key) and key != "save_extractor"]
         states = [os.stat(path) for path in (paths + sheets if with_marks else paths) if os.path.exists(path)]
         return [options, *((state.st_ino, state.st_mtime_ns, state.st_size) for state in states)]
+
+
+def _counts(changes: Changes) -> str:
+    added, gone, changed = (
+        len(changes.added),
+        len(changes.gone),
+        len(changes.moved) + len(getattr(changes, "cells", ())),
+    )
+    if changes.since is None:
+        return t(f"Finished: {added:,} found.", f"完了しました（{added:,} 件）。")
+    if not (added or gone or changed):
+        return t("No change since the last run.", "前回から変化はありません。")
+    english = f"Since the last run: {added:,} added, {gone:,} gone, {changed:,} changed."
+    return t(english, f"前回から、追加 {added:,} 件、消失 {gone:,} 件、変更 {changed:,} 件。")
 
 
 def _check_review(content: bytes) -> None:

@@ -43,8 +43,4 @@ def add_sheet(job: OpenJob, asked: Json) -> None:
         job.set_keys(review=[*(name for name in job.sheets() if name != asked["path"]), asked["path"]])
 
 
-def set_fetching(job: OpenJob, asked: Json) -> None:
-    job.set_keys(offline=None if asked["fetches"] else True)
-
-
-ACTIONS = {action.__name__: action for action in (undo, export, history, file_of_run, add_sheet, set_fetching)}
+ACTIONS = {action.__name__: action for action in (undo, export, history, file_of_run, add_sheet)}

@@ -181,5 +181,5 @@ def serve(root: Path, options: ServeOptions) -> None:
     if not options.no_browser:
         with suppress(OSError):  # a read-only folder; the address above still serves
             server.open_browser()
-    signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # it ends as after Ctrl-C
     asyncio.run(server.run(asyncio.Event().wait()))

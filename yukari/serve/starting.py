@@ -16,6 +16,7 @@ from crawler.contact import contact_of
 from crawler.options import CrawlOptions
 from yukari.jobfile import checked_job_name
 from yukari.serve import uploads
+from yukari.serve.jobs import OpenJob
 from yukari.serve.jobtext import with_job_renamed, with_keys, without_job
 from yukari.serve.wording import t
 from yukari.serve.workbench import Workbench
@@ -50,7 +51,7 @@ def contents(bench: Workbench, asked: Json) -> Json:
     from analysis.corpus.store import Store
 
     folder, urls = bench.folder, set[tuple[str]]()
-    for corpus in folder.corpora() if folder.revisions() else ():
+    for corpus in folder.filled_corpora():
         with Store(corpus) as store:
             urls.update(store.db.execute("SELECT DISTINCT url FROM fetches WHERE digest IS NOT NULL"))
     files = chain(folder.root.glob("*"), folder.inside(uploads.UPLOADS).glob("*"))
@@ -90,19 +91,24 @@ def begin(bench: Workbench, asked: Json) -> Json:
     """Work is a job from its first moment. A mistake in it is refused before the job file is touched."""
     folder = bench.folder
 
-    def with_job(text: str) -> str:
-        folder.checked(text := with_keys(text, ("jobs", name), asked["keys"])).job(name, {})
-        return text
-
     with folder.locked():
         file = folder.job_file()
         # A removed job's runs are still there, and are no history of this one.
         taken = (*file.jobs, *(home.name for home in file.output.glob("*")))
         name = _unused_name(asked["name"], set(map(str.casefold, taken)))
-        folder.edit_jobs(with_job)
+        OpenJob(folder, name).define(asked["keys"])
     if not asked["keys"].get("offline"):
         run(bench, {"job": name})
     return {"name": name}
+
+
+def redefine(bench: Workbench, asked: Json) -> None:
+    """Change some keys of a job. If it may crawl, it fetches what they now need."""
+    job = bench.job(asked["job"])
+    _require_idle(bench, job.name)
+    job.define(asked["keys"])
+    if not job.keys.get("offline"):
+        run(bench, asked)
 
 
 def _unused_name(wanted: str, taken: Container[str]) -> str:
@@ -155,7 +161,7 @@ def get_model(bench: Workbench, asked: Json) -> None:
 
     if asked["name"] not in models.DOWNLOAD_MEGABYTES:
         raise YukariError("the app downloads only the default models; `yukari models get` takes any")
-    bench.activities.start("model", asked["name"], partial(get, asked["name"]))
+    bench.activities.start("model", asked["name"], lambda: get(asked["name"]).name)
 
 
 def stop(bench: Workbench, asked: Json) -> None:
@@ -167,4 +173,4 @@ def dismiss(bench: Workbench, asked: Json) -> None:
 
 
 _ALL = (state, contents, settings, save_settings, begin, run, rename, remove, example, add_pages, get_model)
-ACTIONS = {action.__name__: action for action in (*_ALL, default_models, stop, dismiss)}
+ACTIONS = {action.__name__: action for action in (*_ALL, redefine, default_models, stop, dismiss)}

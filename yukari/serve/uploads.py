@@ -1,5 +1,7 @@
 """Files that are dropped into the app. They are kept in `files/`, and those that hold pages go into the corpus."""
 
+import filecmp
+import os
 import re
 from collections.abc import Iterable
 
@@ -30,16 +32,22 @@ def receive(bench: Workbench, name: str, size: int | None, chunks: Iterable[byte
     if not (holds_pages or name.lower().endswith(LISTS)):
         kinds = f".html, .mhtml, .warc, .jsonl, {', '.join(LISTS)}"
         raise YukariError(t(f"{name} is none of {kinds}", f"{name} は読めない形式です（対応: {kinds}）"))
-    folder, content = bench.folder, b"".join(chunks)
-    path = folder.inside(f"{UPLOADS}/{_NOT_IN_A_NAME.sub('_', name)}")
-    with folder.locked():
-        if not (path.is_file() and path.stat().st_size == size and path.read_bytes() == content):
-            with written_whole(path := folder.unused(folder.relative(path))) as file:
-                file.write(content)
+    folder = bench.folder
+    parts = (_NOT_IN_A_NAME.sub("_", part) for part in name.split("/") if part)  # a dropped folder keeps its shape
+    path = folder.inside("/".join([UPLOADS, *parts]))
+    with written_whole(draft := folder.inside(f"{UPLOADS}/.{os.urandom(6).hex()}.part")) as file:
+        file.writelines(chunks)
+    try:
+        with folder.locked():
+            if not (path.is_file() and filecmp.cmp(path, draft, shallow=False)):
+                path.parent.mkdir(parents=True, exist_ok=True)
+                draft.rename(path := folder.unused(folder.relative(path)))
+    finally:
+        draft.unlink(missing_ok=True)
     return {"path": folder.relative(path), "holds_pages": holds_pages}
 
 
-def add_pages(folder: ServedFolder, paths: list[str]) -> None:
+def add_pages(folder: ServedFolder, paths: list[str]) -> str:
     from analysis.corpus.importing import add_files
 
     added = add_files([folder.wholly_inside(path) for path in paths], folder.corpora()[0], None, None)
@@ -48,5 +56,7 @@ def add_pages(folder: ServedFolder, paths: list[str]) -> None:
         raise YukariError(problems[0])
     for problem in problems:
         say(problem)
-    english = f"Added {counted(added.new, 'page')}; {added.unchanged:,} already here."
-    say(t(english, f"{added.new:,} ページを追加しました（追加済み {added.unchanged:,}）。"))
+    english = f"Added {counted(added.new, 'page')}; {added.unchanged:,} already here, {len(problems):,} unreadable."
+    return t(
+        english, f"{added.new:,} ページを追加しました（追加済み {added.unchanged:,}、読めないもの {len(problems):,}）。"
+    )

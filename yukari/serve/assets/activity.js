@@ -33,11 +33,10 @@ function activityRow(first) {
   const element = html("div", {}, html("div", { class: "what" }, html("strong", {}, titleOf(first)), status), button, bar, details);
   const update = (now) => {
     activity = now;
-    const { state, progress, error, messages } = now;
+    const { state, progress, outcome, messages } = now;
     const isRunning = state === "running";
-    const outcome = error || (now.kind === "add" && state === "done" && messages.at(-1)) || OUTCOMES[state];
     element.className = `activity ${state}`;
-    status.replaceChildren(...sentence(isRunning ? (progress ? howFar(progress) : t("Working…", "処理中…")) : outcome));
+    status.replaceChildren(...sentence(isRunning ? (progress ? howFar(progress) : t("Working…", "処理中…")) : outcome || OUTCOMES[state]));
     const label = isRunning ? t("Stop", "中止") : t("Close", "閉じる");
     if (button.textContent !== label) button.textContent = label;
     bar.hidden = !isRunning;
@@ -49,11 +48,12 @@ function activityRow(first) {
   return { element, update };
 }
 
-// With a job's name, the outcomes of other jobs are left out.
+// What had ended well before this view was opened is left out; and with a job's name, how other jobs ended.
 export function activityList(signal, job) {
   const element = html("div", { class: "activities" });
   const rows = new Map();
-  const concerns = ({ kind, subject, state }) => !job || subject === job || kind === "model" || state === "running";
+  const old = new Set(folder.activities.filter(({ state }) => state === "done").map(({ number }) => number));
+  const concerns = ({ number, kind, subject, state }) => !old.has(number) && (!job || subject === job || kind === "model" || state === "running");
   whenChanged(signal, () => folder.activities.filter(concerns), (activities) => {
     for (const [number, row] of rows) {
       if (activities.some((activity) => activity.number === number)) continue;

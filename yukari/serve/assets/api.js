@@ -26,7 +26,7 @@ async function post(path, body) {
 }
 
 export const call = async (action, asked = {}) => (await post(action, JSON.stringify(asked))).json();
-export const upload = async (file) => (await post(`upload?name=${encodeURIComponent(file.name)}`, file)).json();
+export const upload = async (file, name = file.name) => (await post(`upload?name=${encodeURIComponent(name)}`, file)).json();
 
 export async function download(action, asked, name = asked.name) {
   const href = URL.createObjectURL(await (await post(action, JSON.stringify(asked))).blob());

@@ -50,7 +50,7 @@ async function draw() {
   main.replaceChildren(html("div", { class: `view ${parts[0] || "home"}-view` }, view));
   document.title = [job?.name, folder.folder, "Yukari"].filter(Boolean).join(" · ");
   if (!isFirst) scrollTo(0, 0);
-  (main.querySelector("[autofocus]") ?? main).focus({ preventScroll: true });
+  (main.querySelector("[data-first]") ?? main).focus({ preventScroll: true });
   followHistory();
 }
 

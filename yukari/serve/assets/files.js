@@ -2,6 +2,8 @@
 
 import { Refusal, act, call, say, upload } from "/api.js";
 
+const places = new WeakMap(); // of the files in a dropped folder
+
 // Returns the paths of those that are lists. Pages go into the corpus.
 export async function takeFiles(files) {
   const { upload_bytes: most } = await call("folder/contents");
@@ -11,7 +13,7 @@ export async function takeFiles(files) {
     const limit = `${most / 2 ** 20} MiB`;
     const tooLarge = t(`${file.name} is over the limit of ${limit} a file; \`yukari add\` takes larger ones.`, `${file.name} は上限の ${limit} を超えています。大きいファイルは \`yukari add\` で追加できます。`);
     if (file.size > most) refusals.push(tooLarge);
-    else await upload(file).then((stored) => taken.push(stored), (refusal) => refusals.push(refusal.message));
+    else await upload(file, places.get(file)).then((stored) => taken.push(stored), (refusal) => refusals.push(refusal.message));
   }
   const paths = (holdingPages) => taken.filter((stored) => stored.holds_pages === holdingPages).map(({ path }) => path);
   if (paths(true).length) await act("folder/add_pages", { paths: paths(true) });
@@ -24,11 +26,16 @@ export async function takeFiles(files) {
 }
 
 // The files of a dropped folder, at any depth. Its pictures and styles are left behind.
-async function filesBelow(entry, isInner = false) {
-  if (entry.isFile) return isInner && !/\.(x?html?|mht(ml)?|warc|wet|jsonl)(\.gz)?$/i.test(entry.name) ? [] : [await new Promise((resolve, reject) => entry.file(resolve, reject))];
+async function filesBelow(entry) {
+  if (entry.isFile) {
+    if (!/\.(x?html?|mht(ml)?|warc|wet|jsonl)(\.gz)?$/i.test(entry.name)) return [];
+    const file = await new Promise((resolve, reject) => entry.file(resolve, reject));
+    places.set(file, entry.fullPath);
+    return [file];
+  }
   const [reader, files] = [entry.createReader(), []];
   for (let batch; (batch = await new Promise((resolve, reject) => reader.readEntries(resolve, reject))).length; ) {
-    for (const inner of batch) files.push(...(await filesBelow(inner, true)));
+    for (const inner of batch) files.push(...(await filesBelow(inner)));
   }
   return files;
 }

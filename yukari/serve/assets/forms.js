@@ -11,7 +11,7 @@ export function form(buttonText, submit, ...fields) {
     if (button.ariaDisabled) return;
     [button.ariaDisabled, problem.hidden] = ["true", true];
     try {
-      await submit(Object.fromEntries([...new FormData(event.target)].map(([name, value]) => [name, value.trim?.()])));
+      await submit(valuesOf(event.target));
     } catch (error) {
       problem.replaceChildren(...sentence(error.message));
       problem.hidden = false;
@@ -38,11 +38,23 @@ export function ways(name, legend, chosen, ...options) {
   const parts = offered.map(([, , ...fields]) => html("fieldset", { class: "way" }, fields));
   const show = (shown) => parts.forEach((part, index) => (part.hidden = part.disabled = offered[index][0] !== shown));
   const radios = offered.map(([value, label]) => {
-    const radio = html("input", { type: "radio", name, value, checked: value === chosen ? "" : null, onchange: () => show(value) });
+    const radio = html("input", { type: "radio", name, value, checked: value === chosen ? "" : null, oninput: () => show(value) });
     return html("label", {}, radio, html("span", {}, label));
   });
   show(chosen);
   return html("fieldset", { class: "ways" }, html("legend", {}, legend), html("div", { class: "radios" }, radios), parts);
+}
+
+export const valuesOf = (element) => Object.fromEntries([...new FormData(element)].map(([name, value]) => [name, value.trim?.()]));
+
+export function fillIn(element, values) {
+  for (const control of element.elements) {
+    const value = values[control.name];
+    if (value === undefined || (control.type === "radio" && control.value !== value)) continue;
+    if (control.options && ![...control.options].some((option) => option.value === value)) control.add(new Option(value));
+    Object.assign(control, control.type === "radio" ? { checked: true } : { value });
+    control.dispatchEvent(new Event("input"));
+  }
 }
 
 // Names are parted by lines or commas. Between Japanese names a space will do, unless those are used.

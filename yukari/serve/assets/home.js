@@ -3,7 +3,7 @@
 import { act, call, folder, jobRoute, sentence, whenChanged } from "/api.js";
 import { activityList } from "/activity.js";
 import { dropZone } from "/files.js";
-import { KINDS } from "/job.js";
+import { KINDS, inputOf } from "/start.js";
 
 const SIGNS = {
   list: "M4 6h1M9 6h11M4 12h1M9 12h11M4 18h1M9 18h7",
@@ -17,13 +17,6 @@ const SIGNS = {
 const offer = (sign, title, text) => [html("span", { class: "sign" }, svg("svg", { viewBox: "0 0 24 24" }, svg("path", { d: SIGNS[sign] }))), html("strong", {}, title), html("span", {}, text)];
 const offerLink = (href, ...content) => html("a", { class: "offer", href }, offer(...content));
 const group = (title, lead, ...content) => html("section", {}, html("h2", {}, title), lead && html("p", { class: "hint" }, lead), html("div", { class: "offers" }, content));
-
-// What a job starts from, in a line.
-function inputOf({ expand, category, cluster, network, site }) {
-  const sides = network && ["left", "right"].map((side) => network[`${side}_seeds`] ?? network[`${side}_category`] ?? network[side]);
-  const inputs = (sides ?? [expand ?? category ?? cluster]).filter(Boolean).map((input) => [input].flat().join(t(", ", "、")));
-  return inputs.join(" × ") || network?.about || site || t("The stored pages", "保存済みのページ");
-}
 
 function jobCard({ name, kind, keys, error }) {
   const about = error ? html("span", { class: "problem" }, sentence(error)) : html("span", { class: "input" }, inputOf(keys));
@@ -43,7 +36,7 @@ function sources({ pages, upload_bytes: most }) {
   const toList = ([path]) => path && (location.hash = `#/new/set/file/${encodeURIComponent(path)}`);
   const limit = `${most / 2 ** 20} MiB`;
   return group(title, lead,
-    !pages && html("button", { class: "offer first", onclick: () => act("folder/example") },
+    !(pages && folder.jobs.length) && html("button", { class: "offer first", onclick: () => act("folder/example") },
       offer("play", t("Try the example site", "サンプルサイトで試す"), t("States, prefectures and their governors. It needs no internet.", "都道府県や知事についての小さなサイトです。インターネットは使いません。"))),
     offerLink("#/new/set/search", "search", t("Search the web", "ウェブを検索する"), t("Type a few names, and Yukari fetches the pages that list them.", "名前をいくつか入れると、それが載っているページを集めます。")),
     offerLink("#/new/table/site", "site", t("Read one site", "サイトを読む"), t("Give its address, and Yukari follows its links.", "アドレスを入れると、リンクをたどって集めます。")),
@@ -57,12 +50,16 @@ export async function homePage(signal) {
     html("h1", {}, t("From a few names to lists, tables and networks", "いくつかの名前から、一覧・表・ネットワークへ")),
     html("p", {}, t("Yukari reads web pages, and shows the text behind every row. You say which rows are right.", "Yukari はウェブページを読み、どの行にも根拠の文章を示します。正しいかどうかは、あなたが決めます。")));
   const drawStarts = (contents) => starts.replaceChildren(...(contents.pages ? [kindsOfWork(), sources(contents)] : [sources(contents), kindsOfWork()]));
-  let contents = await call("folder/contents");
+  const contents = await call("folder/contents");
   drawStarts(contents);
-  whenChanged(signal, () => folder.pages, async () => {
-    const before = contents.pages;
-    contents = await call("folder/contents");
-    if (contents.pages !== before) drawStarts(contents);
+  // Not while pages arrive, or the offers would move under the pointer.
+  const isBusy = () => folder.activities.some(({ state }) => state === "running");
+  let drawnFor = JSON.stringify([contents, folder.jobs.length]);
+  whenChanged(signal, () => isBusy() || [folder.pages, folder.jobs.length], async () => {
+    const now = !isBusy() && [await call("folder/contents"), folder.jobs.length];
+    if (!now || JSON.stringify(now) === drawnFor) return;
+    drawnFor = JSON.stringify(now);
+    drawStarts(now[0]);
   });
   whenChanged(signal, () => folder.jobs.map(({ name, kind, keys, error }) => ({ name, kind, keys, error })), (jobs) => {
     welcome.hidden = jobs.length > 0;

@@ -5,9 +5,9 @@ import { activityList } from "/activity.js";
 import { downloadsTab, runsTab } from "/keeping.js";
 import { openPage } from "/panel.js";
 import { modelOffer } from "/settings.js";
+import { KINDS, inputOf } from "/start.js";
 
 const SCREENS = { expand: "/set.js", table: "/table.js", network: "/network.js", cluster: "/network.js" };
-export const KINDS = { expand: t("Set", "集合"), table: t("Table", "表"), network: t("Network", "ネットワーク"), cluster: t("Relations", "関係") };
 const UNDOS_KEPT = 200;
 const lastViews = new Map(); // each job's address when its result was last left
 
@@ -92,11 +92,17 @@ function resultTab(job) {
     const { error } = job.state();
     if (error) return tell(html("p", { class: "problem" }, sentence(error)));
     // Relations take too long to find for them to be found anew while pages arrive.
-    if (job.isRunning && (!folder.pages.length || SCREENS[job.kind] === "/network.js")) {
+    const isSlow = SCREENS[job.kind] === "/network.js";
+    if (job.isRunning && (!folder.pages.length || isSlow)) {
       return screen || tell(t("The result will appear here.", "結果はここに表示されます。"));
     }
     if (!folder.pages.length) {
       return tell(html("p", {}, t("There are no pages yet.", "まだページがありません。")), html("button", { class: "primary", onclick: job.run }, t("Run the job", "ジョブを実行")));
+    }
+    const lastRun = folder.activities.find(({ kind, subject }) => kind === "run" && subject === job.name);
+    if (!screen && isSlow && lastRun?.state === "stopped") {
+      const goOn = () => act("folder/dismiss", lastRun).then(keepUp);
+      return tell(html("button", { onclick: goOn }, t("Use the pages fetched so far", "取得済みのページで調べる")));
     }
     if (!screen) {
       screen = (await import(SCREENS[job.kind])).default(job);
@@ -130,19 +136,22 @@ function resultTab(job) {
   return [modelOffer(job), element];
 }
 
-export function jobPage(signal, name, tab = "") {
+export async function jobPage(signal, name, tab = "") {
   const job = openJob(name, signal);
   const tabs = { "": [t("Result", "結果"), resultTab], downloads: [t("Download", "ダウンロード"), downloadsTab], runs: [t("Job and history", "ジョブと履歴"), runsTab] };
   const links = Object.entries(tabs).map(([key, [title]]) =>
     html("a", { href: (!key && tab && lastViews.get(name)) || jobRoute(name, key), "aria-current": key === tab ? "page" : null }, title));
   const runButton = html("button", { onclick: job.run }, t("Run again", "再実行"));
   whenChanged(signal, () => job.isRunning, (isRunning) => (runButton.disabled = isRunning));
+  const input = html("span");
+  whenChanged(signal, () => inputOf(job.keys), (text) => (input.textContent = text));
+  const change = html("a", { href: jobRoute(name, "runs") }, t("Change", "変更"));
   return [
     html("div", { class: "job-head" },
-      html("div", {}, html("p", { class: "eyebrow" }, KINDS[job.kind] ?? t("Job", "ジョブ")), html("h1", {}, name)),
+      html("div", {}, html("p", { class: "eyebrow" }, KINDS[job.kind] ?? t("Job", "ジョブ")), html("h1", {}, name), html("p", { class: "input" }, input, change)),
       html("div", { class: "buttons" }, !tab && job.undoButton, runButton)),
     html("nav", { class: "tabs" }, links),
     activityList(signal, name),
-    (tabs[tab] ?? tabs[""])[1](job),
+    await (tabs[tab] ?? tabs[""])[1](job),
   ];
 }

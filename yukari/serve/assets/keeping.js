@@ -1,8 +1,8 @@
 // A job's other two tabs: its downloads, and its runs with what each changed.
 
-import { act, download, folder, jobRoute, say, sentence, whenChanged } from "/api.js";
+import { act, download, folder, say, sentence, whenChanged } from "/api.js";
 import { dropZone } from "/files.js";
-import { field, form, textBox } from "/forms.js";
+import { changeForm } from "/start.js";
 
 const LINKED = ["network", "cluster"];
 // Ending, title, what it is for, and the kinds of job that have it, if not all.
@@ -69,20 +69,13 @@ function runEntry(job, { run, changes: { added, gone, moved, cells = [], since }
     since && lists.length ? lists : html("p", { class: "hint" }, since ? t("No change", "変化なし") : firstRun));
 }
 
-export function runsTab(job) {
+export async function runsTab(job) {
   const runs = html("ol", { class: "runs" });
   whenChanged(job.signal, () => job.state()?.last_run, async () => {
     const history = await job.call("job/history");
     const none = t("No run is recorded yet. Each run keeps a dated result, and what changed since the last.", "実行の記録はまだありません。実行するたびに、日付つきの結果と前回からの変化が残ります。");
     runs.replaceChildren(...(history.runs.length ? history.runs.map((run) => runEntry(job, run)) : [html("li", { class: "panel hint" }, none)]));
   });
-  const fetching = html("input", { type: "checkbox", name: "fetches", checked: job.keys.offline ? null : "" });
-  const save = async ({ name, fetches }) => {
-    await job.call("job/set_fetching", { fetches: fetches !== undefined });
-    if (name !== job.name) await act("folder/rename", { job: job.name, name });
-    location.replace(jobRoute(name, "runs"));
-    say(t(`Saved in ${folder.job_file}`, `${folder.job_file} に保存しました`));
-  };
   const remove = async () => {
     if (!confirm(t(`Remove “${job.name}” from ${folder.job_file}? Its pages, marks and past results stay in the folder.`, `「${job.name}」を ${folder.job_file} から削除しますか？ ページ、判定、過去の結果はフォルダーに残ります。`))) return;
     await act("folder/remove", { job: job.name });
@@ -97,8 +90,6 @@ export function runsTab(job) {
       html("div", { class: "panel" },
         html("p", { class: "hint" }, sentence(t(`This work is saved in ${folder.job_file}. In a terminal, or each week from cron, ${command} runs it.`, `この作業は ${folder.job_file} に保存されています。ターミナルや cron からは ${command} で実行できます。`))),
         sheets && html("p", { class: "hint" }, sentence(t(`Its marks are in ${sheets}.`, `判定は ${sheets} にあります。`))),
-        form(t("Save", "保存"), save,
-          field(t("Name", "名前"), textBox("name", { value: job.name, required: "" })),
-          html("label", { class: "check" }, fetching, t("Fetch new pages when it runs", "実行時に新しいページを取得する")))),
+        job.kind && (await changeForm(job))),
       html("button", { class: "quiet", onclick: remove }, t("Remove this job", "このジョブを削除"))));
 }

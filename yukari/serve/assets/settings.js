@@ -76,7 +76,7 @@ export async function settingsPage(signal) {
     html("section", {},
       html("h2", {}, t("Language models", "言語モデル")),
       html("p", { class: "hint" }, t("With one, Yukari reads names and relations in running text better. They come from Hugging Face, serve all your folders, and run on this computer.", "文章中の名前や関係を、より正確に読み取れます。Hugging Face から取得し、すべてのフォルダーで共用され、このコンピューター上で動きます。")),
-      activityList(signal, " "),
+      activityList(signal),
       html("div", { class: "panel" }, modelList(signal))),
   ];
 }
