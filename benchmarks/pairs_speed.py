@@ -2,8 +2,10 @@
 
 import random
 import re
+import shutil
 from pathlib import Path
 
+from analysis.corpus.store import TREES_FOLDER
 from analysis.inputs.readers import read_gold_pairs
 from benchmarks.harness import SCRATCH, cached_corpus, data_parser, module, print_table, timed
 
@@ -39,7 +41,9 @@ def main(data: Path) -> None:
         "10,000 by 10,000 from all the gold tables, common words too": [padded(n, LONG) for n in columns("*.tsv")],
     }
     jobs = {label: list_arguments(label, names) for label, names in lists.items()}
-    jobs["`--types person,place`"] = ["--types", "person,place"]
+    jobs["`--types person,place --lang ja`"] = ["--types", "person,place", "--lang", "ja"]
+    jobs["The same again, from the cache"] = ["--types", "person,place", "--lang", "ja"]
+    shutil.rmtree(corpus / TREES_FOLDER, ignore_errors=True)
     timings = {
         label: timed(module("analysis.pairs", *words, "--corpus", corpus, "--format", "json"), runs=3 if n < 2 else 1)
         for n, (label, words) in enumerate(jobs.items())
