@@ -36,11 +36,27 @@ def test_the_api_page_runs_in_jupyter(example, tmp_path):
     assert (tmp_path / "states.xlsx").exists() and (tmp_path / "network.gexf").exists()
 
 
-def test_the_worked_example_gives_one_network_either_way(example, tmp_path):
+def run_script(script, folder):
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
-    script = "\n".join(blocks("network.md", "sh", example))
-    done = subprocess.run(["sh", "-ec", script], cwd=tmp_path, env=os.environ | {"PATH": path}, capture_output=True)
+    done = subprocess.run(["sh", "-ec", script], cwd=folder, env=os.environ | {"PATH": path}, capture_output=True)
     assert done.returncode == 0, done.stderr.decode()
+    return done.stdout.decode()
+
+
+def test_documents_become_a_network(example, real_models, tmp_path):
+    whole, around_one = (run_script(script, tmp_path) for script in blocks("network.md", "sh", example)[:2])
+    (result,) = tmp_path.glob("results/news/*/result.json")
+    clusters = json.loads(result.read_bytes())["clusters"]
+    pairs = {pair["e1"]: (cluster["labels"][0], pair) for cluster in clusters for pair in cluster["pairs"]}
+    assert all(pairs[name][0] == "chairman" and pairs[name][1]["member"] for name in ("Alma Brandt", "Boris Whitlow"))
+    assert pairs["Cora Marsh"][1]["qualifier"] == "former"
+    assert "Peru" not in {pair[side] for _, pair in pairs.values() for side in ("e1", "e2")} and "chairman" in whole
+    assert '"Harlow Steel has bought Keel Mining."' in around_one and "2024-04-02" in around_one
+    assert "Boris Whitlow" not in around_one
+
+
+def test_the_worked_example_gives_one_network_either_way(example, tmp_path):
+    run_script("\n".join(blocks("network.md", "sh", example)[2:]), tmp_path)
     (whole,) = tmp_path.glob("results/network/*/network.gexf")
     for graph in (whole, tmp_path / "network.gexf"):
         assert graph.read_text(encoding="utf-8").count("<edge ") == 16

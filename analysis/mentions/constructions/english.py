@@ -119,6 +119,7 @@ _CONSTRUCTIONS = (
         before="START",
         after="HEAD",
     ),
+    Construction(Form.PREDICATE, 0.8, "[NAME] REMARK <VERB> article? [NAME]", before="START", after="HEAD"),
     Construction(
         Form.PREDICATE,
         0.7,
