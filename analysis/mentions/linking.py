@@ -27,7 +27,7 @@ _PAST_A_NAME = 0.95
 _NAMES_AHEAD, _MOST_WORDS, _WORDS_AROUND = 6, 40, 16
 _OPENING_SENTENCES = 2  # with names, in which to look for a definition; a note may come first
 _PERSONAL_PRONOUNS = ("he", "she", "his", "her", "彼", "彼女")
-_STATING = {SYMBOLS[name] for name in ("noun", "plural", "verb", "gerund", "ending", "located")}
+_STATING = {SYMBOLS[name] for name in ("noun", "plural", "verb", "gerund", "ending", "finite", "located")}
 _STOP = re.compile("[.。]")
 _OMISSION = "[…] "
 

@@ -93,6 +93,19 @@ def test_any_text_gives_links_in_text_order_with_words_outside_the_names():
     assert found > 300
 
 
-@pytest.mark.parametrize("piece", ["[#A], ", "[#A] in the b of ", "(", "[@ア]氏（", "[#ア]の県", "[@A] is a b, "])
+@pytest.mark.parametrize(
+    "piece",
+    [
+        "[#A], ",
+        "[#A] in the b of ",
+        "(",
+        "1年",
+        "[@ア]は" + "1年、" * 18 + "が",
+        "[@A] is a " + "() " * 17 + "he ",
+        "[@ア]氏（",
+        "[#ア]の県",
+        "[@A] is a b, ",
+    ],
+)
 def test_an_endless_sentence_is_read_to_its_end(piece):
     assert "Ann-Acme" in linked("[@Zed] is a " + piece * 1_000 + "\n[@Ann] joined [$Acme].")

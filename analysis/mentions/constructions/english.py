@@ -142,7 +142,7 @@ _CONSTRUCTIONS = (
     Construction(
         Form.PREDICATE,
         0.65,
-        """subject ([^say clause pronoun open] | ASIDE | open)*?
+        """subject ASIDE? [^say clause pronoun]*?
         <[noun plural verb gerund]*> [PREPOSITION comma]? article? ([NAME] [comma and]+)* [NAME]""",
         after="(?! noun? [NAME possessive])",
     ),

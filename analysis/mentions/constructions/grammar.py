@@ -16,7 +16,7 @@ NAME = "name"  # of no known type
 SUBJECT = "subject"  # the name that the page is about, or what stands for it
 _CLASSES = f"""{" ".join(TYPES)} {NAME} {SUBJECT} noun plural verb say time number comma dot and open close stop pronoun
     article of in preposition to possessive be auxiliary gerund who clause his
-    topic nominative object with toward ending quote unquote honorific located"""
+    topic nominative object with toward ending finite quote unquote honorific located"""
 # A pattern is matched on one character a word, so each class gets a private-use character of its own.
 SYMBOLS = {name: chr(0xE000 + number) for number, name in enumerate(_CLASSES.split())}
 _SHORTHANDS = {

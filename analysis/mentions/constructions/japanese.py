@@ -44,22 +44,24 @@ def _class_of(word: str) -> str:
     if (listed := _CLASS_OF_WORD.get(word)) is not None:
         return listed
     if "ぁ" <= word[0] <= "ゖ":
-        return "ending"
+        return "finite" if word.endswith(("た", "る")) else "ending"  # a finite verb may describe a noun after it
     if not word[0].isalnum():
         return "stop"
-    return "say" if _SAYING.fullmatch(word) else "time" if _TIME.fullmatch(word) or word.isdigit() else "noun"
+    if _TIME.fullmatch(word) or word.isdigit():
+        return "time"
+    return "say" if _SAYING.fullmatch(word) else "noun"
 
 
 _SHORTHANDS = {
     "STYLE": "(dot? noun)? honorific? ASIDE?",  # what follows a person's name: 首相, 氏, an age
-    "WHEN": "(comma? time+ ASIDE? [object]? comma?)",
+    "WHEN": "(comma? time++ ASIDE? object? comma?+)",
     # After a name that is not a mere modifier, as 台湾 is in 中国の台湾政策 and 中国の台湾への圧力.
-    "HEAD": "(?! [NAME noun toward say] | object [noun say]+ (ending [NAME noun] | of))",
+    "HEAD": "(?! [NAME noun toward say] | object [noun say]+ ([ending finite] [NAME noun] | of))",
     # After a name: its particle and verb, 〜に入社した; and the post that a verb is about, 〜の社長に就任.
     "VERBAL": "(STYLE [object in with] <noun ENDED> | <located> | of? <noun> (be | in comma | $))",
-    "POST": "of? <noun> [object with] (noun | (?= ending)) ENDED",
+    "POST": "of? <noun> [object with] (noun | (?= [ending finite])) ENDED",
     # Of a verb that ends its clause, and so belongs to the subject and not to a noun after it.
-    "ENDED": "ending? (?= [comma time say] | $)",
+    "ENDED": "[ending finite]? (?= [comma time say] | $)",
 }
 _CONSTRUCTIONS = (
     Construction(Form.SPEECH, 0, "[NAME] STYLE (say | [topic nominative] [^topic]* quote) [^unquote]*", holder=None),
@@ -72,21 +74,26 @@ _CONSTRUCTIONS = (
     ),
     # 東京都の知事を務めた石原氏, ソニーを創業した井深氏, 島根県選出の議員、細田氏
     Construction(
-        Form.APPOSITION, 0.7, "BODY of? <noun> object noun ending PERSON", after="(?! STYLE toward)", holder=1
+        Form.APPOSITION, 0.7, "BODY of? <noun> object noun finite PERSON", after="(?! STYLE toward)", holder=1
     ),
-    Construction(Form.APPOSITION, 0.6, "BODY object <noun ending> PERSON", after="(?! STYLE toward)", holder=1),
+    Construction(Form.APPOSITION, 0.6, "BODY object <noun finite> PERSON", after="(?! STYLE toward)", holder=1),
     Construction(
         Form.APPOSITION, 0.7, "BODY noun? of <noun> comma PERSON", after="STYLE [of topic nominative]", holder=1
     ),
     # 麻生太郎自民党幹事長, シラク・フランス大統領, 森喜朗（自民党）
-    Construction(Form.TITLE, 0.9, "PERSON ASIDE? dot? noun? BODY", after="<noun>"),
+    Construction(Form.TITLE, 0.9, "PERSON dot? noun? BODY", after="<noun>"),
     Construction(Form.APPOSITION, 0.8, "PERSON STYLE open (time comma)? BODY", after="<noun?> [close comma dot]"),
     Construction(Form.ADDRESS, 0.8, "place place", after="HEAD", holder=1),
     Construction(Form.ADDRESS, 0.7, "[organisation name] open PLACE", after="close | comma"),
     # 青森県にある弘前大学, フランスの首都パリ, 米国のボーイング社
     Construction(Form.APPOSITION, 0.8, "BODY of <noun> ([be dot] BODY | PLACE)", after="HEAD", holder=1),
     Construction(
-        Form.POSSESSIVE, 0.6, "PLACE of BODY", before="(?<! [NAME] [dot comma and with])", after="HEAD", holder=1
+        Form.POSSESSIVE,
+        0.6,
+        "PLACE of BODY",
+        before="(?<! [NAME] [dot comma and with])",
+        after="HEAD (?! of noun)",
+        holder=1,
     ),
     Construction(Form.APPOSITION, 0.8, "PLACE <located> noun? dot? BODY", after="HEAD", holder=1),
     # 佐藤氏は2001年にソニーに入社した
