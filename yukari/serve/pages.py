@@ -11,18 +11,16 @@ from yukari.serve.workbench import Workbench
 
 
 def stored_page(bench: Workbench, asked: Json) -> Json:
-    """The version that analyses read, and how it spells each of the `names`."""
+    """The version that analyses read, and how it spells the `names`. `as_text` gives only the text that was read."""
     with bench.folder.open_corpus() as corpus:
         if not (found := corpus.select_ids("SELECT id FROM pages WHERE url = ?", asked["url"])):
             raise YukariError(t("this page is no longer in the corpus", "このページはもうコーパスにありません"))
         page, fetch = corpus.page(min(found)), corpus.fetch(min(found))
     source, names = source_of(fetch), asked.get("names", [])
-    if (fetch.header("Content-Type") or "").lower().startswith("text/plain"):
-        source = "".join(f"<p>{escape(line)}</p>" for line in source.splitlines())
-    spellings = [
-        sorted({name, *(page.text[m.start : m.end] for m in NameFinder([name]).spellings(page.text, page.folded))})
-        for name in names
-    ]
+    if asked.get("as_text") or (fetch.header("Content-Type") or "").lower().startswith("text/plain"):
+        source = "".join(f"<p>{escape(line)}</p>" for line in page.text.splitlines())
+    found_as = NameFinder(names).spellings(page.text, page.folded)
+    spellings = sorted({page.text[mention.start : mention.end] for mention in found_as})
     return {"url": page.url, "title": page.title, "fetched": fetch.time, "source": source, "spellings": spellings}
 
 

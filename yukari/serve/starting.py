@@ -161,7 +161,7 @@ def get_model(bench: Workbench, asked: Json) -> None:
 
     if asked["name"] not in models.DOWNLOAD_MEGABYTES:
         raise YukariError("the app downloads only the default models; `yukari models get` takes any")
-    bench.activities.start("model", asked["name"], lambda: get(asked["name"]).name)
+    bench.activities.start("model", asked["name"], lambda: ", ".join(model.name for model in get(asked["name"])))
 
 
 def stop(bench: Workbench, asked: Json) -> None:

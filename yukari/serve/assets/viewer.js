@@ -107,9 +107,9 @@ export function pageViewer({ onPick } = {}) {
   }
 
   // `names` are highlighted, and the view goes to the place most like `snippet`.
-  async function show({ url, names = [], snippet = "", scroll = true }) {
+  async function show({ url, names = [], snippet = "", scroll = true, asText = false }) {
     const asked = ++latest;
-    const stored = await call("pages/open", { url, names }).catch((refusal) => refusal);
+    const stored = await call("pages/open", { url, names, as_text: asText }).catch((refusal) => refusal);
     const page = await loaded;
     if (asked !== latest) return;
     if (stored instanceof Error) {
@@ -118,9 +118,12 @@ export function pageViewer({ onPick } = {}) {
       shown = null;
       return;
     }
-    if (stored.url !== shown?.url || stored.fetched !== shown.fetched) draw(page, stored);
+    if (stored.url !== shown?.url || stored.source !== shown.source) draw(page, stored);
     shown = stored;
-    drawPlaces(highlight(page.body, stored.spellings.flat(), snippet, scroll), names.length > 0);
+    const found = highlight(page.body, [...names, ...stored.spellings], snippet, scroll);
+    // Text that Yukari read from a script's data is not in the markup.
+    if (!found.count && stored.spellings.length && !asText) return show({ url, names, snippet, scroll, asText: true });
+    drawPlaces(found, names.length > 0);
   }
 
   return { element, show };
