@@ -1,10 +1,10 @@
 """One stored page to its entry in the index. This is the work that runs in parallel."""
 
-import marshal
 from dataclasses import dataclass, replace
 from urllib.parse import unquote, urlsplit
 
 from analysis.corpus.fulltext import spaced
+from analysis.corpus.packing import packed_text
 from analysis.corpus.records import Fetch
 from analysis.page.visible import Visible, visible_html, visible_plain
 from analysis.records.errors import YukariError
@@ -20,10 +20,9 @@ class Entry:
     published: str  # empty where the page states no date
     labels: str
     problem: str  # why the page has no text; empty where it has some
-    text: bytes  # UTF-8, like the next two, which spares converting them on the way to SQLite
-    folded: bytes
-    tokens: bytes
-    positions: bytes  # the folding's shifts and the spans that are not prose
+    has_bad_bytes: bool  # a sign of the wrong encoding
+    tokens: bytes  # UTF-8, which spares converting them on the way to SQLite
+    text: bytes  # see `packing`
     layout: bytes
 
 
@@ -68,7 +67,6 @@ def _entry(fetch: Fetch) -> Entry:
     except YukariError as error:
         seen, problem = visible_plain(""), str(error)
     folded = fold_text(seen.text)
-    shifts = [(after.tobytes(), before.tobytes()) for after, before in folded.shifts]
     return Entry(
         url=fetch.final_url,
         site=_site(fetch.final_url, seen.canonical),
@@ -76,9 +74,8 @@ def _entry(fetch: Fetch) -> Entry:
         published=seen.published,
         labels=labels_of(fetch),
         problem=problem,
-        text=seen.text.encode(),
-        folded=folded.text.encode(),
+        has_bad_bytes="\ufffd" in seen.text,
         tokens=spaced(folded.text).encode(),
-        positions=marshal.dumps((shifts, seen.asides)),
+        text=packed_text(seen.text, folded, seen.asides),
         layout=seen.layout,
     )

@@ -9,6 +9,7 @@ from contextlib import ExitStack, closing, suppress
 from pathlib import Path
 
 from analysis.corpus.fulltext import spaced
+from analysis.corpus.packing import unpacked_text
 from analysis.corpus.stamps import code_stamp
 from analysis.corpus.store import Store, connect, connect_anywhere, database_files, is_unwritable
 from analysis.corpus.versions import Comparisons, choose_versions
@@ -19,13 +20,17 @@ FILE_NAME = "index.sqlite"
 _SEAL = ".index.seal"  # the index's size and time of change when it was last known to be sound
 _BATCH_BYTES = 4 * 2**20
 
-_SCHEMA = """
+# A page's title without the site's name.
+TITLE_HEAD = "substr(title, 1, instr(replace(title, ' | ', ' - ') || ' - ', ' - ') - 1)"
+
+_SCHEMA = f"""
 CREATE TABLE state (code TEXT NOT NULL, revision TEXT, checksum INTEGER);
 CREATE TABLE pages (
     id INTEGER PRIMARY KEY, url TEXT NOT NULL UNIQUE, site TEXT, title TEXT, date TEXT, digest BLOB,
-    fetch_id INTEGER, problem TEXT, labels TEXT
+    fetch_id INTEGER, problem TEXT, labels TEXT, has_bad_bytes INTEGER
 );
-CREATE TABLE texts (id INTEGER PRIMARY KEY, positions BLOB, text BLOB, folded BLOB, layout BLOB);
+CREATE INDEX pages_by_title ON pages ({TITLE_HEAD});
+CREATE TABLE texts (id INTEGER PRIMARY KEY, text BLOB, layout BLOB);
 CREATE TABLE comparisons (digests BLOB, loss BLOB);
 CREATE TABLE held_back (url TEXT, reason TEXT, since REAL);
 CREATE VIRTUAL TABLE search USING fts5 (tokens, content='', columnsize=0, tokenize='unicode61 remove_diacritics 0');
@@ -192,10 +197,9 @@ def _catch_up(db: sqlite3.Connection, store: Store, scheduler: str | None) -> No
                 for entry in entries:
                     version = missing[entry.url]
                     about = (entry.url, entry.site, entry.title, entry.published)
-                    origin = (version.digest, version.fetch_id, entry.problem, entry.labels)
-                    added = db.execute("INSERT INTO pages VALUES (NULL,?,?,?,?,?,?,?,?)", (*about, *origin))
-                    texts = (added.lastrowid, entry.positions, entry.text, entry.folded, entry.layout)
-                    db.execute("INSERT INTO texts VALUES (?, ?, ?, ?, ?)", texts)
+                    origin = (version.digest, version.fetch_id, entry.problem, entry.labels, entry.has_bad_bytes)
+                    added = db.execute("INSERT INTO pages VALUES (NULL,?,?,?,?,?,?,?,?,?)", (*about, *origin))
+                    db.execute("INSERT INTO texts VALUES (?, ?, ?)", (added.lastrowid, entry.text, entry.layout))
                     db.execute("INSERT INTO search (rowid, tokens) VALUES (?, ?)", (added.lastrowid, entry.tokens))
             advance(len(entries))
     db.execute("UPDATE state SET revision = ?, checksum = ?", (store.revision(), _checksum(db)))
@@ -218,7 +222,7 @@ def scrub_index(folder: Path) -> None:
 
 def _drop(db: sqlite3.Connection, page_id: int) -> None:
     # A contentless FTS5 table forgets a row only when given its tokens again.
-    (folded,) = db.execute("SELECT folded FROM texts WHERE id = ?", (page_id,)).fetchone()
-    db.execute("INSERT INTO search (search, rowid, tokens) VALUES ('delete', ?, ?)", (page_id, spaced(folded.decode())))
+    _, folded, _ = unpacked_text(*db.execute("SELECT text FROM texts WHERE id = ?", (page_id,)).fetchone())
+    db.execute("INSERT INTO search (search, rowid, tokens) VALUES ('delete', ?, ?)", (page_id, spaced(folded.text)))
     for table in ("texts", "pages"):
         db.execute(f"DELETE FROM {table} WHERE id = ?", (page_id,))

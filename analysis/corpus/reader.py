@@ -1,22 +1,22 @@
 """What analysis reads: the current pages of one or more corpus folders, as one."""
 
-import marshal
 import os
 import sqlite3
-from array import array
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, closing
+from functools import lru_cache, partial
 from typing import Self, TypeVar
 
 from analysis.corpus.fulltext import phrase, query_for
 from analysis.corpus.index import open_index
+from analysis.corpus.packing import unpacked_text
 from analysis.corpus.records import Fetch
 from analysis.corpus.sites import Sites
 from analysis.corpus.store import Store, default_folder
 from analysis.corpus.versions import LASTING_DAYS, Comparisons, HeldBack, Version, choose_versions
 from analysis.page.model import Page, PageInfo
 from analysis.terminal import counted
-from analysis.text.fold import Folded, fold
+from analysis.text.fold import fold
 from analysis.workers import map_tasks
 
 T = TypeVar("T")
@@ -58,6 +58,8 @@ class Corpus:
             if sites:
                 self._keep_only(Sites(sites))
             self.close = stack.pop_all().close
+        # The stages of one query ask about the same few names.
+        self._matching = lru_cache(maxsize=8)(partial(self.select_ids, "SELECT rowid FROM search WHERE search MATCH ?"))
 
     def __enter__(self) -> Self:
         return self
@@ -94,12 +96,17 @@ class Corpus:
         phrases = [query for name in names if (query := query_for(name))]
         if not phrases:
             return self.page_ids()
-        return self.select_ids("SELECT rowid FROM search WHERE search MATCH ?", " AND ".join(phrases))
+        return set(self._matching(" AND ".join(phrases)))
 
     def beginning_with(self, text: str) -> set[int]:
         """Pages that may hold the text, where its last word may be cut short."""
         query = phrase(fold(text))
-        return self.select_ids("SELECT rowid FROM search WHERE search MATCH ?", f"{query} *") if query else set()
+        return set(self._matching(f"{query} *")) if query else set()
+
+    def holding_any(self, *texts: str) -> set[int]:
+        """Pages that may hold one of the texts, word for word."""
+        query = " OR ".join(filter(None, map(phrase, map(fold, texts))))
+        return set(self._matching(query)) if query else set()
 
     def urls(self, page_ids: Iterable[int]) -> dict[int, str]:
         wanted = sorted(page_ids)
@@ -117,12 +124,9 @@ class Corpus:
 
     def page(self, page_id: int) -> Page:
         db, row = self.locate(page_id)
-        query = "SELECT positions, text, folded, layout FROM texts WHERE id = ?"
-        positions, text, folded, layout = db.execute(query, (row,)).fetchone()
-        shifts, asides = marshal.loads(positions)
-        steps = tuple((array("I", after), array("I", before)) for after, before in shifts)
-        about, folded = vars(self.info(page_id)), Folded(folded.decode(), steps)
-        return Page(**about, text=text.decode(), folded=folded, asides=asides, packed_layout=layout)
+        packed, layout = db.execute("SELECT text, layout FROM texts WHERE id = ?", (row,)).fetchone()
+        text, folded, asides = unpacked_text(packed)
+        return Page(**vars(self.info(page_id)), text=text, folded=folded, asides=asides, packed_layout=layout)
 
     def in_url_order(self, page_ids: Iterable[int]) -> list[int]:
         """An order that does not depend on how or where the pages were stored."""

@@ -2,15 +2,16 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import partial
-from itertools import chain
+from itertools import chain, takewhile
 from zlib import crc32
 
 from analysis.corpus.reader import Corpus
 from analysis.corpus.records import Fetch
 from analysis.expand.lists import ListReader
 from analysis.lists.pages import MOST_LOOKED_FOR, best_pages, places_of, read_lists
-from analysis.lists.tidy import tidier_for
+from analysis.lists.tidy import Tidier, tidier_for
 from analysis.lists.wrappers import bracketed, find_wrappers, occurrences_of
 from analysis.page.model import Page
 from analysis.ranking.records import FoundList, PageLists
@@ -20,6 +21,8 @@ from analysis.workers import batches
 _PUBLISHED_PAGES = 200  # the papers read this many results of a search for all the seeds
 _PUBLISHED_WRAPPERS = 500  # a page that gives more repeats its seeds in running text
 _PAGES_A_TASK = 10
+_ALWAYS_READ = 50_000  # characters, which take a few milliseconds
+_ENOUGH_PAGES = 5  # with lists; then the pages that lack a name no longer move the cut
 
 
 def gather(corpus: Corpus, seeds: Sequence[str], names: Sequence[str], needed: int = 1) -> list[PageLists[str]]:
@@ -27,11 +30,38 @@ def gather(corpus: Corpus, seeds: Sequence[str], names: Sequence[str], needed: i
     names = names[:MOST_LOOKED_FOR]
     counts = Counter(chain.from_iterable(map(corpus.candidates, names)))
     chosen = best_pages(corpus, {page_id: count for page_id, count in counts.items() if count >= needed})
-    return read_lists(corpus, partial(_read_layout, tuple(sorted(seeds)), sorted(names), needed), chosen)
+    reading = _Reading(sorted(names), tidier_for(tuple(sorted(seeds))), needed)
+    return list(read_lists(corpus, reading.read, takewhile(lambda page_id: reading.wants(counts[page_id]), chosen)))
 
 
-def _read_layout(seeds: tuple[str, ...], names: list[str], needed: int, page: Page) -> PageLists[str]:
-    return ListReader(page, places_of(names, page), tidier_for(seeds), needed).read()
+@dataclass
+class _Reading:
+    """Once some list holds all the names, those with fewer change little, so a large corpus is read more sparingly."""
+
+    names: list[str]
+    tidy: Tidier
+    needed: int
+    characters: int = 0
+    pages_with_lists: int = 0
+    has_whole_list: bool = False
+
+    @property
+    def is_sparing(self) -> bool:
+        return self.has_whole_list and self.characters > _ALWAYS_READ
+
+    def wants(self, names_held: int) -> bool:
+        """Whether to read a page with so many of the names."""
+        is_needed = names_held > 1 and self.pages_with_lists < _ENOUGH_PAGES
+        return not self.is_sparing or names_held == len(self.names) or is_needed
+
+    def read(self, page: Page) -> PageLists[str]:
+        needed = max(self.needed, min(2, len(self.names))) if self.is_sparing else self.needed
+        listed = ListReader(page, places_of(self.names, page), self.tidy, needed).read()
+        keys = set(map(key_of, self.names))
+        self.characters += len(page.text)
+        self.pages_with_lists += bool(listed.lists)
+        self.has_whole_list |= any(keys < found.names.keys() for found in listed.lists)
+        return listed
 
 
 def gather_from_source(corpus: Corpus, seeds: Sequence[str]) -> list[PageLists[str]]:

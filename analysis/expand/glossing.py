@@ -5,9 +5,9 @@ from dataclasses import replace
 
 from analysis.corpus.reader import Corpus
 from analysis.lists.glosses import glossed
-from analysis.lists.tidy import Tidier
+from analysis.lists.tidy import tidier_for
 from analysis.records.given import Name
-from analysis.records.results import Expansion
+from analysis.records.results import Candidate, Expansion
 from analysis.text.names import key_of
 
 
@@ -19,17 +19,24 @@ def with_glosses(corpus: Corpus, found: Expansion, given: Sequence[Name], unwant
     listed_on |= dict.fromkeys(found.seeds, [] if any(listed_on.values()) else sorted(found.run.sources))
     if not listed_on:
         return found
-    from_pages = {name.name: name for name in glossed(corpus, listed_on, Tidier(found.seeds))}
+    from_pages = glossed(corpus, listed_on, tidier_for(tuple(sorted(found.seeds))))
     own: dict[str, list[Name]] = {}
     for name in given:
         own.setdefault(key_of(name.name), []).insert(0, name)
 
     def completed(name: str, spellings: Sequence[str] = ()) -> Name:
-        sources = [*own.get(key_of(name), ()), Name(name, tuple(spellings)), from_pages[name]]
+        key = key_of(name)
+        sources = [*own.get(key, ()), Name(name, tuple(spellings)), from_pages.get(key, Name(name))]
         aliases = dict.fromkeys(alias for source in sources for alias in source.aliases if alias != name)
         reading = next((source.reading for source in sources if source.reading), "")
         return Name(name, tuple(alias for alias in aliases if key_of(alias) not in unwanted), reading)
 
-    rows = [(row, completed(row.name, row.aliases)) for row in found.results]
-    results = tuple(replace(row, aliases=name.aliases, reading=name.reading) for row, name in rows)
+    def glossed_row(row: Candidate) -> Candidate:
+        if not (row.aliases or key_of(row.name) in glossed_keys):
+            return row
+        name = completed(row.name, row.aliases)
+        return replace(row, aliases=name.aliases, reading=name.reading)
+
+    glossed_keys = own.keys() | from_pages.keys()
+    results = tuple(map(glossed_row, found.results))
     return replace(found, results=results, seed_names=tuple(map(completed, found.seeds)))

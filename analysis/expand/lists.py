@@ -89,7 +89,7 @@ class ListReader:
         layout, hits = self.page.layout, defaultdict(list)
         lines: dict[tuple[int, str], set[str]] = defaultdict(set)
         for block, names in self.places.items():
-            number, line = layout.group_numbers[block], layout.markup[block]
+            number, line = layout.group_numbers[block], layout.line(block)
             seen = [lines[number, key] for key in names]
             if any(len(some) < _LINES_A_NAME and line not in some for some in seen):
                 hits[number].append(block)
@@ -174,8 +174,9 @@ class ListReader:
             return len(changed) <= _FEW * len(lines)  # the odd comma belongs to its name: Washington, D.C.
         if cutter is FIRST_LINE:
             # A cell may hold several names, one a line, unless the known names' own cells go on with something else.
-            markup = self.page.layout.markup
-            is_followed = any(line.startswith(BREAK) for block in self.places for line in markup[block + 1 : block + 2])
+            layout = self.page.layout
+            following = (block + 1 for block in self.places if block + 1 < len(layout.group_numbers))
+            is_followed = f"\n{BREAK}" in layout.lines(following)
             return not is_followed and all(self.tidy[text][1] == text not in self.tidy.unlike for text in changed)
         return False
 

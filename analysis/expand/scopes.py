@@ -54,7 +54,7 @@ def blocks_of(layout: Layout, groups: list[Group]) -> list[int]:
     own = set(blocks)
     for box, column in sorted(columns & holding):
         for cell in (row.cells[column] for row in layout.rows(box) if column in row.cells):
-            if own.isdisjoint(cell) and layout.groups[layout.group_numbers[cell[0]]].tags.endswith("<li>"):
+            if own.isdisjoint(cell) and layout.group_of(cell[0]).tags.endswith("<li>"):
                 blocks += cell
                 own.update(cell)
     return blocks
@@ -65,21 +65,21 @@ def marked_parts(layout: Layout, groups: list[Group], blocks: list[int], known: 
 
     A mark is a sign or a remark beside an item, its row's colour or section, or the value in another column.
     """
-    lines = layout.markup
-    yield from _alike(blocks, known, lambda block: [(0, sign) for sign in _SIGNS.findall(plain(lines[block]))])
+    line = layout.line
+    yield from _alike(blocks, known, lambda block: [(0, sign) for sign in _SIGNS.findall(plain(line(block)))])
     if not groups[0].is_column or len({group.column for group in groups}) > 1:
         return
     column, section = groups[0].column, ""
     rows: dict[int, tuple[str, str, dict[int, list[int]]]] = {}
     for role, style, cells in chain.from_iterable(map(layout.rows, dict.fromkeys(group.box for group in groups))):
         if role == Role.SECTION:
-            section = lines[min(cells.values())[0]]
+            section = line(min(cells.values())[0])
         rows |= dict.fromkeys(cells.get(column, ()), (section, style, cells))
 
     def marks(block: int, only: Collection[int] = range(_WIDEST_TABLE)) -> Iterator[Mark]:
         section, style, cells = rows.get(block, ("", "", {}))
         yield from ((number, text) for number, text in ((-1, section), (-2, style)) if text)
-        yield from ((other, plain(lines[cells[other][0]])) for other in only if other != column and other in cells)
+        yield from ((other, plain(line(cells[other][0]))) for other in only if other != column and other in cells)
 
     shared = {number for number, _ in _shared(known, marks)}
     yield from _alike(blocks, known, lambda block: marks(block, shared))

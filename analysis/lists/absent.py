@@ -39,7 +39,7 @@ def misread_pages(corpus: Corpus, names: Sequence[str]) -> dict[str, tuple[str, 
         return {}
     from analysis.corpus.entries import source_of
 
-    with_bad_bytes = corpus.select_ids("SELECT id FROM texts WHERE instr(text, ?)", "\ufffd".encode())
+    with_bad_bytes = corpus.select_ids("SELECT id FROM pages WHERE has_bad_bytes")
     misread: dict[str, tuple[str, str]] = {}
     for name in names:
         spelt = {encoding: raw for encoding in _ENCODINGS if (raw := _spelt_in(name, encoding))}

@@ -4,10 +4,12 @@ import json
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import chain
+from itertools import chain, groupby
+from operator import itemgetter
 
 from ahocorasick_rs import AhoCorasick
 
+from analysis.corpus.index import TITLE_HEAD
 from analysis.corpus.reader import Corpus
 from analysis.lists.tidy import Tidier
 from analysis.mentions.shortenings import Remark, short_forms_in
@@ -18,42 +20,43 @@ from analysis.text.names import key_of
 
 # Of the pages besides each name's best one. These bound the time that is added to a query.
 _MORE_CHARACTERS, _SMALL_CORPUS = 500_000, 500
-_TITLE_HEAD = "substr(title, 1, instr(replace(title, ' | ', ' - ') || ' - ', ' - ') - 1)"
-_OPENINGS = ("(", " (", "」(", "』(", '" (', "【")
+# A bracket in folded text, and what may stand between it and a name. Those are looked behind for, to search faster.
+_OPENING = re.compile(r'[(【](?:(?<=(" )\()|(?<=([ 」』])\()|)')
+_KANJI = re.compile("[㐀-鿿\uf900-\ufaff\U00020000-\U0010ffff]")
 _REMARK = re.compile(r"[(（【]([^()（）【】\n]{2,80})[)）】(（]")
 _WORD_PART = re.compile("[^\\Wぁ-ん]")
 
 
-def glossed(corpus: Corpus, listed_on: Mapping[str, Sequence[str]], tidy: Tidier) -> list[Name]:
-    """Each name with what the pages give. `listed_on` has the addresses of the pages that list it, best first.
+def glossed(corpus: Corpus, listed_on: Mapping[str, Sequence[str]], tidy: Tidier) -> dict[str, Name]:
+    """By key, the names that pages gloss. `listed_on` has the addresses of the pages that list it, best first.
 
     Where pages disagree on a reading, those that list most of the names prevail: they mean the same 日本橋.
     """
     names = {key_of(name): name for name in listed_on}
-    with_kanji = {key: name for key, name in names.items() if any(map(_is_kanji, name))}
-    patterns = {fold(name) + opening: (key, True) for key, name in names.items() for opening in _OPENINGS}
-    patterns |= {fold(name): (key, False) for key, name in with_kanji.items()}
-    automaton, meanings = AhoCorasick(patterns), list(patterns.values())
+    with_kanji = {key: name for key, name in names.items() if _KANJI.search(name)}
+    automaton, kanji_keys = AhoCorasick(map(fold, with_kanji.values())), list(with_kanji)
+    endings = _Endings(names)
     listed = Counter(chain.from_iterable(listed_on.values()))
     votes: dict[str, dict[str, float]] = defaultdict(lambda: defaultdict(float))
     bearers: dict[str, set[str]] = defaultdict(set)  # by a remark
     for page in _pages(corpus, listed_on):
-        blocks, remarks = _sightings(page, automaton, meanings)
-        if blocks:
+        remarks = list(endings.remarks_on(page))
+        if with_kanji and (blocks := _keys_by_block(page, automaton, kanji_keys)):
             from analysis.lists.readings import readings_on
 
             for key, kana, trust in readings_on(page, with_kanji, blocks, remarks, tidy):
                 votes[key][kana] += trust * (1 + listed[page.url])
         for remark in remarks:
             bearers[remark.text].add(remark.key)
+    readings = {key: max(sorted(kanas), key=kanas.__getitem__) for key, kanas in votes.items()}
     shorts: dict[str, set[str]] = defaultdict(set)
     # What stands after several names, as a country or a party does, is short for none.
     for text, (key, *others) in bearers.items():
         shorts[key].update(() if others else short_forms_in(text, names[key]))
-    return [
-        Name(name, tuple(sorted(shorts[key])), max(sorted(votes[key]), key=votes[key].__getitem__, default=""))
-        for name, key in zip(listed_on, map(key_of, listed_on), strict=True)
-    ]
+    return {
+        key: Name(names[key], tuple(sorted(shorts[key])), readings.get(key, ""))
+        for key in readings.keys() | filter(shorts.get, list(shorts))
+    }
 
 
 def _pages(corpus: Corpus, listed_on: Mapping[str, Sequence[str]]) -> Iterator[Page]:
@@ -69,7 +72,7 @@ def _pages(corpus: Corpus, listed_on: Mapping[str, Sequence[str]]) -> Iterator[P
     yield from map(corpus.page, best)
     few = corpus.select_ids("SELECT id FROM pages WHERE problem = '' LIMIT ?", _SMALL_CORPUS + 1)
     rest = corpus.in_url_order(few) if len(few) <= _SMALL_CORPUS else []
-    for more in (where(_TITLE_HEAD, listed_on), [*(ids[url] for url, _ in listed.most_common()), *rest]):
+    for more in (where(TITLE_HEAD, listed_on), [*(ids[url] for url, _ in listed.most_common()), *rest]):
         budget = _MORE_CHARACTERS
         for page_id in more:
             if budget > 0 and page_id not in best:
@@ -78,26 +81,33 @@ def _pages(corpus: Corpus, listed_on: Mapping[str, Sequence[str]]) -> Iterator[P
                 budget -= len(page.text)
 
 
-def _sightings(
-    page: Page, automaton: AhoCorasick, meanings: Sequence[tuple[str, bool]]
-) -> tuple[dict[int, set[str]], list[Remark]]:
-    """By block, the keys of its names with kanji; and the remarks after names that do not just end a longer word.
+class _Endings:
+    """Pages have fewer brackets than names, so the names are looked for in front of each bracket."""
 
-    `NameFinder` would also find other spellings, but takes as long as the rest of the query.
-    """
+    def __init__(self, names: Mapping[str, str]) -> None:
+        self._keys = {fold(name): key for key, name in names.items()}
+        last = itemgetter(-1)
+        self._by_last = {letter: tuple(alike) for letter, alike in groupby(sorted(self._keys, key=last), last)}
+
+    def remarks_on(self, page: Page) -> Iterator[Remark]:
+        """Those after names that do not just end a longer word."""
+        folded = page.folded.text
+        for bracket in _OPENING.finditer(folded):
+            name_end = bracket.start() - len(bracket[1] or bracket[2] or "")
+            alike = self._by_last.get(folded[name_end - 1 : name_end], ())
+            for name in alike if folded.endswith(alike, 0, name_end) else ():
+                if not folded.endswith(name, 0, name_end):
+                    continue
+                start, end = page.folded.span(name_end - len(name), bracket.end())
+                if not _WORD_PART.match(page.text[start - 1 : start]) and (remark := _REMARK.match(page.text, end - 1)):
+                    yield Remark(self._keys[name], remark[1].strip(), remark.end())
+
+
+def _keys_by_block(page: Page, automaton: AhoCorasick, keys: Sequence[str]) -> dict[int, set[str]]:
+    """`NameFinder` would also find other spellings, but takes as long as the rest of the query."""
     blocks: dict[int, set[str]] = defaultdict(set)
-    remarks, block, done = [], 0, 0
-    for number, first, last in automaton.find_matches_as_indexes(page.folded.text, overlapping=True):
-        key, opens_remark = meanings[number]
-        if not opens_remark:
-            block, done = block + page.folded.text.count("\n", done, last), last
-            blocks[block].add(key)
-            continue
-        start, end = page.folded.span(first, last)
-        if not _WORD_PART.match(page.text[start - 1 : start]) and (remark := _REMARK.match(page.text, end - 1)):
-            remarks.append(Remark(key, remark[1].strip(), remark.end()))
-    return blocks, remarks
-
-
-def _is_kanji(character: str) -> bool:
-    return "㐀" <= character <= "鿿" or "\uf900" <= character <= "\ufaff" or character >= "\U00020000"
+    folded, block, done = page.folded.text, 0, 0
+    for number, _, end in automaton.find_matches_as_indexes(folded, overlapping=True):
+        block, done = block + folded.count("\n", done, end), end
+        blocks[block].add(keys[number])
+    return blocks

@@ -21,10 +21,11 @@ from analysis.text.column_titles import READING, title_key
 from analysis.text.kana import KANA, as_katakana, guessed_reading
 
 _KANA_RUN = f"[{KANA}][{KANA} 　]*"
-_KANA_LINE = re.compile(f"(?:(?:{'|'.join(READING)}) ?[:：] ?)?[(（]?({_KANA_RUN})[)）]?")
+_KANA_LINE = re.compile(f"\n(?:(?:{'|'.join(READING)}) ?[:：] ?)?[(（]?({_KANA_RUN})[)）]?(?=\n)")
 _NAME_AND_KANA = re.compile(f"(.+?)[ 　/／:：]+({_KANA_RUN})")
 _OPENING_KANA = re.compile(f"(?:(?:読み|よみ)方?[:：は ] ?)?({_KANA_RUN})(?:$|[、,，;；/／]|\\d)")
 _LONGEST_LINE = 60  # that is still a name with its number, title and reading
+_NEARBY = range(-2, 3)  # two lines away is the next field of a profile, past its label
 _SAMPLE = 12  # readings of one place that are compared with UniDic's
 # The mean likeness that a place needs. The doubt is added to its count, so a lone reading needs 0.8.
 _ALIKE, _DOUBT = 0.5, 0.6
@@ -42,8 +43,8 @@ def readings_on(
     page: Page, names: Mapping[str, str], blocks: Mapping[int, set[str]], remarks: Sequence[Remark], tidy: Tidier
 ) -> Iterator[tuple[str, str, float]]:
     """A name's key, a reading, and how far to trust it, up to 1. `blocks` has the keys of the names in each."""
-    for block, keys in blocks.items():
-        for key in keys if RUBY in (markup := page.layout.markup[block]) else ():
+    for block, keys in blocks.items() if page.layout.has_ruby else ():
+        for key in keys if RUBY in (markup := page.layout.line(block)) else ():
             if kana := reading_in(markup.replace(" ", ""), "".join(names[key].split())):
                 yield key, kana, 1.0
     places: dict[tuple[Hashable, bool], dict[tuple[str, str], None]] = defaultdict(dict)
@@ -65,12 +66,16 @@ def _in_brackets(page: Page, remarks: Sequence[Remark]) -> Iterator[_Kana]:
     for (key, text, end), block in zip(remarks, page.blocks_at(remark.end for remark in remarks), strict=True):
         if kana := _OPENING_KANA.match(text):
             defines = page.text.startswith(("は", "とは"), end) and "ぁ" <= text[0] <= "ん"
-            yield _Kana(key, kana[1], ("brackets", _place(_group(page, block))), defines or kana.start(1) > 0)
+            yield _Kana(key, kana[1], ("brackets", _place(page.layout.group_of(block))), defines or kana.start(1) > 0)
 
 
 def _in_lines(page: Page, blocks: Mapping[int, set[str]], tidy: Tidier) -> Iterator[_Kana]:
     """For a line that is a name: the kana at its end, in the rest of its row, and in the lines around it."""
-    lines = page.text.split("\n") if blocks else []
+    lines, group_of = page.text.split("\n"), page.layout.group_of
+    found = list(_KANA_LINE.finditer(f"\n{page.text}\n"))
+    kana_lines = dict(zip(page.blocks_at(line.start() for line in found), (line[1] for line in found), strict=True))
+    near_kana = {block + offset for block in kana_lines for offset in _NEARBY}
+    boxes_with_kana = {group_of(block).box for block in kana_lines}
 
     @cache
     def rows_of(box: int) -> dict[int, Row]:
@@ -78,29 +83,24 @@ def _in_lines(page: Page, blocks: Mapping[int, set[str]], tidy: Tidier) -> Itera
 
     for block in (block for block in blocks if len(lines[block]) <= _LONGEST_LINE):
         if (both := _NAME_AND_KANA.fullmatch(lines[block])) and (key := tidy[both[1]][0]) in blocks[block]:
-            yield _Kana(key, both[2], ("line", _place(_group(page, block))))
-        if (key := tidy[lines[block]][0]) not in blocks[block]:
+            yield _Kana(key, both[2], ("line", _place(group_of(block))))
+        if not kana_lines:
             continue
-        group = _group(page, block)
+        group = group_of(block)
+        may_have_kana = block in near_kana or (group.box in boxes_with_kana and group.is_column)
+        if not may_have_kana or (key := tidy[lines[block]][0]) not in blocks[block]:
+            continue
         row = rows_of(group.box).get(block) if group.is_column else None
         others = set(chain.from_iterable(row.cells.values())) if row else set()
         if not row or len(row.cells) <= 2:
-            # Two lines away is the next field of a profile, past its label.
-            others.update(range(max(0, block - 2), min(len(lines), block + 3)))
-        for other in sorted(others):
-            if kana := _KANA_LINE.fullmatch(lines[other]):
-                beside = _group(page, other)
-                is_other_column = row and len(row.cells) > 2 and beside.column != group.column
-                # Under a title, a column is the reading of its neighbour, and not of every name in the row.
-                is_stated = (
-                    other == block + 1 and beside.column == group.column + 1 and title_key(beside.label) in READING
-                )
-                place = _place(group), _place(beside), 0 if is_other_column else other - block
-                yield _Kana(key, kana[1], place, is_stated)
-
-
-def _group(page: Page, block: int) -> Group:
-    return page.layout.groups[page.layout.group_numbers[block]]
+            others.update(block + offset for offset in _NEARBY)
+        for other in sorted(others & kana_lines.keys()):
+            beside = group_of(other)
+            is_other_column = row and len(row.cells) > 2 and beside.column != group.column
+            # Under a title, a column is the reading of its neighbour, and not of every name in the row.
+            is_stated = other == block + 1 and beside.column == group.column + 1 and title_key(beside.label) in READING
+            place = _place(group), _place(beside), 0 if is_other_column else other - block
+            yield _Kana(key, kana_lines[other], place, is_stated)
 
 
 def _place(group: Group) -> Hashable:

@@ -37,13 +37,15 @@ class Arrangement:
         rows = [place[3].number if place[3] else 0 for place in self.places]
         places = (self._group_numbers, rows, [place[0].number for place in self.places], self._shared_depths)
         tables = {
-            box: [(row.role.value, row.style, row.above | row.cells) for row in rows]
+            box: [(int(row.role), row.style, row.above | row.cells if row.above else row.cells) for row in rows]
             for box, rows in self._tables.items()
         }
         return Layout.packed("\n".join(self.markup), self.groups, places, self._parse.elements, tables)
 
     def _drop_empty_blocks(self) -> None:
         kept = self.texts
+        if all(kept):
+            return
         depths = self._shared_depths
         for block in compress(range(1, len(kept)), map(not_, kept)):
             depths[block] = min(depths[block - 1 : block + 1])
@@ -118,11 +120,12 @@ class Arrangement:
     def _group_blocks(self) -> None:
         numbers: dict[object, int] = {}
         paths: dict[object, int] = {}
-        heading, previous = "", None
+        heading, previous, last = "", None, -1
+        data = Role.DATA  # to look up a member of an enum is slow
         for block, place in enumerate(self.places):
             element, box, column, row, hidden = place
             is_heading = element.tag in HEADINGS
-            if is_heading or element.role is Role.DATA:
+            if is_heading or element.role is data:
                 heading = ""
             role = row.role if row and row.role and row.box == box.number else element.role
             if hidden and box in self._hiding:
@@ -133,19 +136,19 @@ class Arrangement:
                 number = numbers[key] = len(self.groups)
                 path, tags = paths.setdefault(key[:3], len(paths)), f"<{'><'.join(element.path.tags)}>"
                 label = element.kind if role is Role.DATA else self._label(box.number, column, row)
-                self.groups.append(Group(path, column, box.number, box.outer, tags, heading, label, role.value, []))
-            elif place is previous or (row and self._is_in_the_cell_before(block, number)):
+                self.groups.append(Group(path, column, box.number, box.outer, tags, heading, label, int(role), []))
+            elif place is previous or (number == last and self._is_in_the_cell_before(block, number)):
                 self.markup[block] = BREAK + self.markup[block]
             self.groups[number].blocks.append(block)
             self._group_numbers.append(number)
-            previous = place
+            previous, last = place, number
             if is_heading:
                 heading = self.texts[block][:_LONGEST_TITLE]
 
     def _is_in_the_cell_before(self, block: int, group: int) -> bool:
         """A cell's paragraphs are its lines, as if a <br> parted them."""
-        is_next = self._group_numbers[-1] == group and self.places[block - 1][3] is self.places[block][3]
-        return is_next and self.groups[group].is_column
+        row = self.places[block][3]
+        return row is not None and row is self.places[block - 1][3] and self.groups[group].is_column
 
     def _label(self, box: int, column: int, row: ParsedRow | None) -> str:
         if box in self._tables:

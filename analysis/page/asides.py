@@ -7,6 +7,7 @@ from itertools import accumulate
 from analysis.page.layout import Group, Role
 from analysis.page.markup import LINK, LINK_END, unmarked
 
+_NEVER_PROSE = frozenset((Role.MENU, Role.REFERENCE, Role.DATA))
 _MENU_LINK_SHARE = 0.7
 _LINK_TEXT = re.compile(f"{LINK}([^{LINK}{LINK_END}]*)")
 _OVER_REFERENCES = re.compile(
@@ -32,14 +33,14 @@ def aside_spans(texts: Sequence[str], simple: Sequence[str], groups: Iterable[Gr
     asides: list[int] = []
     credits: list[tuple[int, int, int]] = []  # a block, and the span in it
     for group in groups:
-        if group.role in (Role.MENU, Role.REFERENCE, Role.DATA):
+        if group.role in _NEVER_PROSE:
             asides += group.blocks
             continue
-        is_cited = _OVER_REFERENCES.fullmatch(group.heading)
+        is_cited, is_byline = _OVER_REFERENCES.fullmatch(group.heading), group.role == Role.BYLINE
         for block in group.blocks:
             text = texts[block]
             # A river has sources too, so a paragraph under that heading must cite a year.
-            if (is_cited and (group.box or _YEAR.search(text))) or _is_aside(text, simple[block], group.role):
+            if (is_cited and (group.box or _YEAR.search(text))) or _is_aside(text, simple[block], is_byline):
                 asides.append(block)
             elif (text[0] == "【" or text[-1] == ")") and (credit := _CREDIT.search(text)):
                 credits.append((block, *credit.span()))
@@ -51,10 +52,10 @@ def aside_spans(texts: Sequence[str], simple: Sequence[str], groups: Iterable[Gr
     return tuple(sorted(spans + [(starts[block] + start, starts[block] + end) for block, start, end in credits]))
 
 
-def _is_aside(text: str, simple: str, role: int) -> bool:
+def _is_aside(text: str, simple: str, is_byline: bool) -> bool:
     if LINK in simple:
         if simple[0] == LINK and simple.find(LINK_END) == len(simple) - 1:
             return True
         if len(unmarked("".join(_LINK_TEXT.findall(simple)))) >= _MENU_LINK_SHARE * len(text):
             return True
-    return len(text) <= _LONGEST_BYLINE and (role == Role.BYLINE or _BYLINE.fullmatch(text) is not None)
+    return len(text) <= _LONGEST_BYLINE and (is_byline or _BYLINE.fullmatch(text) is not None)

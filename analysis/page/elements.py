@@ -68,7 +68,7 @@ def role_of(tag: str, classes: str) -> Role:
     """The role that an element gives to all that it holds."""
     if tag in _MENUS:
         return Role.MENU
-    if tag in ("body", "main", "article"):
+    if not classes or tag in ("body", "main", "article"):
         return Role.CONTENT  # their classes describe the page, as on an author's own
     return next((role for role, names in _ROLES_BY_CLASS.items() if names.search(classes.lower())), Role.CONTENT)
 

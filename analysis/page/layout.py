@@ -1,14 +1,16 @@
 """How a page's blocks are arranged. A block is one line of the page's text, and is known by its number."""
 
 import marshal
+from array import array
 from collections.abc import Iterable, Sequence
 from enum import IntEnum
 from functools import cached_property
-from typing import Any, NamedTuple
+from itertools import repeat
+from typing import Any, NamedTuple, TypeVar
 
 import zstandard
 
-from analysis.page.markup import simplified
+from analysis.page.markup import RUBY, simplified
 
 
 class Role(IntEnum):
@@ -55,11 +57,23 @@ class Row(NamedTuple):
     cells: dict[int, list[int]]  # the blocks in each column; a cell that spans rows stands in all of them
 
 
+class _Structure(NamedTuple):
+    row_numbers: bytes
+    element_numbers: bytes
+    shared_depths: bytes
+    elements: bytes
+    tables: dict[int, bytes]
+
+
+Record = TypeVar("Record", Group, Row)
+
+
 class Layout:
-    """Kept in the index as compressed parts, each of which is decoded on first use."""
+    """Kept in the index in three compressed parts, since most readers need only one or two. All is decoded on use."""
 
     def __init__(self, packed: bytes) -> None:
-        self._parts: dict[str, Any] = marshal.loads(zstandard.decompress(packed))
+        self._markup, self._grouping, self._structure, self.has_ruby = marshal.loads(packed)
+        self._rows: dict[int, list[Row]] = {}
 
     @staticmethod
     def packed(
@@ -70,60 +84,89 @@ class Layout:
         tables: dict[int, list[Any]],
     ) -> bytes:
         """`places` gives each block's group, row, element and shared depth."""
-        parts = {
-            "markup": markup,
-            "groups": marshal.dumps(list(map(tuple, groups))),
-            "places": [marshal.dumps(numbers) for numbers in places],
-            "elements": marshal.dumps(elements),
-            "tables": {box: marshal.dumps(rows) for box, rows in tables.items()},
-        }
-        return zstandard.compress(marshal.dumps(parts), 1)
+        group_numbers, *others = (array("I", numbers).tobytes() for numbers in places)
+        grouping = (list(map(tuple, groups)), group_numbers)
+        structure: tuple[Any, ...] = (
+            *others,
+            marshal.dumps(elements),
+            {box: marshal.dumps(rows) for box, rows in tables.items()},
+        )
+        parts = (markup.encode(), marshal.dumps(grouping), marshal.dumps(structure))
+        return marshal.dumps([*(zstandard.compress(part, 1) for part in parts), RUBY in markup])
 
     @cached_property
     def markup(self) -> list[str]:
-        """Each block with its links, inline elements and ruby; see `markup`."""
-        return self._parts["markup"].split("\n")
+        """Each block with its links, inline elements and ruby; see `markup`. `line` is quicker for a few."""
+        return zstandard.decompress(self._markup).decode().split("\n")
 
-    @cached_property
+    def line(self, block: int) -> str:
+        return self._lines[block].decode()
+
+    def lines(self, blocks: Iterable[int]) -> str:
+        """The blocks' markup, with a line break before each and after the last."""
+        return b"\n".join([b"", *map(self._lines.__getitem__, blocks), b""]).decode()
+
+    @property
     def groups(self) -> list[Group]:
         """In the order of their first blocks."""
-        return list(map(Group._make, marshal.loads(self._parts["groups"])))
+        return self._groups[0]
 
-    @cached_property
-    def group_numbers(self) -> list[int]:
+    @property
+    def group_numbers(self) -> Sequence[int]:
         """By block."""
-        return marshal.loads(self._parts["places"][0])
+        return self._groups[1]
+
+    def group_of(self, block: int) -> Group:
+        groups, numbers = self._groups
+        return groups[numbers[block]]
 
     @cached_property
     def blocks(self) -> list[Block]:
-        texts, rows = simplified(self._parts["markup"]).split("\n"), marshal.loads(self._parts["places"][1])
-        return list(map(Block, texts, map(self.groups.__getitem__, self.group_numbers), rows))
+        texts = simplified(zstandard.decompress(self._markup).decode()).split("\n")
+        groups = map(self.groups.__getitem__, self.group_numbers)
+        return list(map(Block, texts, groups, array("I", self._parts.row_numbers)))
 
     @cached_property
     def tables(self) -> dict[int, list[Row]]:
         """The rows of each table, by its box."""
-        return {box: self.rows(box) for box in self._parts["tables"]}
+        return {box: self.rows(box) for box in self._parts.tables}
 
     def rows(self, box: int) -> list[Row]:
         """None, if the box is no table."""
-        packed = self._parts["tables"].get(box)
-        return list(map(Row._make, marshal.loads(packed))) if packed else []
-
-    def lines(self, blocks: Iterable[int]) -> str:
-        """The blocks' markup, with a line break before each and after the last."""
-        return "\n".join(["", *map(self.markup.__getitem__, blocks), ""])
+        if box not in self._rows:
+            packed = self._parts.tables.get(box)
+            self._rows[box] = _as_records(Row, marshal.loads(packed)) if packed else []
+        return self._rows[box]
 
     @cached_property
     def elements(self) -> list[tuple[int, str]]:
         """Each chain of elements, as its parent's number and its last step, such as `div.card#first`. 0 is the root."""
-        return marshal.loads(self._parts["elements"])
+        return marshal.loads(self._parts.elements)
 
     @cached_property
-    def element_numbers(self) -> list[int]:
+    def element_numbers(self) -> Sequence[int]:
         """By block."""
-        return marshal.loads(self._parts["places"][2])
+        return array("I", self._parts.element_numbers)
 
     @cached_property
-    def shared_depths(self) -> list[int]:
+    def shared_depths(self) -> Sequence[int]:
         """By block: how many elements enclose both it and the block before. It is least where a new item starts."""
-        return marshal.loads(self._parts["places"][3])
+        return array("I", self._parts.shared_depths)
+
+    @cached_property
+    def _lines(self) -> list[bytes]:
+        return zstandard.decompress(self._markup).split(b"\n")
+
+    @cached_property
+    def _groups(self) -> tuple[list[Group], Sequence[int]]:
+        groups, numbers = marshal.loads(zstandard.decompress(self._grouping))
+        return _as_records(Group, groups), array("I", numbers)
+
+    @cached_property
+    def _parts(self) -> _Structure:
+        return _Structure(*marshal.loads(zstandard.decompress(self._structure)))
+
+
+def _as_records(kind: type[Record], tuples: list[Any]) -> list[Record]:
+    """Three times as fast as `_make`, which is written in Python."""
+    return list(map(tuple.__new__, repeat(kind), tuples))

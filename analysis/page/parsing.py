@@ -25,7 +25,7 @@ from analysis.page.tables import Box, ParsedRow
 from analysis.page.unwrapping import lines_of_preformatted
 
 # The characters of our markup must never come from the page, typed or as references.
-_CONTROLS = bytes(range(9))
+_CONTROLS = [bytes([code]) for code in range(9)]
 _CONTROL_REFERENCE = re.compile(rb"&#(?:0*[1-8](?!\d)|[xX]0*[1-8](?![\da-fA-F]));?")
 _DATE_NAMES = frozenset(("article:published_time", "date", "datepublished", "dc.date", "pubdate"))
 _DATE = re.compile(r"\d{4}-\d\d-\d\d")
@@ -84,8 +84,15 @@ class Parse:
         # For each open element: the place to return to, the mark that closes it, or where its text began.
         self._open: list[Place | str | int] = []
         self._place: Place = (Element(0, "", "", Path(0, ()), Role.CONTENT), Box(0, 0), 0, None, False)
-        source = _CONTROL_REFERENCE.sub(b"", html.encode().translate(None, _CONTROLS))
-        etree.fromstring(source, etree.HTMLParser(target=self, encoding="utf-8", huge_tree=True))
+        source = html.encode()
+        for control in _CONTROLS:  # nine searches are quicker than `translate`
+            source = source.replace(control, b"")
+        parser = etree.HTMLParser(target=self, encoding="utf-8", huge_tree=True)
+        etree.fromstring(_CONTROL_REFERENCE.sub(b"", source), parser)
+
+    def release(self) -> None:
+        """Free all that was made. lxml holds its target in a cycle, which would leave that to the slow collector."""
+        vars(self).clear()
 
     def start(self, tag: str, attributes: Mapping[str, str]) -> None:
         opened, parts = self._open, self._parts
@@ -241,7 +248,9 @@ class Parse:
         is_wrapper = tag in _WRAPPERS or (tag == "div" and parent.tag == "section")  # to set a list in columns
         if not (is_wrapper or is_nested_section or is_line_of_a_cell):
             self._count += 1
-            path = path.setdefault(step, Path(self._count, (*path.tags[-2:], step)))
+            if step not in path:
+                path[step] = Path(self._count, (*path.tags[-2:], step))
+            path = path[step]
         role = Role.DATA if tag == "data" else role_of(tag, classes) or parent.role
         return Element(len(self.elements) - 1, tag, classes, path, role, parent.depth + 1)
 

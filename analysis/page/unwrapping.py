@@ -10,9 +10,12 @@ _HARD_WRAP = re.compile(r"^([^\n]{39,}(?:[^\n.。!?！？」:]|(?<=[A-Z]\.[A-Z])
 _JAPANESE_WRAP = re.compile(
     rf"^(?=.*[、。はをがに])(.{{19,}}[、{UNSPACED}])\n(?=[、。「{UNSPACED}])(?!・)", re.MULTILINE
 )
+# A news item that has lost its dateline opens with a short line. It is no title, or the next would be indented.
+_SHORT_OPENING = re.compile(r"\A(.{19,38}\w)\n(?=\w.{38,}[^\n.!?:]\n\w(?s:.*)\n +\S)")
 
 
 def unwrapped(text: str) -> str:
+    text = _SHORT_OPENING.sub(r"\1 ", text)
     return _HARD_WRAP.sub(_joined, _JAPANESE_WRAP.sub(r"\1", text))
 
 

@@ -40,6 +40,7 @@ _STAND_IN = re.compile(
 )
 # After punctuation or Japanese, so that an index such as argv[1] stays.
 _TYPED_NOTES = re.compile(rf"\[(?<=[.,;:!?\"”)、。」）{UNSPACED}]\[)(?:(?:注釈? ?|note )?\d{{1,3}}\]\[?)+(?<=\])")
+_SPACES = re.compile("  +")
 _CONTROLS = re.compile(f"[\x00{MARKS}{RUBY}\x07\x08]")
 
 
@@ -59,11 +60,12 @@ def visible_html(html: str) -> Visible:
     markup = " ".join(_BETWEEN_BLOCKS.join(parse.blocks).split())
     markup = _TYPED_NOTES.sub("", _TOUCHING.sub(r"\1 ", _STAND_IN.sub("", markup)))
     simple = simplified(markup)
-    versions = (" ".join(unmarked(simple).split()), simple, markup)
-    page = Arrangement(parse, *(_lines(version) for version in versions))
+    page = Arrangement(parse, *map(_lines, (_SPACES.sub(" ", unmarked(simple)), simple, markup)))
     title = next((page.texts[group.blocks[0]] for group in page.groups[:2] if group.tags.endswith("<title>")), "")
     asides = aside_spans(page.texts, page.simple, page.groups)
-    return Visible("\n".join(page.texts), page.packed(), asides, title, parse.published, parse.canonical)
+    seen = Visible("\n".join(page.texts), page.packed(), asides, title, parse.published, parse.canonical)
+    parse.release()
+    return seen
 
 
 def _lines(page: str) -> list[str]:

@@ -67,9 +67,10 @@ class ListQuoter:
         lines, titles = _titled_lines(*found.origin) if found.origin else ([], [])
         text, ends = "".join(f"{line}\n" for line in lines), list(accumulate(len(line) + 1 for line in lines))
         items, end, title = [], 0, _joined([found.heading or self._page_title, found.label])
+        listed = text
         for key, name in found.names.items():
             # In their order, so that Kansas is not found in Arkansas.
-            if (start := text.find(name, end)) >= 0 or (start := text.find(name)) >= 0:
+            if (start := listed.find(name, end)) >= 0 or (start := listed.find(name)) >= 0:
                 end = start + len(name)
                 items.append(_Item(start, end, key, titles[bisect_right(ends, start)]))
             else:  # the list has no lines of its own, or tidying has changed the spelling

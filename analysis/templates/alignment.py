@@ -2,45 +2,95 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from itertools import islice
 from os.path import commonprefix
 
 from analysis.corpus.reader import Corpus
+from analysis.lists.pages import places_of
 from analysis.page.elements import HEADINGS
+from analysis.page.markup import plain
+from analysis.page.model import Page
 from analysis.templates.extractor import Column, Extractor
 from analysis.templates.learning import Alternative
 from analysis.templates.listings import anchor_for
 from analysis.templates.locating import Located
 from analysis.templates.nodes import Fact, Nodes
-from analysis.templates.spots import Spotter
+from analysis.templates.spots import Spot, Spotter
 from analysis.templates.teaching import learn_extractor
-from analysis.templates.template import Template
+from analysis.templates.template import Template, common_folder, pages_of_site, spread, template_around
 from analysis.templates.wrappers import NodeWrapper, letters_of
+from analysis.text.sentences import SENTENCE_END
 
 Position = tuple[tuple[Fact, ...], bool]  # a node's facts, and whether the value is all of it
 
 _FACTS = ("near", "inline", "title")
 _FEW = 6  # matches on a page, for a wrapper that should give one value
 _PAGES_TRIED = 5  # for one example
+_PAGES_GLANCED_AT = 6
+_LONGEST_FIELD = 120  # characters; a longer block of sentences is running text
 
 
-def aligned_extractor(corpus: Corpus, examples: Sequence[Located]) -> tuple[Extractor | None, list[Located]]:
-    """The extractor, and the examples on the pages where they stand in one position."""
-    aligned = _aligned(corpus, examples)
-    are_subjects = all(example.is_subject for example in aligned)
-    aligned = [example._replace(is_subject=are_subjects) for example in aligned]
-    if not are_subjects and not all(_shared_positions(aligned, name) for name in aligned[0].row):
-        return None, aligned
+def excerpt(names: Sequence[str], with_prose: bool, page: Page) -> Nodes:
+    """The main heading and the blocks with the names. That shows where they stand, in a tenth of the time."""
+    if not (blocks := list(places_of(names, page))):
+        return Nodes(page)  # a name may still run over several lines
+    if not with_prose:
+        blocks = [block for block in blocks if not _is_paragraph(plain(page.layout.line(block)))]
+    headings = [block for group in page.layout.groups if group.tags.endswith("<h1>") for block in group.blocks]
+    return Nodes(page, {*blocks, *headings})
+
+
+def _is_paragraph(text: str) -> bool:
+    return len(text) > _LONGEST_FIELD and SENTENCE_END.search(text) is not None
+
+
+def aligned(corpus: Corpus, examples: Sequence[Located], nodes_of: Callable[[Page], Nodes]) -> list[Located]:
+    """The examples on whole pages where they are the subjects, or stand in one position; or none."""
+    moved = _moved(corpus, examples, nodes_of)
+    are_subjects = all(example.is_subject for example in moved)
+    if not are_subjects and not all(_are_cut_alike(moved, name) for name in moved[0].row):
+        return []
+    pages = {example.spotter.nodes.page.id: example.spotter.nodes.page for example in moved}
+    whole = {page_id: Spotter(Nodes(page)) for page_id, page in pages.items()}
+    return [one._replace(spotter=whole[one.spotter.nodes.page.id], is_subject=are_subjects) for one in moved]
+
+
+def _are_cut_alike(examples: Sequence[Located], column: str) -> bool:
+    """Whether the values share a position, and, where they are part of its text, what stands before them."""
+
+    def starts(example: Located) -> set[tuple[Position, str, int]]:
+        nodes, spots = example.spotter.nodes, example.spotter.spots(example.row[column][0])
+        return {(_position(nodes, spot), cut.left, cut.left_count) for spot in spots for cut in spot.cuts}
+
+    return bool(set.intersection(*map(starts, examples)))
+
+
+def is_chance_table(corpus: Corpus, examples: Sequence[Located]) -> bool:
+    """Whether they stand in a titled column that some articles happen to have, and the pages like them do not."""
+    pages = list({example.spotter.nodes: None for example in examples})
+    titles = {facts[-1][1] for facts, _ in _shared_positions(examples, next(iter(examples[0].row)))}
+    if examples[0].is_subject or len(pages) < 2 or "" in titles:
+        return False
+    site = pages_of_site(corpus, pages[0].page.site, common_folder(nodes.page.url for nodes in pages))
+    others = spread(corpus, site - {nodes.page.id for nodes in pages}, _PAGES_GLANCED_AT)
+    marks = list(map(Template.of, [*pages, *map(Nodes, map(corpus.page, others))]))
+    return all(titles.isdisjoint(template_around(own, marks).labels) for own in marks[: len(pages)])
+
+
+def extractor_for(corpus: Corpus, examples: Sequence[Located]) -> Extractor | None:
+    """From examples that are `aligned`."""
+    are_subjects = examples[0].is_subject
     # A page's subject also ends its breadcrumbs, which are no listing of such subjects.
-    has_own_page = len({example.spotter.nodes.page.id for example in aligned}) == len(aligned) > 1
-    extractor = learn_extractor(corpus, aligned, "page" if are_subjects and has_own_page else "auto")
+    has_own_page = len({example.spotter.nodes.page.id for example in examples}) == len(examples) > 1
+    extractor = learn_extractor(corpus, examples, "page" if are_subjects and has_own_page else "auto")
     if extractor and len(extractor.columns) == 1 and not are_subjects:
-        extractor = _of_names(extractor, aligned)
+        extractor = _of_names(extractor, examples)
     if extractor and not extractor.anchors:
-        extractor = extractor._replace(columns=tuple(_from_heading(column, aligned) for column in extractor.columns))
-        if not are_subjects and not all(_is_a_field(column, aligned) for column in extractor.columns):
-            return None, aligned
-    return extractor, aligned
+        extractor = extractor._replace(columns=tuple(_from_heading(column, examples) for column in extractor.columns))
+        if not are_subjects and not all(_is_a_field(column, examples) for column in extractor.columns):
+            return None
+    return extractor
 
 
 def _is_a_field(column: Column, examples: Sequence[Located]) -> bool:
@@ -79,14 +129,18 @@ def _positions(example: Located, column: str) -> dict[Position, int]:
     """Each with a node there."""
     nodes = example.spotter.nodes
     spots = example.spotter.spots(example.row[column][0])
-    return {(tuple(nodes.fact(name, s.node) for name in _FACTS), s.is_whole): s.node for s in spots}
+    return {_position(nodes, spot): spot.node for spot in spots}
+
+
+def _position(nodes: Nodes, spot: Spot) -> Position:
+    return tuple(nodes.fact(name, spot.node) for name in _FACTS), spot.is_whole
 
 
 def _shared_positions(examples: Sequence[Located], column: str) -> list[Position]:
     return sorted(set.intersection(*(set(_positions(example, column)) for example in examples)))
 
 
-def _aligned(corpus: Corpus, examples: Sequence[Located]) -> list[Located]:
+def _moved(corpus: Corpus, examples: Sequence[Located], nodes_of: Callable[[Page], Nodes]) -> list[Located]:
     """Moved to other pages of their site, if need be, so that their first values stand in one position."""
     column = next(iter(examples[0].row))
     if any(is_whole for _, is_whole in _shared_positions(examples, column)):
@@ -95,8 +149,9 @@ def _aligned(corpus: Corpus, examples: Sequence[Located]) -> list[Located]:
     for example in examples:
         own = example.spotter.nodes.page
         ids = corpus.in_url_order(corpus.candidates(*(values[0] for values in example.row.values())) - {own.id})
-        pages = [page_id for page_id in ids if corpus.info(page_id).site == own.site][:_PAGES_TRIED]
-        moved = (example._replace(spotter=Spotter(Nodes(corpus.page(page_id))), is_subject=False) for page_id in pages)
+        pages = islice((page_id for page_id in ids if corpus.info(page_id).site == own.site), _PAGES_TRIED)
+        spotters = (Spotter(nodes_of(corpus.page(page_id))) for page_id in pages)
+        moved = (example._replace(spotter=spotter, is_subject=False) for spotter in spotters)
         for option in (example, *moved):
             for position in _positions(option, column):
                 holders[position].setdefault(example.number, option)

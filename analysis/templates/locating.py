@@ -1,13 +1,13 @@
 """Finding the pages that example rows were copied from, by the index."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cache
 from typing import NamedTuple
 
 from analysis.corpus.fulltext import phrase
 from analysis.corpus.reader import Corpus
-from analysis.page.model import PageInfo
+from analysis.page.model import Page, PageInfo
 from analysis.templates.nodes import Nodes
 from analysis.templates.spots import Spotter
 from analysis.templates.template import LOCAL, common_folder
@@ -35,7 +35,9 @@ class Located(NamedTuple):
     styles: frozenset[tuple[str, str, str]] = frozenset()  # a column, and the path and inline path of a value of it
 
 
-def locate(corpus: Corpus, rows: Sequence[ExampleRow], urls: Sequence[str] = ()) -> Iterator[list[Located]]:
+def locate(
+    corpus: Corpus, rows: Sequence[ExampleRow], urls: Sequence[str] = (), nodes_of: Callable[[Page], Nodes] = Nodes
+) -> Iterator[list[Located]]:
     """For each site that has some of the rows, the best page for each. Sites with more of the values come first.
 
     A page has a row if it has more than half of the row's cells. `urls` may name a row's page, and is otherwise empty.
@@ -48,7 +50,7 @@ def locate(corpus: Corpus, rows: Sequence[ExampleRow], urls: Sequence[str] = ())
                 by_site[site].setdefault(number, []).append((score, info))
     if any(len(found) == len(by_site.get(_ALL_FILES, ())) for site, found in by_site.items() if site.startswith(LOCAL)):
         del by_site[_ALL_FILES]
-    spotter = cache(lambda page_id: Spotter(Nodes(corpus.page(page_id))))
+    spotter = cache(lambda page_id: Spotter(nodes_of(corpus.page(page_id))))
     for site in sorted(by_site, key=lambda site: (-sum(pages[0][0] for pages in by_site[site].values()), site)):
         # Among equals, the page that has the most of the other rows too.
         holds = Counter(info.id for pages in by_site[site].values() for _, info in pages)

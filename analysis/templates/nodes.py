@@ -3,9 +3,9 @@
 import re
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cache, cached_property, lru_cache
+from functools import cached_property, lru_cache
 from itertools import accumulate
 
 from analysis.page.elements import HEADINGS
@@ -89,19 +89,20 @@ def shape_of(text: str) -> str:
 class Nodes:
     """A node is a run of text between two tags, and is known by its number. Bare punctuation is none.
 
-    Each name in `FACTS` is a list by node, which is made on first use.
+    Each name in `FACTS` is a list by node, which is made on first use. With `only`, the other blocks have no nodes.
     """
 
-    def __init__(self, page: Page) -> None:
+    def __init__(self, page: Page, only: Iterable[int] | None = None) -> None:
         self.page, self.layout = page, page.layout
-        lines = list(map(_nodes_in, self.layout.markup))
+        blocks = range(len(self.layout.group_numbers)) if only is None else sorted(only)
+        lines = list(map(_nodes_in, map(self.layout.line, blocks)))
         found = [node for line in lines for node in line]
-        self.blocks = [block for block, line in enumerate(lines) for _ in line]
+        self.blocks = [block for block, line in zip(blocks, lines, strict=True) for _ in line]
         self.texts = [node[0] for node in found]
         self.inline = [node[1] for node in found]  # the elements around it inside its block
         self._pieces = [node[2] for node in found]
-        self._rows = cache(self.layout.rows)
         self._indexes: dict[str, dict[str | int, list[int]]] = {}
+        self._values: dict[tuple[int, str], tuple[int, str]] = {}
         self._matches: dict[tuple[Fact, ...], dict[int, None]] = {}
 
     def __len__(self) -> int:
@@ -129,12 +130,12 @@ class Nodes:
 
     def has_header(self, node: int) -> bool:
         """Whether it stands in a table whose columns have titles."""
-        rows = self._rows(self.groups[node].box)
+        rows = self.layout.rows(self.groups[node].box)
         return any(row.role == Role.HEADER and len(row.cells) > 1 for row in rows[:_HEADER_WITHIN])
 
     def is_grid(self, box: int) -> bool:
         """Whether a table is one of things and their columns, rather than of labels and their values."""
-        rows = self._rows(box)
+        rows = self.layout.rows(box)
         return any(len(row.cells) > (1 if row.role == Role.HEADER else 2) for row in rows[:_HEADER_WITHIN])
 
     def in_block(self, block: int) -> range:
@@ -149,11 +150,20 @@ class Nodes:
             last += 1
         return last
 
+    def value_at(self, node: int, extent: str) -> tuple[int, str]:
+        """Its last node and its text. Thousands of wrappers are tried on the same few values."""
+        if extent == "node":
+            return node, self.texts[node]
+        if (node, extent) not in self._values:
+            last = self.last_of(node, extent)
+            self._values[node, extent] = last, self.text_between(node, last)
+        return self._values[node, extent]
+
     def text_between(self, first: int, last: int) -> str:
         """With the punctuation between and after the nodes."""
         if first == last:
             return self.texts[first]
-        lines = [_split(line) for line in self.layout.markup[self.blocks[first] : self.blocks[last] + 1]]
+        lines = [_split(self.layout.line(block)) for block in range(self.blocks[first], self.blocks[last] + 1)]
         if last + 1 < len(self) and self.blocks[last + 1] == self.blocks[last]:
             del lines[-1][self._pieces[last + 1] :]
         del lines[0][: self._pieces[first]]
@@ -254,9 +264,11 @@ class Nodes:
     @cached_property
     def title(self) -> list[str]:
         """Of its column, or its key in embedded JSON. Of two columns with no header, the first row is no title."""
-        groups = self.layout.groups
-        titles = [label_key(g.label) if g.label and (not g.is_column or self.is_grid(g.box)) else "" for g in groups]
-        return [titles[self.layout.group_numbers[block]] for block in self.blocks]
+        numbers = list(map(self.layout.group_numbers.__getitem__, self.blocks))
+        groups = {number: self.layout.groups[number] for number in set(numbers)}
+        titled = (n for n, group in groups.items() if group.label and (not group.is_column or self.is_grid(group.box)))
+        titles = {number: label_key(groups[number].label) for number in titled}
+        return [titles.get(number, "") for number in numbers]
 
     @cached_property
     def heading(self) -> list[str]:

@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import chain, islice, product
 from math import inf, log
 from operator import attrgetter, getitem
@@ -19,7 +20,7 @@ from analysis.ranking.consensus import log_odds
 from analysis.ranking.parameters import FITTED
 from analysis.ranking.records import FoundList, Item, PageLists
 from analysis.ranking.table import ListTable, Numbers
-from analysis.templates.alignment import aligned_extractor, bare_template, numbered_like
+from analysis.templates.alignment import aligned, bare_template, excerpt, extractor_for, is_chance_table, numbered_like
 from analysis.templates.extractor import Column, Extractor, Record, Value, extract
 from analysis.templates.locating import Located, locate
 from analysis.templates.series import has_likes, series_of
@@ -70,7 +71,9 @@ class SiteReader(Generic[Item]):
         unlisted = len(self.examples) - is_example.sum()
         odds = odds + unlisted * (FITTED.standing.missed_seeds - np.log(self.table.sizes))
         odds[(held == 0) | (held == self.table.sizes)] = -inf
-        for extractor, located in self._extractors():
+        for extractor, located in self._extractors(is_asked_for=scope == "site"):
+            if scope != "site" and not all(_title(extractor) in ("", *own.labels) for own in extractor.templates):
+                continue  # a table that some articles happen to have
             ids = extractor.pages(self.corpus)
             is_taken = scope == "site" or self._beats(odds, extractor, located, ids)
             if is_taken and len(pages := self._all_lists(extractor, located, ids)) > 1:
@@ -98,18 +101,23 @@ class SiteReader(Generic[Item]):
             return SiteList()
         return SiteList(notes=(f"Read as the one list on {info.url}. `--scope site` reads all the pages like it.",))
 
-    def _extractors(self, url: str = "") -> Iterator[tuple[Extractor, list[Located]]]:
-        """Those that give the examples, each with the examples as it found them. `url` has them all, if given."""
+    def _extractors(self, url: str = "", is_asked_for: bool = False) -> Iterator[tuple[Extractor, list[Located]]]:
+        """Those that give the examples, each with the examples as it found them. `url` has them all, if given.
+
+        Learning is slow. Unless a site `is_asked_for`, it is not tried on running text, or on the odd article's table.
+        """
         keys = sorted(self.examples, key=str)
         keys = keys[:: 1 + (len(keys) - 1) // _TAUGHT]
         rows = [{str(side): [text] for side, text in enumerate(self.examples[key])} for key in keys]
-        for located in islice(locate(self.corpus, rows, [url] * len(rows)), _SITES_TRIED):
-            if len(located) < _MOSTLY * len(rows):
+        nodes_of = partial(excerpt, [text for key in keys for text in self.examples[key]], is_asked_for)
+        for located in islice(locate(self.corpus, rows, [url] * len(rows), nodes_of), _SITES_TRIED):
+            examples = aligned(self.corpus, located, nodes_of) if len(located) >= _MOSTLY * len(rows) else []
+            if not examples or (not is_asked_for and is_chance_table(self.corpus, examples)):
                 continue
-            extractor, aligned = aligned_extractor(self.corpus, located)
-            ids = {example.spotter.nodes.page.id for example in aligned}
+            extractor = extractor_for(self.corpus, examples)
+            ids = {example.spotter.nodes.page.id for example in examples}
             if extractor and len(_keys(self._lists(extractor, ids)).intersection(keys)) >= _MOSTLY * len(rows):
-                yield extractor, aligned
+                yield extractor, examples
 
     def _beats(self, odds: Numbers, extractor: Extractor, located: list[Located], ids: set[int]) -> bool:
         """Whether the examples are more likely drawn from the site's list than from any row of the table.
@@ -117,10 +125,7 @@ class SiteReader(Generic[Item]):
         Where the site itself says what the place holds, as the pages' subject or by a column's title, no length tells
         against it. Its only rivals are then lists with several examples, on another kind of page or one with all.
         """
-        title = dict(extractor.anchors[0].facts).get("title") if extractor.anchors else None
-        if title and not all(title in template.labels for template in extractor.templates):
-            return False  # a table that some articles happen to have
-        if title or not extractor.anchors:
+        if _title(extractor) or not extractor.anchors:
             with_all = self.corpus.candidates(*chain(*self.examples.values()))
             sources = [seen[0].page.id for seen in self.table.sightings]
             is_rival = np.array([page not in ids or page in with_all for page in sources], bool)
@@ -160,6 +165,11 @@ class SiteReader(Generic[Item]):
                 found = FoundList(names, shown, crc32(info.digest), label=label, swapped=swapped)
                 pages.append(PageLists(info, (found,)))
         return pages
+
+
+def _title(extractor: Extractor) -> object:
+    """Of the column that it reads, if that has one."""
+    return dict(extractor.anchors[0].facts).get("title", "") if extractor.anchors else ""
 
 
 def _values(record: Record, column: Column) -> list[Value]:

@@ -1,6 +1,7 @@
 """From example rows to an extractor."""
 
 from collections.abc import Iterator, Sequence
+from functools import cache, partial
 from typing import NamedTuple
 
 from analysis.corpus.reader import Corpus
@@ -50,11 +51,11 @@ def learn_extractor(corpus: Corpus, examples: Sequence[Located], unit: str = "au
     blank = Extractor(pages[0].page.site, folder, templates, tuple(Column(name, ()) for name in names))
     if unit == "item" or (unit == "auto" and len(pages) == 1 < len(examples)):
         return learn_listing(blank, examples, sample)
-    by_page = _learn_details(blank, examples, sample)
+    by_page = cache(partial(_learn_details, blank, examples, sample))
     are_subjects = len(pages) == len(examples) and 2 * sum(example.is_subject for example in examples) > len(examples)
-    if unit == "page" or (are_subjects and by_page and all(map(_is_plain, by_page.columns))):
-        return by_page
-    return learn_listing(blank, examples, sample) or by_page
+    if unit == "page" or (are_subjects and (details := by_page()) and all(map(_is_plain, details.columns))):
+        return by_page()
+    return learn_listing(blank, examples, sample) or by_page()
 
 
 def _learn_details(blank: Extractor, examples: Sequence[Located], sample: Sequence[Nodes]) -> Extractor | None:

@@ -78,8 +78,9 @@ def pages_with_labels(corpus: Corpus, pages: set[int], templates: Sequence[Templ
 
 
 def _holders(corpus: Corpus, pages: set[int], template: Template) -> Iterator[set[int]]:
+    """A label has lost its plural ending. To ask for any ending takes ten times as long."""
     labels = sorted(template.labels)
-    return (corpus.beginning_with(label) & pages for label in labels[:: 1 + len(labels) // _LABELS_ASKED])
+    return (corpus.holding_any(label, f"{label}s") & pages for label in labels[:: 1 + len(labels) // _LABELS_ASKED])
 
 
 def narrowed(corpus: Corpus, pages: set[int], templates: Sequence[Template]) -> set[int]:

@@ -83,8 +83,8 @@ class NodeWrapper(NamedTuple):
         found, last = [], -1
         for node in matches if scope is None else filter(matches.__contains__, scope):
             if node > last:
-                last = nodes.last_of(node, self.extent)
-                if values := self.cut.values(nodes.text_between(node, last)):
+                last, text = nodes.value_at(node, self.extent)
+                if values := self.cut.values(text):
                     found.append((node, values))
                     if len(found) == self.nth:
                         break

@@ -1,5 +1,9 @@
+import random
+
 from analysis.corpus import entries
+from analysis.corpus.packing import packed_text, unpacked_text
 from analysis.corpus.reader import Corpus
+from analysis.text.fold import fold_text
 from tests.support import fetch_of, store_fetches
 
 
@@ -17,3 +21,11 @@ def test_a_page_that_comes_back_unchanged_is_not_parsed_again(tmp_path, monkeypa
     store_fetches(tmp_path, fetch_of(same, html, 86400), fetch_of(relabelled, html, 86400, content_type="text/plain"))
     assert pages() == [("Text", ""), (html, "")]
     assert parsed == [relabelled]
+
+
+def test_any_text_comes_back_from_the_index_with_its_folding():
+    chance = random.Random(1)
+    for size in [0, 1, 2, 5, 300, 300, 150_000]:
+        text = "".join(chance.choices(["Zürich ", "ＡＢＣ", "ｶﾞｽ", "髙 橋", "\n", "㈱", "Straße  ", "𠮷"], k=size))
+        kept = text, fold_text(text), ((0, size),)
+        assert unpacked_text(packed_text(*kept)) == kept

@@ -218,15 +218,14 @@ def test_a_column_title_and_a_sentence_rank_last(corpus_of):
     assert [row.name for row in result.results[5:]] == ["see the other 2", "Planet"]
 
 
-@pytest.mark.parametrize("method", ["auto", "seal"])
-def test_pages_can_be_read_in_another_process(corpus_of, monkeypatch, method):
+def test_sources_can_be_read_in_another_process(corpus_of, monkeypatch):
     corpus = corpus_of(lists_of(PLANETS, 3))
-    here = expanded(corpus, ["Mars", "Venus"], method=method)
+    here = expanded(corpus, ["Mars", "Venus"], method="seal")
     with ProcessPoolExecutor(1, get_context("spawn")) as pool:
         sent = []
         monkeypatch.setattr(corpus, "scheduler", "a stand-in")
         monkeypatch.setattr(corpus, "map", lambda read, tasks: sent.append(read) or pool.map(read, tasks))
-        assert expanded(corpus, ["Mars", "Venus"], method=method) == here
+        assert expanded(corpus, ["Mars", "Venus"], method="seal") == here
     assert sent and len(here.results) == 6
 
 
@@ -234,3 +233,14 @@ def test_seeds_that_no_list_holds_together_get_a_warning(corpus_of):
     result = expanded(corpus_of([listing(PLANETS), listing(CITIES)]), ["Mars", "Venus", "Miami"])
     assert members(result) == set(PLANETS) - {"Mars", "Venus"}
     assert result.run.notes == ("No list holds more than 2 of the seeds, so the set may be too wide or incomplete.",)
+
+
+@pytest.mark.parametrize(
+    "paragraphs, has_whole_list, is_read", [(1, True, True), (3000, True, False), (3000, False, True)]
+)
+def test_pages_with_one_seed_are_spared_only_after_a_whole_list_and_much_text(
+    corpus_of, paragraphs, has_whole_list, is_read
+):
+    first = listing(PLANETS if has_whole_list else PLANETS[:5]) + "<p>Neptune" + "<p>Words of no interest." * paragraphs
+    result = expanded(corpus_of([first, listing(["Mars", "Earth", "Jupiter", "Pluto"])]), ["Mars", "Venus", "Neptune"])
+    assert ("Pluto" in [row.name for row in result.results]) is is_read

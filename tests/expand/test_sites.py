@@ -106,3 +106,14 @@ def test_breadcrumbs_that_end_in_the_subject_are_no_listing(corpus_of):
     page = "<title>{0} - Reel</title><h1>{0}</h1>" + trail + "<p>Rated {1} by our readers.</p>"
     corpus = corpus_of({f"https://reel.example/film/{n}": page.format(film, n) for n, film in enumerate(films)})
     assert members(expand(corpus, films[::4])) == set(films)
+
+
+def test_no_template_is_learnt_from_links_in_running_text_unless_asked(corpus_of, monkeypatch):
+    story = "<p>The club met again. After a long debate that went on into the night, <a href=/who>{}</a> spoke at last"
+    pages = {f"{SITE}/news/{n}": page("News", story.format(name) + ", and well" * 5) for n, name in enumerate(PEOPLE)}
+    corpus, learnt = corpus_of(pages), []
+    monkeypatch.setattr("analysis.templates.sets.extractor_for", lambda _, examples: learnt.append(examples))
+    expand(corpus, PEOPLE[:3])
+    assert not learnt
+    expand(corpus, PEOPLE[:3], ExpandOptions(scope="site"))
+    assert learnt

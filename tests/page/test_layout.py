@@ -50,7 +50,7 @@ def path_of(layout, block):
 
 def test_shared_depths_show_where_one_card_ends_and_the_next_starts():
     card = "<div><h3>Name</h3><p><i></i></p><p>one<br>two</p></div>"
-    assert layout_of(card * 2).shared_depths == [0, 2, 3, 1, 2, 3]
+    assert list(layout_of(card * 2).shared_depths) == [0, 2, 3, 1, 2, 3]
 
 
 def test_places_are_comparable_across_pages_and_links_keep_their_addresses():

@@ -84,6 +84,12 @@ def test_plain_text_joins_wrapped_lines_but_not_list_items():
     ]
 
 
+@pytest.mark.parametrize("indent, between", [("    ", " "), ("", "\n")])
+def test_a_short_first_line_is_a_title_unless_paragraphs_are_indented(indent, between):
+    rest = f"Baldrige predicted that Congress will pass a\nreasonable trade bill.\n{indent}He spoke on Monday."
+    assert visible_plain(f"Commerce Secretary Malcolm\n{rest}").text.startswith(f"Commerce Secretary Malcolm{between}B")
+
+
 def test_cp932_under_a_shift_jis_label():
     assert visible_html(decode("<meta charset=Shift_JIS><p>前①髙橋後".encode("cp932"))).text == "前①髙橋後"
 

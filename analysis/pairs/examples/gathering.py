@@ -23,7 +23,7 @@ _PAGES = 60  # few pages hold both names of an example, and those that hold seve
 def gather_pairs(corpus: Corpus, examples: Sequence[Pair]) -> list[PageLists[Pair]]:
     """The lists that hold any of the examples, from the pages that hold most of them."""
     counts = Counter(chain.from_iterable(corpus.candidates(*example) for example in examples))
-    return read_lists(corpus, partial(_read_page, tuple(examples)), best_pages(corpus, counts, _PAGES))
+    return list(read_lists(corpus, partial(_read_page, tuple(examples)), best_pages(corpus, counts, _PAGES)))
 
 
 def _read_page(examples: tuple[Pair, ...], page: Page) -> PageLists[Pair]:
