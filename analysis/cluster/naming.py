@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from analysis.cluster.roles import third_partys_role
 from analysis.cluster.study import Study
 from analysis.corpus.reader import Corpus
 from analysis.encoder.guesses import chances_of
@@ -55,6 +56,8 @@ def near_names(snippet: Snippet) -> str:
     """The words beside its names, in the form that `holds` searches."""
     text, parts = snippet.snippet, []
     language = language_of(text)
+    if role := third_partys_role(text, snippet.spans[0], snippet.spans[-1]):
+        text = text[: role[0]] + "|" * (role[1] - role[0]) + text[role[1] :]
     edges = [0, *(edge for span in snippet.spans for edge in span), len(text)]
     for number, (start, end) in enumerate(zip(edges[::2], edges[1::2], strict=True)):
         # A Japanese title may begin within the name: 横浜市長.

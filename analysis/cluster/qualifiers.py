@@ -46,7 +46,7 @@ _IN_CLAUSE = _english(
         |(?:due|set|poised|about|slated|going|said|thought|believed|is|are)\ to|dream(?:s|ed|t)?\ of|if|whether""",
 )
 _OVER_CLAUSE = _english(
-    denied=r"(?i:den(?:y|ies|ied|ying|ial)|not|\w+n['’]t|never|neither|no|nobody|untrue|false(?:ly)?|wrongly|myth)",
+    denied=r"(?i:den(?:y|ies|ied|ying|ial)|not|\w+n['’]t|never|neither|no|untrue|false(?:ly)?|wrongly|myth)",
     would_be=r"""(?i:if|whether|unless|suppos\w+|imagine|perhaps|maybe|rumou?r\w*|alleg\w+|claim\w*|speculat\w+
         |hop(?:e[sd]?|ing)|expect\w*|predict\w*|doubt\w*|wish\w*|wants?)""",
 )
@@ -68,15 +68,16 @@ _JAPANESE_CLAUSE = {
         "かつて|以前|[辞退解]任|[辞退失]職|退[社団いく陣]|引退|罷免|更迭|離党|脱退|除名|辞め|辞し|でな?は?なくな|[年月日]まで"
     ),
     "denied": re.compile(
-        "(?<![少危行])な(?:い|かっ)|(?<!だけで)(?<!だけでは)(?<!間も)(?<!まも)なく(?!な)|ません|(?<=[らわかせれえ])(?<!のみなら)ず"
+        "(?<![少危行])(?<!もしれ)な(?:い|かっ)|(?<!だけで)(?<!だけでは)(?<!間も)(?<!まも)なく(?!な)|ません|(?<=[らわかせれえ])(?<!のみなら)ず"
         "|否定|否認|辞退|固辞|拒[否んみ]|断[っりる念]|誤[りっ報]|デマ|嘘|事実無根"
     ),
     "would_be": re.compile(
-        "見通し|見込|目指|めざ|狙|出馬|立候補|擁立|推[すし薦]|挑[むん戦]|方針|検討|意[向欲]|有力|可能性|噂|うわさ|らしい|かもしれ"
+        "予定|内定|候補|見通し|見込|目指|めざ|狙|出馬|立候補|擁立|推[すし薦]|挑[むん戦]|方針|検討|意[向欲]|有力|可能性|噂|うわさ|らしい|かもしれ"
         "|だろう|でしょう|かどうか|もし|仮に|なら(?![びなず])|[っしい]たら|[れけ]ば|(?:り|し|き)たい|はず|つもり|ようと|ろうと"
         "|(?:就任する|就く|になる)$|(?:の|です|ます|た|る)か$"
     ),
 }
+_ELECTED = re.compile("[^、]{0,12}選挙?[でに][^、]{0,3}[当再]選(?:した|され|$)")
 _JAPANESE_SUBJECT = re.compile(".*?(?<![ぁ-ゖ])(?:さん)?[はがも]")
 _JAPANESE_NOUNS = r"[・（(]?[^\Wぁ-ゖ]*(?:の?候補|[（(]当時)?"
 _JAPANESE_CLAUSE_END = re.compile("[、，]|として(?!は?立|出馬)")
@@ -94,10 +95,11 @@ def qualifier_of(passage: Passage, link: Link, dictionary: str | None) -> str:
         # Far apart, and with nothing known to link them: only the words right before the second name can be its own.
         lead, modifiers, between = "", "", between[-round(_FEW_WORDS * CHARACTERS_A_WORD[passage.language]) :]
         between = between.partition(" ")[2] or between
+    asks = passage.asks or text.endswith("?")
     if passage.language == "ja":
-        found = _in_japanese(lead, modifiers, between, after, passage.asks, dictionary)
+        found = _in_japanese(lead, modifiers, between, after, asks, dictionary)
     else:
-        found = _in_english(lead, modifiers, between, after, passage.asks, link.form in _TAKEN_FOR_GRANTED)
+        found = _in_english(lead, modifiers, between, after, asks, link.form in _TAKEN_FOR_GRANTED)
     return found.replace("_", "-")
 
 
@@ -123,7 +125,10 @@ def _in_japanese(lead: str, modifiers: str, between: str, after: str, asks: bool
     between = between[subject.end() :] if subject else between
     between = "、".join(between.split("、")[-2:])[-2 * _MOST_WORDS :]
     before = "" if subject else re.split("[ぁ-ねは-ゖ、]", modifiers)[-1][-4:]
-    following = found[0] if (found := re.match(_JAPANESE_NOUNS, after)) else ""
+    # In XはYの元知事だ the title follows a particle.
+    following = found[0] if (found := re.match(("の?" if subject else "") + _JAPANESE_NOUNS, after)) else ""
+    if _ELECTED.match(after):
+        return ""
     phrase = f"{before}{_NAME}{between}{_NAME}{following}"
     if _has_former_prefix(phrase, dictionary):
         return FORMER

@@ -1,13 +1,13 @@
 """What a pair's own passages say of it: the phrase that links its names, its direction, and any qualifier."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from functools import partial
 from typing import NamedTuple
 
 from analysis.cluster.passages import Passage
 from analysis.cluster.qualifiers import DENIED, FORMER, qualifier_of
-from analysis.cluster.wording import phrase_of
+from analysis.cluster.wording import DOUBTFUL, wording_of
 from analysis.corpus.reader import Corpus
 from analysis.mentions.linking import link_between
 from analysis.text.terms import term_key
@@ -23,8 +23,8 @@ class Statement(NamedTuple):
     direction: str = ""  # as in `ClusteredPair`
     qualifier: str = ""
     strength: float = 0.0  # of the link; 0 where no construction joins the names
-    is_implied: bool = False  # the phrase is not written, but follows from the names' types: "Lima, Peru"
-    repeats: int = 1  # how many passages say so
+    trust: float = 0.0  # these two are those of its `Wording`
+    is_implied: bool = False
 
 
 def statements_of(
@@ -51,11 +51,11 @@ def _read_all(dictionary: str | None, pairs: list[tuple[Sequence[Passage], Types
 def statement_in(passage: Passage, types: Types, dictionary: str | None) -> Statement:
     in_order = (types[1], types[0]) if passage.flipped else types
     link = link_between(passage.text, passage.first, passage.second, passage.others, in_order)
-    phrase, is_implied = phrase_of(passage, link, in_order, dictionary)
+    phrase, trust, is_implied = wording_of(passage, link, in_order, dictionary)
     direction = ""
     if phrase and link.holder is not None:
         direction = "forward" if link.holder == passage.flipped else "backward"
-    return Statement(phrase, direction, qualifier_of(passage, link, dictionary), link.strength, is_implied)
+    return Statement(phrase, direction, qualifier_of(passage, link, dictionary), link.strength, trust, is_implied)
 
 
 def _within(statement: Statement, words: Sequence[str]) -> Statement:
@@ -74,12 +74,13 @@ class _Witness(NamedTuple):
 
 
 def _agreed(witnesses: list[_Witness], words: Sequence[str]) -> tuple[Statement, Passage]:
-    """The phrase with the most strength, qualified as most of the passages that hold it are."""
+    """The phrase with the most trust, qualified as most of the passages that hold it are."""
     phrased = [w for w in witnesses if w.statement.phrase]
+    phrased = [w for w in phrased if w.statement.trust > DOUBTFUL] or phrased
     phrased = [w for w in phrased if not w.statement.is_implied] or phrased
-    votes: Counter[str] = Counter()
+    votes = defaultdict[str, float](float)
     for statement, _, _ in phrased:
-        votes[term_key(statement.phrase)] += statement.strength  # type: ignore[assignment]
+        votes[term_key(statement.phrase)] += statement.trust
     agreeing = [w for w in phrased if term_key(w.statement.phrase) == max(votes, key=votes.__getitem__)]
     word = agreeing[0].statement.phrase if agreeing else "".join(words[:1])
     # A passage may deny the relation in words that no construction fits.
@@ -87,8 +88,8 @@ def _agreed(witnesses: list[_Witness], words: Sequence[str]) -> tuple[Statement,
     relevant = agreeing + unparsed or witnesses
     qualifier = _qualifier(relevant)
     saying = [w for w in relevant if w.statement.qualifier == qualifier]
-    best = max(saying, key=lambda w: (bool(w.statement.phrase), w.statement.strength, w.date, w.passage.closeness))
-    return best.statement._replace(repeats=sum(bool(w.statement.phrase) for w in saying)), best.passage
+    best = max(saying, key=lambda w: (bool(w.statement.phrase), w.statement.trust, w.date, w.passage.closeness))
+    return best.statement, best.passage
 
 
 def _qualifier(witnesses: list[_Witness]) -> str:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from analysis.cluster.by_phrase import phrase_confidence, relations_of
+from analysis.cluster.by_phrase import relations_of
 from analysis.cluster.grouping import Grouping
 from analysis.cluster.membership import probabilities, signals
 from analysis.cluster.naming import Naming, holds, names_of, near_names, searchable
@@ -74,7 +74,7 @@ def stated_by_phrase(study: Study, grouping: Grouping) -> Stated:
     for pair, relation in enumerate(relations):
         if relation and pair not in grouping.turned_out:
             tallies[grouping.groups[pair]][relation] += 1
-            confidence[pair] = phrase_confidence(study.statements[pair])
+            confidence[pair] = study.statements[pair].trust
     labels = [tuple(phrase for phrase, _ in tally.most_common()) for tally in tallies]
     return Stated(labels, confidence, [snippets[:SNIPPETS] for snippets in study.evidence], confidence > 0)
 

@@ -1,40 +1,99 @@
-"""The words that link two names, as a phrase that can label their relation."""
+"""The words that link two names, as a phrase that can label their relation, and how far to trust it."""
 
 import re
+from typing import NamedTuple
 
 from analysis.cluster.passages import Passage
+from analysis.cluster.roles import is_held_elsewhere, is_role, third_partys_role
 from analysis.mentions.entities.records import ORGANISATION, PERSON, PLACE
 from analysis.mentions.linking import Form, Link
+from analysis.text.words import japanese_words
+
+# About how often a phrase of each kind is right, by reading rows that were found in news, speeches and Wikipedia.
+_ROLE, _IMPLIED, _VERB, DOUBTFUL = 0.92, 0.85, 0.8, 0.5
+_FIRM_LINK = 0.7  # weaker constructions run on through a sentence, and often join the wrong two names
 
 # What "Brandt of Acme", 公明党の庄子 and "Lima, Peru" mean, by the types of the holder and of the other name.
-_IMPLIED = {
-    (PERSON, ORGANISATION): {"en": "affiliated with", "ja": "所属"},
-    (ORGANISATION, PLACE): {"en": "based in", "ja": "本拠地"},
-    (PLACE, PLACE): {"en": "located in", "ja": "所在地"},
-}
+_AFFILIATED, _LOCATED = {"en": "affiliated with", "ja": "所属"}, {"en": "located in", "ja": "所在地"}
+_BY_TYPES = {(PERSON, ORGANISATION): _AFFILIATED, (ORGANISATION, PLACE): _LOCATED, (PLACE, PLACE): _LOCATED}
 _WITHOUT_A_VERB = (Form.TITLE, Form.POSSESSIVE, Form.APPOSITION, Form.PREPOSITION, Form.ADDRESS)
-_OF_TIME = re.compile(
-    r"^(?:(?:former|ex|current|new|present|late|then|one-?time)[ -])+|^[元前現新](?=..)", re.IGNORECASE
+
+_NO_PART = re.compile(
+    r"^(?:(?:former|ex|current|new|present|late|then|one-?time|veteran|named|appointed|elected)[ -])+|^[元前現新](?=..)"
+    r"| (?:Sir|Lord|Lady|Sheikh|Dr|Mrs?|Ms)$|(?<=..)(?:氏|ら|自身)$",
+    re.IGNORECASE,
 )
+_LESSER = re.compile(r"\b(?:deputy|assistant|vice|acting|interim|under)[ -]$", re.IGNORECASE)
 _PREPOSITION = re.compile(r" (?:in|at|by|from|to|with|for|on|as|into|near|against|through)\b")
-_VERB = re.compile(r"(?:ed|born|ing|\b(?:lies|lives|flows|belongs|went|came|grew|built|held|led|sold|written))$")
+_PARTICIPLE = re.compile(r"(?:[a-z]+ed|born|built|held|led|sold|written)")
+_JAPANESE_VERB = re.compile("([一-鿿]{2,})(?:(され)|し|する|$)|(生)まれ")
+_SITUATED = re.compile("に(?:ある|位置|所在|本[社部拠])")
 
 
-def phrase_of(passage: Passage, link: Link, types: tuple[str, str], dictionary: str | None) -> tuple[str, bool]:
-    """The phrase, if there is one, and whether it is only implied. `types` are the names', in text order."""
-    if link.words:
-        return _written(passage, link), False
-    if link.form not in _WITHOUT_A_VERB or link.holder is None:
-        return "", False
-    return _IMPLIED.get((types[link.holder], types[1 - link.holder]), {}).get(passage.language, ""), True
+class Wording(NamedTuple):
+    phrase: str = ""
+    trust: float = 0.0
+    is_implied: bool = False  # the phrase is not written, but follows from the names' types
 
 
-def _written(passage: Passage, link: Link) -> str:
+def wording_of(passage: Passage, link: Link, types: tuple[str, str], dictionary: str | None) -> Wording:
+    """`types` are the names', in text order."""
+    if link.holder is None or (passage.text.isascii() and passage.text.isupper()):
+        return Wording()
+    if third_partys_role(passage.text, passage.first, passage.second):
+        return Wording()
+    holder, other = types[link.holder], types[1 - link.holder]
+    phrase, end = _written(passage, link)
+    implied = Wording()
+    if by_types := _BY_TYPES.get((holder, other)):
+        # 日本の使節団 may be anywhere, while a place of a place is in it.
+        is_firm = link.strength >= _FIRM_LINK or (holder == other and link.form is Form.POSSESSIVE)
+        implied = Wording(by_types[passage.language], _IMPLIED if is_firm else DOUBTFUL, is_implied=True)
+    if not phrase or _SITUATED.match(phrase):
+        return implied if phrase or link.form in _WITHOUT_A_VERB else Wording()
+    is_common = _is_common(phrase, dictionary)
+    if is_common and is_role(phrase, holder):
+        if holder == PERSON and is_held_elsewhere(phrase, other):
+            return implied
+        return Wording(phrase, _ROLE if link.strength >= _FIRM_LINK else DOUBTFUL)
+    if is_common and (verb := _verb(passage, link, phrase, end)):
+        return Wording(verb, _VERB if link.strength >= _FIRM_LINK else DOUBTFUL)
+    # "Sweden's car maker Volvo" says more than where Volvo is, but nothing more of Sweden.
+    is_described = holder == ORGANISATION and link.form in _WITHOUT_A_VERB and link.holder == 1
+    return implied if is_described and implied.phrase else Wording(phrase, DOUBTFUL)
+
+
+def _written(passage: Passage, link: Link) -> tuple[str, int]:
+    """The link's last run of words that no name parts, and where it ends."""
+    if not link.words:
+        return "", 0
     text, end = passage.text, link.words[-1][1]
-    start = next(
-        start for start, _ in link.words if not start < passage.second[0] < end and not start < passage.first[0] < end
-    )
-    phrase = _OF_TIME.sub("", text[start:end])
-    if passage.language == "en" and _VERB.search(phrase) and (preposition := _PREPOSITION.match(text, end)):
-        phrase += preposition[0]
-    return phrase
+    names = (passage.first, passage.second, *passage.others)
+    start = next(start for start, _ in link.words if not any(start < name[0] < end for name in names))
+    phrase = _NO_PART.sub("", text[start:end])
+    if phrase == "長" and start in (passage.first[1], passage.second[1]):
+        return text[start - 1] + phrase, end  # 横浜市長
+    # "Deputy U.S. Trade Representative Smith"
+    lesser = _LESSER.search(text, 0, passage.first[0]) if link.holder == 1 else None
+    return lesser[0] + phrase if lesser else phrase, end
+
+
+def _is_common(phrase: str, dictionary: str | None) -> bool:
+    """Whether it holds no number and no name, which would be a part of one beside it that was missed."""
+    words = [] if phrase.isascii() else japanese_words(phrase, dictionary)
+    return not any("固有名詞" in word.tag or "数詞" in word.tag for word in words)
+
+
+def _verb(passage: Passage, link: Link, phrase: str, end: int) -> str:
+    """The phrase if it is one verb: "acquired", "born in", 買収, 買収された."""
+    is_predicate = link.form in (Form.PREDICATE, Form.SUBJECT)
+    if passage.language == "ja":
+        found = _JAPANESE_VERB.match(phrase)
+        takes_a_particle = passage.text[end - len(phrase) - 1] in "をにへとで"
+        if not (found and is_predicate and takes_a_particle):
+            return ""
+        return "生まれ" if found[3] else found[1] + ("された" if found[2] else "")
+    preposition = _PREPOSITION.match(passage.text, end)
+    is_bare = is_predicate and phrase.isalpha() and phrase.islower() and not passage.text.startswith(" of", end)
+    is_verb = is_bare or (preposition and _PARTICIPLE.fullmatch(phrase))
+    return phrase + (preposition[0] if preposition else "") if is_verb else ""
