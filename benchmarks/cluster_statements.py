@@ -58,9 +58,9 @@ def _judged(table: Path, weights: Mapping[str, float]) -> Judged:
         signals.update(found)
         return membership.probabilities(found, weights)
 
-    with Corpus(cached_corpus(table.with_suffix(".jsonl.gz"))) as corpus:
-        with patch.object(stating, "probabilities", probabilities):
-            result = cluster(corpus, [PairRow(*pair) for pair in gold])
+    folder = cached_corpus(table.with_suffix(".jsonl.gz"))
+    with Corpus(folder) as corpus, patch.object(stating, "probabilities", probabilities):
+        result = cluster(corpus, [PairRow(*pair) for pair in gold])
     pairs, right = zip(*sorted(_marked(result, gold), key=lambda row: pair_key((row[0].e1, row[0].e2))), strict=True)
     stated = [Counter(gold[p.e1, p.e2] for p in found.pairs if p.member) for found in result.clusters]
     share = sum(max(tally.values(), default=0) for tally in stated) / max(1, sum(tally.total() for tally in stated))

@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from functools import partial
+from functools import cache, partial
 from typing import NamedTuple
 
 from analysis.cluster.passages import Passage
@@ -37,8 +37,9 @@ def statements_of(
     """For each pair, what most of its passages say, and the one that says it best. `words` are its best words."""
     tasks = batches(zip(passages, types, strict=True), lambda pair: len(pair[0]), _BATCH_PASSAGES)
     read = (found for batch in corpus.map(partial(_read_all, dictionary), tasks) for found in batch)
+    date_of = cache(lambda page: corpus.info(page).date)
     for statements, used, kinds, best in zip(read, passages, types, words, strict=True):
-        dates = [corpus.info(passage.page).date for passage in used]
+        dates = [date_of(passage.page) for passage in used]
         if not all(kinds):
             statements = [_within(statement, best) for statement in statements]
         yield _agreed(list(map(_Witness, statements, used, dates)), best)
