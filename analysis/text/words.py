@@ -10,6 +10,7 @@ from analysis.text.fold import is_unspaced
 
 # MeCab stops at a NUL and gives up on very long input, so it is fed clean, bounded spans.
 _SPAN = re.compile(r"[^\x00-\x1f]{1,2000}(?:(?<=[。 ])|(?![^\x00-\x1f]))|[^\x00-\x1f]{2000}")
+_BLANK = re.compile(r"[\x00-\x20]")
 _ENGLISH_WORD = re.compile(r"\w+(?:(?:['’](?![sS]\b)|[&.-])\w+)*|['’][sS]\b|[^\w\s]")
 _FORMAT = r'-O "" -F "%m\\t%F-[0,1,2,3]\\n" -U "%m\\t?%F-[0,1,2,3]\\n" -E ""'
 
@@ -74,6 +75,19 @@ def japanese_words(text: str, dictionary: str | None = None) -> list[Word]:
                 words.append(Word(surface, position, tag, known))
             position += len(surface)
     return words
+
+
+def japanese_entries(text: str, dictionary: str | None = None) -> list[str]:
+    """The short units unread, for a caller that needs few of them. `entry_word` reads one, and they cover the text."""
+    parse = _tagger(dictionary).parse
+    # MeCab would skip a plain space, but makes a word of a wide one.
+    spans = _SPAN.findall(_BLANK.sub("\u3000", text))
+    return "".join(map(parse, spans)).split("\n")[:-1]
+
+
+def entry_word(entry: str, start: int = 0) -> Word:
+    surface, tag, known = _parsed(entry)
+    return Word(surface, start, tag, known)
 
 
 @lru_cache(maxsize=65536)

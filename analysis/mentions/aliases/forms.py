@@ -5,25 +5,31 @@ from collections.abc import Iterator
 from enum import IntEnum
 from functools import lru_cache
 
+from analysis.mentions.aliases.countries import USUAL_KEYS
 from analysis.mentions.entities.records import ORGANISATION, PERSON, PLACE
 from analysis.mentions.short_forms import short_form
 from analysis.text.fold import is_unspaced
 from analysis.text.names import key_of
+from analysis.text.words import japanese_words
 
 _JAPANESE_FORMS = "(?:株式|有限|合同|合資|合名)会社|(?:一般|公益)?(?:財団|社団|学校|独立行政|NPO)法人"
 _LEGAL_FORM = re.compile(
     r"(?:,? (?:(?:and|&) )?(?:Inc|Incorporated|Corp|Corporation|Co|Company|Ltd|Limited|Plc|PLC|LLC|Pty|GmbH|AG|AB"
-    rf"|N\.?V|S\.?A|S\.?p\.?A)\.?)+$|^(?:{_JAPANESE_FORMS})|(?:{_JAPANESE_FORMS})$"
+    rf"|N\.?V|S\.?A|S\.?p\.?A)\.?)+$|^(?:{_JAPANESE_FORMS})|(?:{_JAPANESE_FORMS})$|(?<=.[^会公商神支本])社$"
 )
 # After two words these add nothing: the Federal Reserve Board, and System. After one, they tell Labor from Labor.
 _IDLE_ENDING = re.compile(r"(?<= )(\S+) (?:Board|System|Group)$")
 _KIND_OF_BODY = re.compile(
     r" (?:Department|Party|Group|Holdings?|Industries|International|Motors?|Air ?[Ll]ines|Airways|Club|F\.?C\.?)$"
-    "|(?<=..)(?:社|グループ|ホールディングス|自動車|電器産業|電機|工業)$"
+    "|(?<=..)(?:グループ|ホールディングス|自動車|電器産業|電機|工業)$"
 )
-_NATIONALITY = re.compile(r"^(?:U\.?[SK]\.?|French|Swiss|Dutch|(?:West |East )?\w{3,}(?:ish|ese|an)) |^[米英](?=...)")
+_NATIONALITY = re.compile(
+    r"^(?:U\.?[SK]\.?|French|Swiss|Dutch|(?:West |East )?\w{3,}(?:ish|ese|an)) |^(?:[米英]|日本)(?=...)"
+)
+_KIND_OF_STATE = re.compile("(?<=..)(?:連邦共和国|共和国|王国|連邦)$")
 _GENERATION = re.compile(r",? (?:Jr|Sr|II|III|IV)\.?$|・(?:ジュニア|シニア)$|\d+世$")
-_PARTS = re.compile("[ ・=＝゠]+")
+_PARTS = re.compile("[ ・･=＝゠]+")
+_KANJI = re.compile("[一-鿿]{3,}")
 _CLIPPED = (3, 4)  # letters: the Fed, the Met
 
 
@@ -38,7 +44,7 @@ class Reach(IntEnum):
 @lru_cache(maxsize=65536)
 def stem_key(name: str) -> str:
     """The key that a name shares with itself under another legal form: Texaco, Texaco Inc and Texaco Incorporated."""
-    return key_of(_stem(name))
+    return USUAL_KEYS.get(key := key_of(_stem(name)), key)
 
 
 def _stem(name: str) -> str:
@@ -55,9 +61,10 @@ def shorter_forms(name: str, kind: str, dictionary: str | None) -> dict[str, Rea
     if kind == PERSON:
         forms = list(_of_person(name, dictionary))
     elif kind == ORGANISATION:
-        forms = list(_of_organisation(name))
+        forms = list(_of_organisation(name, dictionary))
     else:
         forms = [(short_form(name, PLACE, dictionary), Reach.PARTNERS), (_initials(name), Reach.PARTNERS)]
+        forms.append((_KIND_OF_STATE.sub("", name), Reach.CORPUS))
     keys = {stem_key(form): reach for form, reach in sorted(forms, key=lambda form: form[1]) if form}
     return {key: reach for key, reach in keys.items() if key != stem_key(name)}
 
@@ -75,7 +82,7 @@ def _of_person(name: str, dictionary: str | None) -> Iterator[tuple[str, Reach]]
         yield given, Reach.PAGE
 
 
-def _of_organisation(name: str) -> Iterator[tuple[str, Reach]]:
+def _of_organisation(name: str, dictionary: str | None) -> Iterator[tuple[str, Reach]]:
     stem = _stem(name)
     local = _NATIONALITY.sub("", stem)
     for form in (stem, local):
@@ -84,7 +91,11 @@ def _of_organisation(name: str) -> Iterator[tuple[str, Reach]]:
     for form in (name, _LEGAL_FORM.sub("", name), local):
         yield _initials(form), Reach.PARTNERS
     words = local.split()
-    if has_legal_form(name):
+    if _KANJI.fullmatch(stem) and len(parts := [word.text for word in japanese_words(stem, dictionary)]) > 1:
+        # The first character of each word, with or without the rest of the last: 自民党, 日銀, 日経新聞.
+        firsts = "".join(part[0] for part in parts[:-1])
+        yield from ((firsts + last, Reach.PARTNERS) for last in (parts[-1][0], parts[-1]))
+    elif has_legal_form(name):
         yield from ((" ".join(stem.split()[:count]), Reach.PAGE) for count in range(1, len(stem.split())))
     elif len(words) == 2 and not is_unspaced(name):
         yield from ((words[0][:count], Reach.PARTNERS) for count in _CLIPPED if len(words[0]) > count + 2)

@@ -4,23 +4,26 @@ Names with one key are one entity, unless the key is a short form of other names
 it goes to the bearer that stands beside the same names there as elsewhere. Longer names are settled first.
 """
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from math import fsum
 
 from analysis.mentions.aliases.forms import Reach, has_legal_form, shorter_forms, stem_key
 from analysis.mentions.aliases.on_page import Usage
 from analysis.mentions.entities.records import ORGANISATION, PERSON
-from analysis.text.fold import is_unspaced
 from analysis.text.names import key_of
-from analysis.text.words import japanese_words
 
 # A partner of up to this many names is evidence enough. One of more, as 日本 is, counts for less in proportion.
 _TELLING_NAMES = 20
 _CLEAR_LEAD = 2  # times the evidence for the next best bearer
-# A bearer with this share of a form's settled pages takes the rest too: from a few pages on, those with any partner in
-# common, and from many on, all. News says "President Reagan" with no given name.
-_DOMINANT_SHARE, _FEW_PAGES, _MANY_PAGES = 0.8, 2, 10
+# A bearer with this share of a form's settled pages, and this many, takes the rest too. News says "Reagan" alone.
+_DOMINANT_SHARE, _DOMINANT_PAGES = 0.8, 3
+_MOST_BEARERS = 50  # of one form; with more it tells nothing, and comparing them all would be slow
+_BARE_SURNAME = re.compile("[一-鿿々]{1,2}|[ァ-ー]+|[A-Z][\\w'-]+")
+
+_Name = tuple[str, str]  # a key and a type
 
 
 @dataclass(eq=False)
@@ -30,19 +33,37 @@ class Referent:
     type: str
     usages: list[tuple[int, Usage]] = field(default_factory=list)  # each with its page
     partners: set[str] = field(default_factory=set)
+    titles: set[str] = field(default_factory=set)
+    employers: set[str] = field(default_factory=set)
     name: str = ""  # where the user chose it
     given_aliases: list[str] = field(default_factory=list)
 
     def absorb(self, other: "Referent") -> None:
-        self.usages += other.usages
-        self.partners |= other.partners
+        for page, usage in other.usages:
+            self.add(page, usage)
+
+    def add(self, page: int, usage: Usage) -> None:
+        self.usages.append((page, usage))
+        self.partners.update(usage.partners)
+        self.titles.update(usage.titles)
+        self.employers.update(usage.employers)
+
+    def is_akin_to(self, other: "Referent") -> bool:
+        return not (self.partners.isdisjoint(other.partners) and self.titles.isdisjoint(other.titles))
+
+    def contradicts(self, other: "Referent") -> bool:
+        """Whether this is a bare surname, and the two have titles, or employers, and none in common."""
+        if self.type != PERSON or not _BARE_SURNAME.fullmatch(self.usages[0][1].full):
+            return False
+        both = ((self.titles, other.titles), (self.employers, other.employers))
+        return any(ours and theirs and ours.isdisjoint(theirs) for ours, theirs in both)
 
     def without(self, key: str) -> "Referent":
         """Gives up the usages of a spelling, and of the short forms that stand for it, and returns them."""
         kept, given_up = Referent(self.type), Referent(self.type)
         for page, usage in self.usages:
             owner = given_up if key in (key_of(usage.spelling), key_of(usage.full)) else kept
-            owner.absorb(Referent(self.type, [(page, usage)], set(usage.partners)))
+            owner.add(page, usage)
         self.usages, self.partners = kept.usages, kept.partners
         return given_up
 
@@ -53,14 +74,14 @@ def merged(usages: Mapping[int, Sequence[Usage]], dictionary: str | None) -> lis
     popularity = Counter(key for pages in by_name.values() for key in set().union(*(page.partners for page in pages)))
     weights = {key: min(1, _TELLING_NAMES / names) for key, names in popularity.items()}
     bearers = _bearers(by_name, dictionary)
-    entities: dict[tuple[str, str], list[Referent]] = {}
+    entities: dict[_Name, list[Referent]] = {}
     for name in sorted(by_name, key=lambda name: (_depth(name, bearers), name)):
         reaches = {entity: reach for full, reach in bearers[name].items() for entity in entities.get(full, ())}
-        entities[name] = _settled(name, by_name[name], reaches, weights, dictionary)
+        entities[name] = _settled(name, by_name[name], reaches if len(reaches) <= _MOST_BEARERS else {}, weights)
     return list(dict.fromkeys(entity for some in entities.values() for entity in some))
 
 
-def _by_name(usages: Mapping[int, Sequence[Usage]]) -> dict[tuple[str, str], list[Referent]]:
+def _by_name(usages: Mapping[int, Sequence[Usage]]) -> dict[_Name, list[Referent]]:
     """By key and type, a referent for each page.
 
     A recogniser often mistakes a type, so a key takes the type that most pages give it. Only a title shows a person
@@ -73,7 +94,7 @@ def _by_name(usages: Mapping[int, Sequence[Usage]]) -> dict[tuple[str, str], lis
                 votes[stem_key(usage.full)][usage.type] += 1
     usual = {key: min(kinds, key=lambda kind: (-kinds[kind], kind)) for key, kinds in votes.items()}
     links = _trusted_links(usages.values(), usual)
-    by_name: dict[tuple[str, str], dict[int, Referent]] = defaultdict(dict)
+    by_name: dict[_Name, dict[int, Referent]] = defaultdict(dict)
     for page, on_page in usages.items():
         titled = {usage.full for usage in on_page if usage.is_titled}
         linked = {usage.full: usage.link for usage in on_page if (stem_key(usage.full), usage.link) in links}
@@ -82,8 +103,9 @@ def _by_name(usages: Mapping[int, Sequence[Usage]]) -> dict[tuple[str, str], lis
             kind = PERSON if usage.full in titled else usual.get(key, usage.type)
             if has_legal_form(usage.full):
                 kind = ORGANISATION
-            referent = by_name[key, kind].setdefault(page, Referent(kind))
-            referent.absorb(Referent(kind, [(page, usage)], set(usage.partners)))
+            if page not in (pages := by_name[key, kind]):
+                pages[page] = Referent(kind)
+            pages[page].add(page, usage)
     return {name: list(pages.values()) for name, pages in by_name.items()}
 
 
@@ -103,11 +125,9 @@ def _trusted_links(pages: Iterable[Sequence[Usage]], types: Mapping[str, str]) -
     }
 
 
-def _bearers(
-    by_name: Mapping[tuple[str, str], list[Referent]], dictionary: str | None
-) -> dict[tuple[str, str], dict[tuple[str, str], Reach]]:
+def _bearers(by_name: Mapping[_Name, list[Referent]], dictionary: str | None) -> dict[_Name, dict[_Name, Reach]]:
     """For each name, the longer names that it may be short for."""
-    bearers: dict[tuple[str, str], dict[tuple[str, str], Reach]] = {name: {} for name in by_name}
+    bearers: dict[_Name, dict[_Name, Reach]] = {name: {} for name in by_name}
     for (key, kind), pages in by_name.items():
         used = [usage for page in pages for _, usage in page.usages]
         forms = [form for full in {u.full for u in used} for form in shorter_forms(full, kind, dictionary).items()]
@@ -118,75 +138,50 @@ def _bearers(
     return bearers
 
 
-def _depth(name: tuple[str, str], bearers: Mapping[tuple[str, str], Iterable[tuple[str, str]]]) -> tuple[bool, int]:
+def _depth(name: _Name, bearers: Mapping[_Name, Iterable[_Name]]) -> tuple[bool, int]:
     """An order in which bearers come before their forms, though a defined form may be the longer."""
     return bool(bearers[name]), -len(name[0])
 
 
 def _settled(
-    name: tuple[str, str],
-    pages: list[Referent],
-    bearers: Mapping[Referent, Reach],
-    weights: Mapping[str, float],
-    dictionary: str | None,
+    name: _Name, pages: list[Referent], bearers: Mapping[Referent, Reach], weights: Mapping[str, float]
 ) -> list[Referent]:
     """The entities that go by a name: the bearers that take pages' uses of it, and new ones for the pages left."""
     key, kind = name
-    choices = {page: _likeliest(page, bearers, weights) for page in pages} if bearers else {}
-    votes = Counter(filter(None, choices.values()))
+    choices = {page: full for page in pages if bearers and (full := _likeliest(page, bearers, weights))}
+    votes = Counter(choices.values())
     votes.update({full: sum(stem_key(usage.spelling) == key for _, usage in full.usages) for full in bearers})
+    # A body's form must mean the bearer on most pages: few "Finance Ministry"s are the one that is named in full.
+    needed = _DOMINANT_PAGES if kind == PERSON else max(1, (len(pages) - len(choices)) / 2)
+    dominant = [full for full, count in votes.items() if count >= max(needed, _DOMINANT_SHARE * votes.total())]
     defined = [full for full, reach in bearers.items() if reach == Reach.CORPUS]
-    left = []
-    for page in pages:
-        if full := choices.get(page) or (defined[0] if len(defined) == 1 else _dominant(page, votes)):
-            choices[page] = full
-        else:
-            left.append(page)
+    for page in pages if bearers else ():
+        akin = [full for full in bearers if kind == PERSON and page.is_akin_to(full)]
+        for candidates in (defined, dominant, akin):
+            if len(possible := [full for full in candidates if not page.contradicts(full)]) == 1:
+                choices.setdefault(page, possible[0])
     for page, full in choices.items():
-        if full:
-            full.absorb(page)
-    is_surname = kind == PERSON and _is_surname(pages[0].usages[0][1].full, bool(bearers), dictionary)
-    return [*dict.fromkeys(filter(None, choices.values())), *(_namesakes(left, weights) if is_surname else _one(left))]
+        full.absorb(page)
+    left = [page for page in pages if page not in choices]
+    return [*dict.fromkeys(choices.values()), *_namesakes(left, weights)]
 
 
-def _likeliest(page: Referent, bearers: Iterable[Referent], weights: Mapping[str, float]) -> Referent | None:
-    evidence = {full: round(sum(sorted(weights[key] for key in page.partners & full.partners)), 6) for full in bearers}
+def _likeliest(page: Referent, others: Iterable[Referent], weights: Mapping[str, float]) -> Referent | None:
+    """The one that shares telling partners with the page, and clearly more than any other does."""
+    evidence = {other: fsum(weights[key] for key in page.partners & other.partners) for other in others}
     best, runner_up = [*sorted(evidence.values(), reverse=True), 0, 0][:2]
     return max(evidence, key=evidence.__getitem__) if best >= max(1, _CLEAR_LEAD * runner_up) else None
 
 
-def _dominant(page: Referent, votes: Counter[Referent]) -> Referent | None:
-    for full, pages in votes.most_common(1):
-        needed = _MANY_PAGES if page.partners.isdisjoint(full.partners) else _FEW_PAGES
-        if pages >= max(needed, _DOMINANT_SHARE * votes.total()):
-            return full
-    return None
-
-
-def _is_surname(name: str, has_bearers: bool, dictionary: str | None) -> bool:
-    """Whether many people may go by it, unlike Aristotle."""
-    if not is_unspaced(name):
-        return has_bearers and " " not in name
-    words = japanese_words(name, dictionary)
-    return (has_bearers and "・" not in name and len(words) == 1) or [w.tag[-4:] for w in words] == ["人名-姓"]
-
-
-def _one(pages: list[Referent]) -> list[Referent]:
-    for page in pages[1:]:
-        pages[0].absorb(page)
-    return pages[:1]
-
-
 def _namesakes(pages: list[Referent], weights: Mapping[str, float]) -> list[Referent]:
-    """Pages with only a surname mean one person where they share partners."""
-    people: list[Referent] = []
-    known_to: dict[str, Referent] = {}  # by partner, the first of them who has it
+    """One entity, but for pages that give a bare surname another title or employer, and other partners."""
+    found: list[Referent] = []
     for page in sorted(pages, key=lambda page: -len(page.partners)):
-        candidates = dict.fromkeys(known_to[key] for key in sorted(page.partners) if key in known_to)
-        if person := _likeliest(page, candidates, weights):
-            person.absorb(page)
+        known = found[:_MOST_BEARERS]
+        possible = [other for other in known if not page.contradicts(other)]
+        choice = _likeliest(page, known, weights) if len(known) > 1 or not possible else None
+        if same := choice or next(iter(possible), None):
+            same.absorb(page)
         else:
-            people.append(person := page)
-        for key in page.partners:
-            known_to.setdefault(key, person)
-    return people
+            found.append(page)
+    return found

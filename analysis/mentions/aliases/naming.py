@@ -6,20 +6,21 @@ from itertools import count
 
 from analysis.mentions.aliases.forms import stem_key
 from analysis.mentions.aliases.merging import Referent
-from analysis.mentions.entities.records import PERSON, Entity
+from analysis.mentions.entities.records import ORGANISATION, PERSON, Entity
+from analysis.text.fold import is_unspaced
 from analysis.text.names import key_of
 
 
 def named(referents: Sequence[Referent]) -> list[tuple[Entity, Referent]]:
     """Those that the user named first, and then the most mentioned.
 
-    No two have one name: a later namesake gets its type or a partner in brackets.
+    No two have one name: a later namesake gets its type, employer or title in brackets.
     """
     spellings = {referent: _spellings(referent) for referent in referents}
     ranked = sorted(referents, key=lambda referent: (not referent.name, -spellings[referent].total()))
-    names = {referent: referent.name or _usual_name(referent, spellings[referent]) for referent in ranked}
-    by_key = {stem_key(name): name for name in reversed(names.values())}
     owners = Counter(key for counts in spellings.values() for key in set(map(key_of, counts)))
+    names = {referent: referent.name or _usual_name(referent, spellings[referent], owners) for referent in ranked}
+    by_key = {stem_key(name): name for name in reversed(names.values())}
     taken: dict[str, Referent] = {}
     entities = []
     for referent, name in names.items():
@@ -45,16 +46,18 @@ def _spellings(referent: Referent) -> Counter[str]:
     return Counter(dict(sorted(counts.items())))
 
 
-def _usual_name(referent: Referent, spellings: Counter[str]) -> str:
-    """The commonest spelling that is no mere surname, clipping or initials, if there is one."""
-    fulls = {usage.full for _, usage in referent.usages}
-    longest = max(map(len, map(stem_key, spellings)))
+def _usual_name(referent: Referent, spellings: Counter[str], owners: Counter[str]) -> str:
+    """The commonest spelling that is its alone, and no mere surname, clipping or initials, if there is one."""
+    if len(spellings) == 1:
+        return next(iter(spellings))
 
     def merit(name: str) -> tuple[bool, bool, int, int]:
-        is_short = 2 * len(stem_key(name)) <= longest and len(name.replace("・", " ").split()) == 1
-        is_part = referent.type == PERSON and any(name in other and name != other for other in spellings)
-        is_part = is_part and len(name.replace("・", " ").split()) == 1
-        return not (is_short or is_part), name in fulls and not name.isupper(), spellings[name], len(name)
+        is_word = len(name.replace("・", " ").split()) == 1
+        longer = [other for other in spellings if len(stem_key(other)) > len(stem_key(name))]
+        is_part = referent.type != ORGANISATION and any(key_of(name) in key_of(other) for other in longer)
+        is_clipped = any(2 * len(name) <= len(other) for other in spellings) and not is_unspaced(name)
+        is_whole = not (is_word and (is_part or is_clipped)) and not (name.isupper() and not is_word)
+        return owners[key_of(name)] == 1, is_whole, spellings[name], len(name)
 
     return max(spellings, key=merit)
 
@@ -62,6 +65,6 @@ def _usual_name(referent: Referent, spellings: Counter[str]) -> str:
 def _qualified(name: str, referent: Referent, first: Referent, names: dict[str, str]) -> Iterator[str]:
     if referent.type != first.type:
         yield f"{name} ({referent.type})"
-    partners = Counter(key for _, usage in referent.usages for key in usage.partners if key not in first.partners)
-    yield from (f"{name} ({names[key]})" for key, _ in partners.most_common() if key in names)
+    yield from (f"{name} ({names[key]})" for key in sorted(referent.employers - first.employers) if key in names)
+    yield from (f"{name} ({title})" for title in sorted(referent.titles - first.titles))
     yield from (f"{name} ({number})" for number in count(2))

@@ -1,13 +1,16 @@
 """What one page says of its names: which are short for others, what they link to, and which stand together."""
 
 import re
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 from urllib.parse import unquote
 
-from analysis.mentions.aliases.forms import shorter_forms, stem_key
-from analysis.mentions.entities.records import PERSON, PLACE, TypedSpan
+from analysis.mentions.aliases.countries import demonyms_in
+from analysis.mentions.aliases.forms import has_legal_form, shorter_forms, stem_key
+from analysis.mentions.entities.japanese_endings import PERSONAL_ENDINGS
+from analysis.mentions.entities.records import ORGANISATION, PERSON, PLACE, TypedSpan
 from analysis.mentions.senses import TITLE
 from analysis.mentions.shortenings import short_forms_in
 from analysis.page.markup import links_in
@@ -23,8 +26,12 @@ _ALSO_CALLED = re.compile(
 _AS_SPOKEN, _AS_WRITTEN = re.compile("[ァ-ー]{1,4}[・=＝ ][ァ-ー]{2,8}"), re.compile("[一-鿿]{2,3}")
 _PLACE_BEFORE = re.compile(r"\b(?:[Ii]n|at|near|visit(?:ed|ing)?) $")
 _WORD_BEFORE = re.compile(r"\b([A-Z]\w+)\.? $")
-_HONORIFIC = re.compile("[一-鿿]{0,4}?(?:氏|さん|君|相|大臣|大統領|知事|議員|長|監督|選手|容疑者|被告)")
+_COURTESY = ("Mr", "Mrs", "Ms", "Dr", "氏", "さん", "君", "容疑者", "被告")  # these show a person, but not which
+_TITLE_AFTER = re.compile(f"[一-鿿]{{0,6}}?({'|'.join(sorted(PERSONAL_ENDINGS, key=len, reverse=True))})")
+_SAME_TITLES = {"総理": "首相", "委員": "議員", "外相": "大臣", "投手": "選手", "捕手": "選手"}
 _CONTEXT = 20  # characters before a name, for one word
+
+_Name = tuple[str, str]  # a spelling or a key, and a type
 
 
 class Usage(NamedTuple):
@@ -35,15 +42,17 @@ class Usage(NamedTuple):
     type: str  # that name's
     spans: list[tuple[int, int]]
     partners: list[str]  # the keys of the names around it
-    is_titled: bool  # as in Mr Washington and 田中氏, so that it is surely a person's
+    is_titled: bool  # as in Mr Washington and 田中氏, but not 阪神監督: it is surely a person's
+    titles: list[str]  # those that tell people apart: Senator, 教授
+    employers: list[str]  # the keys of the bodies in 京都大学の田中 and Baker of Texaco
     is_defined: bool  # the page says outright that the two are one: in brackets, or "also known as"
     link: str  # the key of the name in the address that it links to
 
 
 def usages_on(page: Page, names: Sequence[TypedSpan], dictionary: str | None) -> list[Usage]:
     text = page.text
-    spelled = [(text[start:end], kind) for start, end, kind in names]
-    defined = dict(_definitions(text, names))
+    spelled = [(_spelling(text[start:end], kind), kind) for start, end, kind in names]
+    defined = dict(_definitions(text, names, spelled))
     meant = _full_names(text, names, spelled, defined, dictionary)
     keys, links = [stem_key(full) for full, _ in meant], _linked_names(page, {spelling for spelling, _ in spelled})
     groups = defaultdict(list)
@@ -53,25 +62,52 @@ def usages_on(page: Page, names: Sequence[TypedSpan], dictionary: str | None) ->
     for (spelling, full, kind), numbers in groups.items():
         spans = [names[number][:2] for number in numbers]
         near = {key for number in numbers for key in keys[max(0, number - _NEIGHBOURS) : number + _NEIGHBOURS + 1]}
-        is_titled = kind == PERSON and any(_is_titled(text, *span) for span in spans)
-        partners, link = sorted(near - {stem_key(full)}), links.get(spelling, "")
-        usages.append(Usage(spelling, full, kind, spans, partners, is_titled, stem_key(spelling) in defined, link))
+        personal = numbers if kind == PERSON else []
+        titles = {title for number in personal if (title := _title_of(text, *names[number][:2]))}
+        usage = Usage(
+            spelling,
+            full,
+            kind,
+            spans,
+            partners=sorted(near - {stem_key(full)}),
+            is_titled=any(title in _COURTESY or title.isascii() for title in titles) and " " not in spelling,
+            titles=sorted(titles.difference(_COURTESY)),
+            employers=sorted({keys[other] for number in personal for other in _employers(text, names, number)}),
+            is_defined=stem_key(spelling) in defined,
+            link=links.get(spelling, ""),
+        )
+        usages.append(usage)
+    _add_demonyms(page, names, usages)
     return usages
+
+
+def _spelling(written: str, kind: str) -> str:
+    """An article has its capital from the sentence, except in The Hague."""
+    return written if kind == PLACE else written.removeprefix("The ")
+
+
+def _add_demonyms(page: Page, names: Sequence[TypedSpan], usages: list[Usage]) -> None:
+    """In "the Canadian minister" Canada is mentioned, where the page names it too. That makes no alias."""
+    places = {stem_key(usage.full): usage for usage in usages if usage.type == PLACE and usage.full.isascii()}
+    for key, (start, end) in demonyms_in(page.text, places):
+        before = bisect_left(names, (end,))
+        if page.is_prose(start) and (not before or names[before - 1].end <= start):
+            places[key].spans.append((start, end))
 
 
 def _full_names(
     text: str,
     names: Sequence[TypedSpan],
-    spelled: list[tuple[str, str]],
-    defined: dict[str, tuple[str, str]],
+    spelled: list[_Name],
+    defined: dict[str, _Name],
     dictionary: str | None,
-) -> list[tuple[str, str]]:
+) -> list[_Name]:
     """For each mention, the name that it stands for, with its type.
 
     A short form stands for its last bearer before it, or else, as in a headline, for the page's only one. A bearer of
     its own type comes first, and then a person, since many a surname is also a place or a firm.
     """
-    bearers: dict[tuple[str, str], dict[str, tuple[str, str]]] = defaultdict(dict)  # by a form and the bearers' type
+    bearers: dict[_Name, dict[str, _Name]] = defaultdict(dict)  # by a form and the bearers' type
     for name in sorted(set(spelled), key=lambda name: (-len(name[0]), name)):
         # A name that is itself short for another adds no second bearer.
         if (stem_key(name[0]), name[1]) not in bearers:
@@ -79,23 +115,30 @@ def _full_names(
                 bearers[form, name[1]].setdefault(stem_key(name[0]), name)
     last = {form: next(iter(names.values())) for form, names in bearers.items() if len(names) == 1}
     meant = []
+    standing_alone = set()  # below the headline, before any bearer: the town that a saint is named after
+    introduced = set()
+    headline_end = text.find("\n")
     for (spelling, kind), (start, _, _) in zip(spelled, names, strict=True):
         key = stem_key(spelling)
-        full = defined.get(key) or last.get((key, kind))
-        if not full and (key, PERSON) in last and not (kind == PLACE and _before(_PLACE_BEFORE, text, start)):
-            full = last[key, PERSON]
+        full = defined.get(key) or (None if has_legal_form(spelling) else last.get((key, kind)))
+        if not full and (key, PERSON) in last and key not in standing_alone:
+            if start > headline_end and last[key, PERSON] not in introduced:
+                standing_alone.add(key)
+            elif not (kind == PLACE and _before(_PLACE_BEFORE, text, start)):
+                full = last[key, PERSON]
+        introduced.add((spelling, kind))
         meant.append(full := full or (spelling, kind))
         for form in shorter_forms(*full, dictionary):
             last[form, full[1]] = full
     return meant
 
 
-def _definitions(text: str, names: Sequence[TypedSpan]) -> Iterator[tuple[str, tuple[str, str]]]:
+def _definitions(text: str, names: Sequence[TypedSpan], spelled: list[_Name]) -> Iterator[tuple[str, _Name]]:
     """The key of each name that the page gives as another of a name, with that name and its type."""
-    for number, (start, end, kind) in enumerate(names):
-        name = text[start:end]
+    for number, (_, end, kind) in enumerate(names):
+        name = spelled[number][0]
         following = names[number + 1] if number + 1 < len(names) else None
-        other = (text[following.start : following.end], following.type) if following else ("", "")
+        other = spelled[number + 1] if following else ("", "")
         if remark := _REMARK.match(text, end):
             yield from ((stem_key(short), (name, kind)) for short in short_forms_in(remark[1], name))
             if kind == PERSON and _AS_WRITTEN.fullmatch(name) and _AS_SPOKEN.fullmatch(remark[1]):
@@ -115,10 +158,19 @@ def _before(pattern: re.Pattern[str], text: str, start: int) -> re.Match[str] | 
     return pattern.search(text, max(0, start - _CONTEXT), start)
 
 
-def _is_titled(text: str, start: int, end: int) -> bool:
-    if word := _before(_WORD_BEFORE, text, start):
-        return word[1] in ("Mr", "Mrs", "Ms", "Dr") or TITLE.search(word[1]) is not None
-    return _HONORIFIC.match(text, end) is not None
+def _title_of(text: str, start: int, end: int) -> str:
+    if title := _TITLE_AFTER.match(text, end):
+        return _SAME_TITLES.get(title[1], title[1])
+    word = _before(_WORD_BEFORE, text, start)
+    return word[1] if word and (word[1] in _COURTESY or TITLE.search(word[1])) else ""
+
+
+def _employers(text: str, names: Sequence[TypedSpan], number: int) -> Iterator[int]:
+    for other, joints in ((number - 1, ("の", "'s ")), (number + 1, (" of ", ", of ", " of the "))):
+        if 0 <= other < len(names) and names[other].type == ORGANISATION:
+            first, second = sorted((number, other))
+            if text[names[first].end : names[second].start] in joints:
+                yield other
 
 
 def _linked_names(page: Page, spellings: set[str]) -> dict[str, str]:

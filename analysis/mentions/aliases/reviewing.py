@@ -35,7 +35,7 @@ def reviewed(entities: Sequence[tuple[Entity, Referent]], review: Review) -> lis
         # The name of an entity brings all of it, and another's alias only that spelling.
         parts = [other.without(key_of(alias)) for other in by_alias.pop(key_of(alias), ()) if other is not whole]
         if (other := by_name.get(key_of(alias), whole)) is not whole:
-            parts.append(Referent(other.type, other.usages, other.partners))
+            parts.append(Referent(other.type, other.usages))
             whole.given_aliases += other.given_aliases
             other.usages = []
             by_name.update({key: whole for key, referent in by_name.items() if referent is other})

@@ -1,14 +1,13 @@
 """English names, by a pretrained tagger.
 
-The model is the slow part, so it reads only the words around the first mentions of each capitalised phrase on a page.
-The page's other mentions are then found by their spelling, which also gives a name one type throughout.
+The model is the slow part, so it reads only the sentences in which a document brings a new capitalised phrase. Other
+mentions are then found by their spelling, which also gives a name one type throughout the document.
 """
 
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from itertools import groupby
+from itertools import groupby, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -22,56 +21,60 @@ from analysis.text.terms import STOP_WORDS
 _TYPE_OF_TAG = {"PER": PERSON, "LOC": PLACE, "ORG": ORGANISATION}  # the model's fourth, MISC, is for other names
 # Words as the model's training data cut them, but London-based is two.
 _WORD = re.compile(
-    rf"(?:[A-Z]\.){{2,}}|(?:{'|'.join(ABBREVIATIONS)})\.(?= )|['’][sS]\b"
+    rf"(?:[A-Z]\.){{2,}}|(?:{'|'.join(ABBREVIATIONS)})\.(?= )|(?:Inc|Ltd|Corp|Co)\.(?=,| [a-z(])|['’][sS]\b"
     r"|\w+(?:(?:['’](?![sS]\b)|[&.]|-(?![a-z]+ed\b|born\b))\w+)*|[^\w\s]"
 )
-_CALENDAR = re.compile(
-    "[A-Z][a-z]+day|January|February|March|April|May|June|July|August|(?:Septem|Octo|Novem|Decem)ber"
+_CALENDAR = re.compile("[A-Z][a-z]+(?:day|uary|mber)|March|April|May|June|July|August|October")
+# A name that ends in one of these is a body's, though the model takes leagues for events and hospitals for places.
+# Alone, the word is no name: "the Bank".
+_BODIES = frozenset(
+    """Academy Agency Association Authority Bank Board Club College Committee Company Conference Council Department
+    Federation Foundation Fund Group Hospital Institute Laboratory League Library Ministry Museum Orchestra Party
+    Records School Society University""".split()
 )
+_LEAST_CHANCE = 0.5  # of a name's type; below it, the model is wrong more often than right
 
-
-@dataclass(frozen=True, slots=True)
-class Skimming:
-    """Chosen on half of WikiGold, where reading more gains little."""
-
-    mentions: int = 1  # of each phrase on a page
-    words: int = 4  # on each side of the phrase
+_Range = tuple[int, int, int]  # a sentence's number, and a range of its words
 
 
 class _Sentence(NamedTuple):
+    line: int
     words: list[str]  # as the model is to read them
-    spans: list[tuple[int, int]]  # in the page
+    spans: list[tuple[int, int]]  # in the line
+    is_headline: bool
 
 
-def english_names(
-    pages: Sequence[Sequence[tuple[int, str]]], model: Model, skimming: Skimming = Skimming()
-) -> list[list[TypedSpan]]:
-    """Each page's names, in order. A page is given as its lines, each with its position."""
-    sentences = [_sentences(lines, model) for lines in pages]
-    excerpts = [list(_excerpts(of_page, skimming)) for of_page in sentences]
-    texts = sorted({tuple(of[n].words[a:b]) for of, some in zip(sentences, excerpts, strict=True) for n, a, b in some})
+def english_names(documents: Sequence[Sequence[str]], model: Model) -> list[list[list[TypedSpan]]]:
+    """For each document, the names of each of its lines, in order and without overlaps."""
+    sentences = [_sentences(lines, model) for lines in documents]
+    read = [{(n, a, b): tuple(own[n].words[a:b]) for n, a, b in _worth_reading(own)} for own in sentences]
+    texts = sorted({text for own in read for text in own.values()})
     chances = dict(zip(texts, tag_chances(model, texts), strict=True))
     found = []
-    for of_page, some in zip(sentences, excerpts, strict=True):
-        tagged = [
-            (number, start + first, start + last, kinds)
-            for number, start, end in some
-            for first, last, kinds in _tagged_spans(chances[tuple(of_page[number].words[start:end])], tags_of(model))
-        ]
-        found.append(list(_throughout(of_page, tagged)))
+    for lines, own, ranges in zip(documents, sentences, read, strict=True):
+        votes: dict[tuple[str, ...], list[Counter[str]]] = defaultdict(list)
+        for text in ranges.values():
+            for name, kinds in _tagged_names(text, chances[text], tags_of(model)):
+                votes[name].append(kinds)
+        by_line: list[list[TypedSpan]] = [[] for _ in lines]
+        found.append(by_line)
+        for line, span in _mentions(own, {name: _type_of(name, kinds) for name, kinds in votes.items()}):
+            by_line[line].append(span)
     return found
 
 
-def _sentences(lines: Sequence[tuple[int, str]], model: Model) -> list[_Sentence]:
+def _sentences(lines: Sequence[str], model: Model) -> list[_Sentence]:
+    """A headline in capitals is given the case that its words have in the rest of the document."""
     sentences = []
-    for position, line in lines:
+    for number, line in enumerate(lines):
         ends = [*(stop.end() for stop in SENTENCE_END.finditer(line)), len(line)]
-        for start, end in zip([0, *ends], ends, strict=False):
+        for start, end in pairwise([0, *ends]):
             if found := list(_WORD.finditer(line, start, end)):
-                spans = [(position + word.start(), position + word.end()) for word in found]
-                sentences.append(_Sentence([word[0].replace("’", "'") for word in found], spans))
-    headlines = [words for words, _ in sentences if _is_in_capitals(words)]
-    usual = {word.upper(): word for words, _ in sentences if headlines and not _is_in_capitals(words) for word in words}
+                words = [word[0].replace("’", "'") for word in found]
+                sentences.append(_Sentence(number, words, [word.span() for word in found], _is_in_capitals(words)))
+    headlines = [sentence.words for sentence in sentences if sentence.is_headline]
+    prose = (sentence.words for sentence in sentences if headlines and not sentence.is_headline)
+    usual = {word.upper(): word for words in prose for word in words}
     for words in headlines:
         words[:] = [usual.get(word) or _likeliest_case(word, model) for word in words]
     return sentences
@@ -88,25 +91,19 @@ def _likeliest_case(word: str, model: Model) -> str:
     return best if len(pieces_of(model, best)) == 1 or not word.isalpha() else word.title()
 
 
-def _excerpts(sentences: list[_Sentence], skimming: Skimming) -> Iterator[tuple[int, int, int]]:
-    """What the model reads, each as a sentence's number and a range of its words."""
-    common = STOP_WORDS.union(word for words, _ in sentences for word in words if word.islower())
-    seen: Counter[tuple[str, ...]] = Counter()
-    for number, (words, _) in enumerate(sentences):
-        ranges: list[list[int]] = []
-        for start, end in _capitalised(words, common):
-            seen[phrase := tuple(words[start:end])] += 1
-            if seen[phrase] <= skimming.mentions:
-                ranges.append([max(0, start - skimming.words), min(len(words), end + skimming.words)])
-            if len(ranges) > 1 and ranges[-1][0] <= ranges[-2][1]:
-                ranges[-2:] = [[ranges[-2][0], ranges[-1][1]]]
-            # No excerpt ends inside a name.
-            if ranges and start < ranges[-1][1] < end:
-                ranges[-1][1] = end
-        for start, end in ranges:
-            while start and _has_capital(words[start]) and _has_capital(words[start - 1]):
-                start -= 1
-            yield from ((number, *part) for part in _cut_to_fit(words, start, end))
+def _worth_reading(sentences: list[_Sentence]) -> Iterator[_Range]:
+    """The sentences that bring a new capitalised phrase.
+
+    One that is nothing more, as a table's cell is, tells nothing. Nor do capitals, unless the whole text is in them.
+    """
+    has_prose = not all(sentence.is_headline or len(sentence.words) < 3 for sentence in sentences)
+    common = STOP_WORDS.union(word for sentence in sentences for word in sentence.words if word.islower())
+    seen: set[tuple[str, ...]] = set()
+    for number, (_, words, _, is_headline) in enumerate(sentences):
+        phrases = {tuple(words[start:end]) for start, end in _capitalised(words, common)}
+        if phrases - seen and not (is_headline and has_prose) and (number == 0 or tuple(words) not in phrases):
+            seen |= phrases
+            yield from ((number, start, end) for start, end in _cut_to_fit(words))
 
 
 def _has_capital(word: str) -> bool:
@@ -127,51 +124,53 @@ def _capitalised(words: list[str], common: frozenset[str]) -> Iterator[tuple[int
             yield start, end
 
 
-def _cut_to_fit(words: list[str], start: int, end: int) -> Iterator[tuple[int, int]]:
-    while end - start > MOST_WORDS:
+def _cut_to_fit(words: list[str]) -> Iterator[tuple[int, int]]:
+    """A long sentence is cut before a word with no capital, and so not inside a name."""
+    start = 0
+    while len(words) - start > MOST_WORDS:
         furthest = start + MOST_WORDS
-        cut = next((cut for cut in range(furthest, start, -1) if words[cut - 1] in ",;)"), furthest)
+        cut = next((cut for cut in range(furthest, start, -1) if not _has_capital(words[cut])), furthest)
         yield start, cut
         start = cut
-    yield start, end
+    yield start, len(words)
 
 
-def _tagged_spans(chances: np.ndarray, tags: list[str]) -> Iterator[tuple[int, int, Counter[str]]]:
-    """Each name's range of words, and the mean probability of each of its types."""
+def _tagged_names(
+    words: tuple[str, ...], chances: np.ndarray, tags: list[str]
+) -> Iterator[tuple[tuple[str, ...], Counter[str]]]:
+    """Each name's words, and the mean probability of each of its types."""
     best = [tags[number] for number in chances.argmax(axis=1)]
-    start = 0
-    for end in range(1, len(best) + 1):
-        if end < len(best) and best[end].startswith("I-") and best[end - 1] != "O":
+    starts = [n for n, tag in enumerate(best) if n == 0 or not tag.startswith("I-") or best[n - 1] == "O"]
+    for first, last in pairwise([*starts, len(words)]):
+        if best[first] == "O" or not (capitals := [n for n in range(first, last) if _has_capital(words[n])]):
             continue
-        if best[start] != "O":
-            kinds: Counter[str] = Counter()
-            for tag, chance in zip(tags, chances[start:end].mean(axis=0).tolist(), strict=True):
-                kinds[tag[2:]] += chance
-            del kinds[""]
-            yield start, end, kinds
-        start = end
+        start = first if words[first][0].isalnum() and words[first] not in STOP_WORDS else capitals[0]
+        end = last if words[last - 1][0].isalnum() and words[last - 1] not in STOP_WORDS else capitals[-1] + 1
+        kinds: Counter[str] = Counter()
+        for tag, chance in zip(tags, chances[start:end].mean(axis=0).tolist(), strict=True):
+            kinds[tag[2:]] += chance
+        yield words[start:end], kinds
 
 
-def _throughout(sentences: list[_Sentence], tagged: list[tuple[int, int, int, Counter[str]]]) -> Iterator[TypedSpan]:
-    """Every mention of the names that were tagged, the longest first, with the type that the page's tags favour."""
-    votes: dict[tuple[str, ...], Counter[str]] = defaultdict(Counter)
-    for number, start, end, kinds in tagged:
-        words = sentences[number].words
-        while start < end and not words[end - 1][0].isalnum():
-            end -= 1
-        while start < end and not words[start][0].isalnum():
-            start += 1
-        if any(map(_has_capital, words[start:end])):
-            votes[tuple(words[start:end])].update(kinds)
+def _type_of(name: tuple[str, ...], mentions: list[Counter[str]]) -> str:
+    """The type that a document's mentions of the name favour, or ""."""
+    if name[-1] in _BODIES:
+        return ORGANISATION if len(name) > 1 else ""
+    tag, chance = sum(mentions, Counter[str]()).most_common(1)[0]
+    return _TYPE_OF_TAG.get(tag, "") if chance >= _LEAST_CHANCE * len(mentions) else ""
+
+
+def _mentions(sentences: list[_Sentence], types: dict[tuple[str, ...], str]) -> Iterator[tuple[int, TypedSpan]]:
+    """Every mention of these names, with its line. The longest name wins, even one that has no type."""
     names = defaultdict(list)  # by their first word
-    for name in sorted(votes, key=len, reverse=True):
+    for name in sorted(types, key=len, reverse=True):
         names[name[0]].append(name)
-    for words, spans in sentences:
+    for line, words, spans, _ in sentences:
         end = 0
         for start, word in enumerate(words):
             if start < end or word not in names:
                 continue
             if here := next((name for name in names[word] if tuple(words[start : start + len(name)]) == name), None):
                 end = start + len(here)
-                if kind := _TYPE_OF_TAG.get(votes[here].most_common(1)[0][0]):
-                    yield TypedSpan(spans[start][0], spans[end - 1][1], kind)
+                if types[here]:
+                    yield line, TypedSpan(spans[start][0], spans[end - 1][1], types[here])

@@ -1,81 +1,117 @@
-"""Japanese names, by regular expressions over classes of words, which `japanese_classes.py` explains."""
+"""Japanese names: rules find candidates in each run of nouns, and a document's cues settle the doubtful ones."""
 
 import re
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Sequence
+from functools import lru_cache
+from itertools import accumulate
 
-from analysis.mentions.entities.japanese_classes import CLASSES, units
-from analysis.mentions.entities.records import ORGANISATION, PERSON, PLACE, TypedSpan
+from analysis.mentions.entities.japanese_classes import may_be_in_name, may_show_name, units
+from analysis.mentions.entities.japanese_cues import NO_NAME, cued_type, phrasal_bodies
+from analysis.mentions.entities.japanese_rules import MAYBE, matches_in
+from analysis.mentions.entities.records import ORGANISATION, PERSON, PLACE, TYPES, TypedSpan
+from analysis.text.words import entry_word, japanese_entries, japanese_words
 
-# A rule is matched on one character a word, so each class gets a private-use character of its own.
-_SYMBOLS = {name: chr(0xE000 + number) for number, name in enumerate(CLASSES)}
-# Shorthands. All but the last two stand inside [brackets].
-_MACROS = {
-    "PERSONAL": "surname given foreigner dotted",
-    "PROPER": "PERSONAL country place proper unknown plural capitals latin",
-    "COMMON": "loanword noun verbal kanji",
-    "NOUN": "PROPER COMMON suffix prefix compass division feature body body_or_noun number",
-    "BODY": "body body_or_noun legal_form",
-    "LAND": "division feature",
-    "END": "(?![NOUN facility])",
-    # 前沖縄県知事, 外務副大臣
-    "OFFICE": """prefix* (?: [country place] division? | division )? prefix*
-        [COMMON proper capitals body body_or_noun]{0,2} prefix* [title local_title delegate]""",
-}
-# 淡路島, and a whole address.
-_ADDRESS = """
-    (?: compass? [PERSONAL country place proper unknown] [noun kanji]? [LAND] | loanword [LAND] | place{2} division )
-    (?: [place surname given proper unknown loanword compass noun kanji prefix number]{1,2} [LAND] | feature )*
-    (?: [place unknown] END )?"""
-# At each word, the first rule that matches takes it. A rule without a type keeps the later ones from its words.
-_RULES = (
-    # 株式会社あおば
-    (ORGANISATION, "legal_form [PROPER COMMON hiragana] [PROPER COMMON hiragana suffix body body_or_noun facility]*"),
-    # A surname, which may be tagged as a place, and a given name, which may be cut up or tagged as anything.
-    (PERSON, "[surname place] given [given kanji suffix]? (?= [honorific name_suffix] | OFFICE | END )"),
-    (PERSON, "[surname place] [surname given feature noun verbal kanji suffix compass hiragana]{1,2} (?= honorific )"),
-    (PERSON, "surname [feature given kanji suffix hiragana]{1,2} (?= [subject name_suffix] | prefix* title )"),
-    # 山田都知事 is no place.
-    (PERSON, "[surname foreigner] (?= prefix* division local_title )"),
-    # A title in quotation marks; 京都駅, パリ条約.
-    (None, "quote [PROPER] unquote | [PROPER loanword compass] [NOUN]{0,4} facility (?! [NOUN]* [BODY] )"),
-    # 京都新聞社, but not a person and then a place's body; 環境省, 第3師団; a team; JR東海.
-    (ORGANISATION, "(?! [PERSONAL unknown] [country place] ) [PROPER] [NOUN facility]{0,8} [BODY]"),
-    (ORGANISATION, "(?: [COMMON body body_or_noun compass] | prefix number ) [NOUN]{0,6} [body legal_form]"),
-    (ORGANISATION, "[loanword noun] verbal? body_or_noun{1,2} (?= subject )"),
-    (ORGANISATION, "[country place proper capitals] [plural unknown proper] END | country delegate | plural"),
-    (ORGANISATION, "capitals [unknown dotted foreigner place]"),
-    (PLACE, _ADDRESS),
-    # ルイ14世; anything before an honorific or an office; a surname alone, or a foreign name.
-    (PERSON, "[foreigner dotted unknown given] number+ generation | surname given | [noun kanji]{1,2} given"),
-    (PERSON, "[place unknown proper] (?= honorific | prefix* title ) | unknown (?= subject | OFFICE )"),
-    (PERSON, "[PERSONAL]+ (?= END | OFFICE | [suffix verbal name_suffix] )"),
-    # A place on its own, unless it starts a longer name.
-    (PLACE, "compass? country (?! [unknown loanword plural proper capitals latin] )"),
-    (PLACE, "compass? place+ (?= END | OFFICE | [country suffix verbal name_suffix] )"),
-    # Any other proper noun, or capitals.
-    (ORGANISATION, "(?<![NOUN]) [proper capitals] (?= [subject locative genitive] | OFFICE )"),
-)
+_Candidate = tuple[int, int, str]  # a span, and the type of the rule that matched it
+
 # Tagged as a given name, these are nearly always a piece of another word, or the reading of a name.
 _NO_NAME_ALONE = re.compile(".|[ぁ-ゖ]+")
+# Over a letter for each word: a run of nouns (n) with one that may show a name (N), and the word after it.
+_RUN = re.compile("(?<!n)n*N[Nn]*.?")
 
 
-def _pattern(rule: str) -> str:
-    """A rule with each class as its symbol, each shorthand written out, and no spaces."""
-    written_out = re.sub("[A-Z]+", lambda macro: _pattern(_MACROS[macro[0]]), rule)
-    return "".join(re.sub("[a-z_]+", lambda name: _SYMBOLS[name[0]], written_out).split())
+def japanese_names(lines: Sequence[str], dictionary: str | None = None) -> list[list[TypedSpan]]:
+    """The names of each line of one document, in order and without overlaps.
+
+    Where a name's own words leave its type in doubt, the words around all its mentions decide.
+    """
+    bodies = phrasal_bodies(lines)
+    found = [_candidates(line, bodies, dictionary) for line in lines]
+    shown = _shown_types(lines, found)
+    names = []
+    for line, candidates in zip(lines, found, strict=True):
+        typed = (
+            (start, end, shown.get(line[start:end], kind[1:]) if kind[0] == MAYBE else kind)
+            for start, end, kind in candidates
+        )
+        names.append([TypedSpan(*name) for name in typed if name[2] in TYPES])
+    return names
 
 
-_ANY_RULE = re.compile(_pattern(f"(?=[NOUN legal_form quote]) (?:{'|'.join(f'({rule})' for _, rule in _RULES)})"))
+def _shown_types(lines: Sequence[str], found: Sequence[Sequence[_Candidate]]) -> dict[str, str]:
+    """The type that most of a spelling's mentions show, by a sure rule or a cue; or else by a body beside it."""
+    votes: Counter[tuple[str, str]] = Counter()
+    listed = []
+    for line, candidates in zip(lines, found, strict=True):
+        previous, previous_end = "", 0
+        for start, end, kind in candidates:
+            name = line[start:end]
+            if shown := cued_type(line, start, end) if kind[0] == MAYBE else kind:
+                votes[name, shown] += 1
+            joint = line[previous_end] if previous and start == previous_end + 1 else "\n"
+            if kind != MAYBE + PLACE and (joint in "、や" or (joint in "（(" and name.isupper())):
+                listed.append((previous, name))
+            previous, previous_end = name if kind != MAYBE + PLACE else "", end
+    # That a mention is no name says nothing of the others.
+    types = dict(sorted(votes, key=lambda vote: (vote[1] != NO_NAME, votes[vote], vote)))
+    for name, neighbour in (*listed, *(pair[::-1] for pair in listed[::-1])):
+        if types.get(name) == ORGANISATION:
+            types.setdefault(neighbour, ORGANISATION)
+    return types
 
 
-def japanese_entities(line: str, dictionary: str | None = None) -> Iterator[TypedSpan]:
-    """The names of a line, in order and without overlaps."""
-    words = units(line, dictionary)
-    for match in _ANY_RULE.finditer("".join([_SYMBOLS[word.word_class] for word in words])):
-        kind = _RULES[(match.lastindex or 0) - 1][0]
-        start, end = words[match.start()].start, words[match.end() - 1].end
-        if kind and not (match[0] == _SYMBOLS["given"] and _NO_NAME_ALONE.fullmatch(line, start, end)):
-            yield TypedSpan(start, end, kind)
+def japanese_entities(line: str, dictionary: str | None = None) -> list[TypedSpan]:
+    """The names of a line that stands alone."""
+    return japanese_names([line], dictionary)[0]
+
+
+def _candidates(line: str, bodies: re.Pattern[str] | None, dictionary: str | None) -> list[_Candidate]:
+    """What the rules match. Most words are never looked at, and a run of nouns that recurs is matched once."""
+    entries = japanese_entries(line, dictionary)
+    starts = list(accumulate(map(_length, entries), initial=0))
+    found = []
+    for run in _RUN.finditer("".join(map(_letter, entries))):
+        first, last = run.span()
+        at = starts[first]
+        for start, end, kind in _matches(line[at : starts[last]], tuple(entries[first:last]), dictionary):
+            found.append((at + start, at + end, kind))
+    if not bodies or not (named := [match.span() for match in bodies.finditer(line)]):
+        return found
+    outside = [name for name in found if not any(start < name[1] and name[0] < end for start, end in named)]
+    return sorted(outside + [(start, end, ORGANISATION) for start, end in named])
+
+
+@lru_cache(maxsize=65536)
+def _length(entry: str) -> int:
+    return len(entry_word(entry).text)
+
+
+@lru_cache(maxsize=65536)
+def _letter(entry: str) -> str:
+    word = entry_word(entry)
+    if may_show_name(word):
+        return "N"
+    return "n" if may_be_in_name(word) else "-"
+
+
+@lru_cache(maxsize=65536)
+def _matches(text: str, entries: tuple[str, ...], dictionary: str | None) -> list[_Candidate]:
+    placed = map(entry_word, entries, accumulate(map(_length, entries), initial=0))
+    words = units(text, [word for word in placed if not word.text.isspace()])
+    found = []
+    for name, kind in matches_in(words):
+        start, end = name[0].start, name[-1].end
+        # UniDic reads the 一氏 of 石井一氏 as one given name.
+        if kind == PERSON and end - start > 3 and text[end - 1] == "氏":
+            end -= 1
+        if len(name) > 1 or name[0].word_class != "given" or not _is_no_name_alone(text[start:end], dictionary):
+            found.append((start, end, kind))
+    return found
+
+
+def _is_no_name_alone(given: str, dictionary: str | None) -> bool:
+    """Many a given name is also a common word, as 正義 is."""
+    return bool(_NO_NAME_ALONE.fullmatch(given)) or "固有名詞" not in japanese_words(given, dictionary)[0].tag
 
 
 def type_of(name: str, dictionary: str | None = None) -> str:

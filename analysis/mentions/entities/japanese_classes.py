@@ -1,4 +1,4 @@
-"""Japanese words to classes, for the rules in `japanese.py` to match.
+"""Japanese words to classes, for the rules in `japanese_rules.py` to match.
 
 A word's class comes from the lists in `japanese_endings.py`, or else from its script, or else from UniDic's tag.
 """
@@ -8,11 +8,17 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from analysis.mentions.entities.japanese_endings import CLASS_OF_WORD
-from analysis.text.words import Word, japanese_words
+from analysis.mentions.entities.japanese_endings import CLASS_OF_WORD, FOREIGN_BODIES
+from analysis.text.words import Word
 
 _LONGEST_ENDING = 4  # in UniDic's short units
 _LAST_PIECES = {word[start:] for word in CLASS_OF_WORD for start in range(len(word))}
+_TELLING_PIECES = {
+    piece
+    for word, name in CLASS_OF_WORD.items()
+    if name in ("body", "state", "ministry", "unit", "trade", "legal_form")
+    for piece in (word, word[-1], word[-2:])
+}
 _CLASS_OF_TAG = {
     "名詞-固有名詞-人名-姓": "surname",
     "名詞-固有名詞-人名-名": "given",
@@ -21,7 +27,8 @@ _CLASS_OF_TAG = {
     "名詞-固有名詞-地名": "place",
     "名詞-固有名詞": "proper",
     "名詞-数詞": "number",
-    "名詞-普通名詞-副詞可能": "other",
+    "名詞-普通名詞-副詞可能": "adverbial",
+    "名詞-普通名詞-助数詞可能": "counter",
     "名詞-普通名詞-サ変": "verbal",
     "名詞-普通名詞": "noun",
     "接尾辞-名詞的-副詞可能": "other",
@@ -36,24 +43,28 @@ _CLASSES_BY_SCRIPT = (
     "loanword",  # katakana that the dictionary knows as common words
     "unknown",  # other katakana
     "dotted",  # katakana words joined by dots, as most foreign names are
-    "plural",  # katakana that ends in ズ, as teams do
+    "plural",  # katakana that ends in ズ, as teams do, or in a word such as モーター
+    "compound",  # katakana words joined by dots that end in a common word, as few persons' names do
     "capitals",
     "latin",
 )
 CLASSES = sorted({*_CLASS_OF_TAG.values(), *CLASS_OF_WORD.values(), *_CLASSES_BY_SCRIPT})
 _PERSONAL = {"surname", "given", "foreigner"}
 _NAMING = _PERSONAL | {"country", "place", "proper", "unknown"}
-_COMMON = {"noun", "verbal", "suffix", "prefix"}
+_COMMON = {"noun", "counter", "verbal", "suffix", "prefix"}
 _KATAKANA = "[ァ-ヺ][ァ-ヺー]*"
 _LATIN = "[A-Za-zＡ-Ｚａ-ｚ][A-Za-z0-9Ａ-Ｚａ-ｚ０-９À-ÿ]*"
 _INITIAL = r"[A-ZＡ-Ｚ]\.?[・.]"
 # UniDic cuts foreign names that it does not know at random, so each is taken whole.
 _FOREIGN = re.compile(
-    rf"(?:{_INITIAL}){{,3}}{_KATAKANA}(?:[・=＝゠](?:{_INITIAL}){{,3}}{_KATAKANA}){{,9}}|{_LATIN}(?:[ &.'-]{_LATIN})*"
+    rf"(?:{_INITIAL}){{,3}}{_KATAKANA}(?:[・･=＝゠](?:{_INITIAL}){{,3}}{_KATAKANA}){{,9}}|{_LATIN}(?:[ &.'-]{_LATIN})*"
 )
 _HAS_KATAKANA = re.compile(_KATAKANA)
-_JOINT = re.compile("[・=＝゠]")
+_FOREIGN_BODY = re.compile(f"^ザ・|(?:{'|'.join(FOREIGN_BODIES)})$")
+_INITIALS = re.compile("[A-ZＡ-Ｚ][A-ZＡ-Ｚ &.]{2,}(?:[0-9]{2})?")  # two letters are mostly a common word: CM, PC
+_JOINT = re.compile("[・･=＝゠]")
 _OFFICE_OF_STATE = re.compile("[一-鿿]{0,5}(?:大統領|相|大臣|長官|大使|国王|女王|議長|主席)")
+_JOINING = re.compile(r"[・･=＝゠&.'\s-]|[一-鿿]+|[A-Za-zＡ-Ｚａ-ｚァ-ー]+")
 _HIRAGANA = re.compile("[ぁ-ゖ]+")
 
 
@@ -63,12 +74,17 @@ class Unit(NamedTuple):
     end: int
 
 
-def units(text: str, dictionary: str | None) -> list[Unit]:
-    """The words of a line, with each foreign name and each listed ending as one."""
+def units(text: str, words: list[Word]) -> list[Unit]:
+    """The words of a text, with each foreign name and each listed ending as one."""
     found: list[Unit] = []
-    for unit in _with_foreign_names_whole(text, japanese_words(text, dictionary)):
+    for unit in _with_foreign_names_whole(text, words):
         if found and found[-1].end < unit.start and (found[-1].word_class, unit.word_class) != ("surname", "given"):
             found.append(Unit("other", unit.start, unit.start))
+        previous = found[-1].word_class if found else ""
+        if unit.word_class == "counter":  # the 年 of 1953年 starts no name
+            unit = unit._replace(word_class="other" if previous in ("number", "kanji") else "kanji")
+        elif (previous, unit.word_class) == ("place", "loanword") and text[unit.end - 1] in "ズスツ":  # 阪神タイガース
+            unit = unit._replace(word_class="plural")
         found.append(unit)
         if text[unit.start : unit.end] not in _LAST_PIECES:
             continue
@@ -77,6 +93,16 @@ def units(text: str, dictionary: str | None) -> list[Unit]:
                 found[first:] = [Unit(listed, found[first].start, unit.end)]
                 break
     return found
+
+
+def may_be_in_name(word: Word) -> bool:
+    return _class_of(word.text, word.tag) != "other" or _JOINING.fullmatch(word.text) is not None
+
+
+def may_show_name(word: Word) -> bool:
+    """Whether a rule may match because of this word. Where a run of nouns has none, it needs no further look."""
+    is_foreign = _FOREIGN.match(word.text) is not None
+    return is_foreign or word.tag.startswith("名詞-固有名詞") or word.text in _TELLING_PIECES
 
 
 def _with_foreign_names_whole(text: str, words: list[Word]) -> Iterator[Unit]:
@@ -104,16 +130,20 @@ def _foreign_units(text: str, words: list[Word]) -> list[Unit]:
     """A run of katakana or Latin words as one unit, unless its parts show that it holds more than a name."""
     start, end = words[0].start, words[-1].end
     if not _HAS_KATAKANA.search(text, start, end):
-        return [Unit("capitals" if end - start > 1 and text[start:end].isupper() else "latin", start, end)]
+        return [Unit("capitals" if _INITIALS.fullmatch(text, start, end) else "latin", start, end)]
     parts = [word for word in words if not _JOINT.fullmatch(word.text)]
     classes = [_class_of(word.text, word.tag) if word.known else "unknown" for word in parts]
     joints = [joint.start() for joint in _JOINT.finditer(text, start, end)]
+    if text[end - 1] in "ズスツ" and joints and classes[0] == "place":
+        return [Unit("plural", start, end)]
     if len(parts) == 1:
         return [Unit(classes[0] if classes[0] in _NAMING else "loanword", start, end)]
     if parts[-1].text in CLASS_OF_WORD:
         # `units` gives the ending, such as グループ, its own class.
         name = Unit("unknown" if joints or _NAMING.intersection(classes) else "loanword", start, parts[-1].start)
         return [name, Unit("loanword", parts[-1].start, end)]
+    if _FOREIGN_BODY.search(text, start, end) and (joints or _NAMING.intersection(classes)):
+        return [Unit("plural", start, end)]
     if words[1].text == "・" and (classes[0] == "country" or set(classes) <= {"country", "place"}):
         # A list of places, or a country and then something in it.
         first = Unit(classes[0], start, words[1].start)
@@ -126,6 +156,8 @@ def _foreign_units(text: str, words: list[Word]) -> list[Unit]:
         return [Unit("foreigner" if joints else "unknown", start, end)]
     if text[end - 1] == "ズ":
         return [Unit("plural", start, end)]
-    if joints and not set(classes) <= {"noun", "verbal", "country", "place", "proper"}:
+    if joints and (classes[0] == "place" or classes[-1] in (*_COMMON, "place", "country", "proper")):
+        return [Unit("compound", start, end)]
+    if joints:
         return [Unit("dotted", start, end)]
     return [Unit("loanword" if not joints and set(classes) <= _COMMON else "unknown", start, end)]

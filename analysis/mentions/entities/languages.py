@@ -1,12 +1,12 @@
 """Which recogniser reads which lines of a page."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from analysis import limits
 from analysis.encoder.models import Model
-from analysis.mentions.entities.japanese import japanese_entities
+from analysis.mentions.entities.japanese import japanese_names
 from analysis.mentions.entities.records import TypedSpan
 from analysis.mentions.entities.spacy_pipeline import load_pipeline, spacy_entities
 from analysis.page.model import Page
@@ -39,7 +39,7 @@ class Recognisers:
         elif self.tagger and any(english):
             from analysis.mentions.entities.english import english_names
 
-            in_english = english_names(english, self.tagger)
+            in_english = list(map(_placed, english, english_names(list(map(_texts, english)), self.tagger)))
         else:
             in_english = [[] for _ in pages]
         found: list[list[TypedSpan] | str] = []
@@ -51,13 +51,12 @@ class Recognisers:
             elif not in_japanese and not spaced and is_unspaced(page.text) and not _HIRAGANA.search(page.text):
                 found.append("")
             else:
-                by_rules = [(at, japanese_entities(line, self.dictionary)) for at, line in to_read]
-                found.append(_kept(page, names + [_moved(name, at) for at, some in by_rules for name in some]))
+                by_rules = _placed(to_read, japanese_names(_texts(to_read), self.dictionary))
+                found.append(_kept(page, names + by_rules))
         return found
 
     def _piped(self, lines: Sequence[Line]) -> list[TypedSpan]:
-        by_line = spacy_entities([line for _, line in lines], self.spacy or "")
-        return [_moved(name, at) for (at, _), names in zip(lines, by_line, strict=True) for name in names]
+        return _placed(lines, spacy_entities(_texts(lines), self.spacy or ""))
 
 
 def _prose_lines(page: Page) -> list[Line]:
@@ -83,8 +82,14 @@ def _is_english_clause(line: str) -> bool:
     return _ENGLISH_CLAUSE.search(line) is not None and 5 * len(line.encode("ascii", "ignore")) > 4 * len(line)
 
 
-def _moved(name: TypedSpan, offset: int) -> TypedSpan:
-    return TypedSpan(name.start + offset, name.end + offset, name.type)
+def _texts(lines: Sequence[Line]) -> list[str]:
+    return [text for _, text in lines]
+
+
+def _placed(lines: Sequence[Line], names: Iterable[list[TypedSpan]]) -> list[TypedSpan]:
+    """Each line's names, as spans of the page."""
+    by_line = zip(lines, names, strict=True)
+    return [TypedSpan(at + start, at + end, kind) for (at, _), some in by_line for start, end, kind in some]
 
 
 def _kept(page: Page, names: list[TypedSpan]) -> list[TypedSpan]:
