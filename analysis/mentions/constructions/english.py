@@ -103,7 +103,14 @@ _CONSTRUCTIONS = (
     Construction(
         Form.APPOSITION, 0.7, "[NAME] comma article? noun* [NAME]", "UNFRONTED", "possessive? <noun+> (?= comma | $)"
     ),
-    Construction(Form.PREPOSITION, 0.8, "[NAME] (comma number comma)? of article? noun? BODY", after="HEAD"),
+    # Brandt, head of research at Acme
+    Construction(
+        Form.APPOSITION,
+        0.7,
+        "PERSON comma <DESCRIPTION> [of preposition] DESCRIPTION [of in preposition] article? BODY",
+        after="CLOSED",
+    ),
+    Construction(Form.PREPOSITION, 0.8, "[NAME] (comma number)? comma? of article? noun? BODY", after="HEAD"),
     # "Met Brandt in Ashford" says nothing of Brandt and Ashford, but a body or a place stays where it is.
     Construction(
         Form.PREPOSITION, 0.7, "BODY noun? WITHIN PLACE", after="(?! noun? [NAME possessive plural gerund] | noun{2})"
@@ -155,7 +162,8 @@ ENGLISH = Grammar(
     constructions=_CONSTRUCTIONS,
     marks=Marks(
         listing="[NAME] ((comma ITEM){0,9} comma? and (ITEM | plural) | (comma ITEM){4,})",
-        definition="article? noun{0,2} <[NAME]> ASIDE? (comma [^be say]+ comma)? ASIDE? be (article | verb | noun+ of)",
+        definition="""article? noun{0,2} <[NAME]>
+            (ASIDE be verb | ASIDE? (comma [^be say]+ comma)? ASIDE? be (article | noun+ of))""",
         region="""[^be]* be [^who clause]* [in of comma] article? noun?
             <place> (?= [comma who clause verb possessive] | $)""",
         stand_in="""^<> (?= verb [PREPOSITION])

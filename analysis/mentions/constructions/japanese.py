@@ -58,7 +58,8 @@ _SHORTHANDS = {
     # After a name that is not a mere modifier, as 台湾 is in 中国の台湾政策 and 中国の台湾への圧力.
     "HEAD": "(?! [NAME noun toward say] | object [noun say]+ ([ending finite] [NAME noun] | of))",
     # After a name: its particle and verb, 〜に入社した; and the post that a verb is about, 〜の社長に就任.
-    "VERBAL": "(STYLE [object in with] <noun ENDED> | <located> | of? <noun> (be | in comma | $))",
+    "VERBAL": "(STYLE [object in with] <noun ENDED> | <located> | (of noun)?? of? <noun> ([dot comma] noun)* DEFINED)",
+    "DEFINED": "(be | in comma | $)",
     "POST": "of? <noun> [object with] (noun | (?= [ending finite])) ENDED",
     # Of a verb that ends its clause, and so belongs to the subject and not to a noun after it.
     "ENDED": "[ending finite]? (?= [comma time say] | $)",
@@ -100,16 +101,18 @@ _CONSTRUCTIONS = (
     Construction(
         Form.PREDICATE,
         0.7,
-        "([organisation person name subject] STYLE | place) [topic nominative] comma? WHEN* (BODY noun? of)? [NAME]",
+        "([organisation person name subject] STYLE | place) [topic nominative] comma? WHEN* (BODY noun? of?)? [NAME]",
         after="VERBAL",
     ),
     Construction(Form.PREDICATE, 0.7, "PERSON STYLE [topic nominative] comma? WHEN* BODY", after="POST"),
+    # 父は作家の太宰治。
+    Construction(Form.PREDICATE, 0.7, "subject <noun> topic (noun of)? person", after="DEFINED | comma", holder=1),
     # What a page says of its subject may run on, until another topic or subject takes over.
     Construction(
         Form.PREDICATE,
         0.65,
         "subject (STYLE topic)? ([^topic nominative clause quote say stop open] | ASIDE)* [NAME]",
-        after="VERBAL | POST | <noun> of (?= [NAME]? noun [be comma dot] | noun $)",
+        after="VERBAL | POST | of <noun> [dot comma] | <noun> of (?= [NAME]? noun [be comma dot] | noun $)",
     ),
 )
 
@@ -121,8 +124,9 @@ JAPANESE = Grammar(
     marks=Marks(
         listing="[NAME] STYLE ([comma and with] [NAME] STYLE)+ | [NAME] (dot [NAME]){2,}",
         definition="<[NAME]> ASIDE? topic [^topic say]* [NAME noun] be? $",
-        region="[NAME] ASIDE? topic comma? <place>",
-        stand_in="^(WHEN* <pronoun> topic | <> (?! [^quote]* [topic nominative]))",
+        region="[NAME] ASIDE? topic comma? <place> noun? [of located comma dot]",
+        stand_in="""^(WHEN* <pronoun> topic
+            | <> (?! (noun topic (?= (noun of)? person))?+ [^quote]* [topic nominative]))""",
         topic="[^topic quote]* <[NAME]> STYLE topic",
     ),
 )
