@@ -2,21 +2,17 @@
 
 import base64
 import hashlib
-from dataclasses import asdict
+import re
 from html import escape
-from importlib.metadata import version
 from pathlib import Path
 
-from analysis.output.grid import shown
-from analysis.output.structured import dumps, settings_of
+from analysis.output import components
+from analysis.output.report_data import report_data
+from analysis.output.structured import dumps
 from analysis.output.tables import summary
 from analysis.records.results import Changes, Result
-from analysis.records.view import Json
 from analysis.text.fold import is_unspaced
 
-_ASSETS = Path(__file__).with_name("assets")
-_SCRIPTS = ("dom", "table", "curve", "map", "tree", "layout", "network", "sections", "things", "main")
-_LIBRARIES = ("lxml", "mecab-python3", "numpy", "scikit-learn", "scipy")  # those that can change a result
 _PAGE = """\
 <!doctype html>
 <html lang="{language}">
@@ -37,24 +33,18 @@ img-src data:; style-src '{style_hash}'; script-src '{script_hash}'">
 </body>
 </html>
 """
+# These two read JSON, where a backslash is doubled.
+_SLASH = r"(?:/|\\\\)"
+_FILE_ADDRESS = re.compile(r'\bfile:/[^\s"\\]*')
+# A corpus may come from another user or machine, so the usual places of a home count too.
+_ANY_HOME = rf"(?:\b[A-Za-z]:|(?<![\w./~-])){_SLASH}(?:home|Users){_SLASH}[^/\\\"]+(?={_SLASH})"
 
 
 def report(result: Result, changes: Changes | None = None) -> str:
     """The scripts draw the result's own JSON, in the layout of its kind."""
-    view, data, pages = result.view(), result.to_dict(), dict[tuple[str, str], int]()
-    _shorten_evidence(data, pages)
-    data.pop("extractor", None)
-    settings = settings_of(result.run, view.seeds) | {"libraries": [f"{name} {version(name)}" for name in _LIBRARIES]}
-    data |= {
-        "kind": view.kind,
-        "title": view.title,
-        "below": view.below,
-        "settings": [(key, shown(value)) for key, value in settings.items()],
-        "changes": changes and asdict(changes),
-        "cited": list(pages),
-    }
-    style = (_ASSETS / "report.css").read_text("utf-8")
-    script = '"use strict";\n' + "\n".join((_ASSETS / f"{name}.js").read_text("utf-8") for name in _SCRIPTS)
+    view, data = result.view(), report_data(result, changes)
+    style = components.style() + (components.ASSETS / "report.css").read_text("utf-8")
+    script = components.script() + (components.ASSETS / "report.js").read_text("utf-8")
     names = [name for row in view.rows[len(view.seeds) :][:100] for name in view.names_in(row)]
     return _PAGE.format(
         # Browsers choose between Chinese and Japanese letter forms by this.
@@ -66,7 +56,7 @@ def report(result: Result, changes: Changes | None = None) -> str:
         script=script,
         script_hash=_hash(script),
         # With no < in it, the data cannot end its element.
-        data=dumps(data).replace("<", "\\u003c"),
+        data=_without_homes(dumps(data)).replace("<", "\\u003c"),
     )
 
 
@@ -74,22 +64,14 @@ def _hash(text: str) -> str:
     return "sha256-" + base64.b64encode(hashlib.sha256(text.encode()).digest()).decode()
 
 
-def _shorten_evidence(holder: Json, pages: dict[tuple[str, str], int]) -> None:
-    """In place, at any depth. Each address and title is written once, in `pages`, and cited by its number."""
-    for item in holder.get("evidence", ()):
-        item["page"] = pages.setdefault((item.pop("url"), item.pop("title")), len(pages))
-        if "spans" in item:
-            item["text"] = _pieces(item.pop("snippet"), item.pop("spans"))
-    for key, items in holder.items():
-        if type(items) is list and key != "evidence" and items and isinstance(items[0], dict):
-            for item in items:
-                _shorten_evidence(item, pages)
+def _without_homes(json: str) -> str:
+    """A report is passed on. Of a local page it keeps the file and its folder, and in other paths a home becomes ~."""
+    own = Path.home()
+    spellings = [dumps(str(own))[1:-1], own.as_uri().removeprefix("file://")] if own.name else []
+    homes = re.compile("|".join([*(rf"(?<![\w./~-]){re.escape(home)}(?![\w.-])" for home in spellings), _ANY_HOME]))
 
+    def last_two_parts(address: re.Match[str]) -> str:
+        path = homes.sub("", re.sub("^file:(//[^/]*)?(/[A-Za-z]:)?", "", address[0]), count=1)
+        return "file:" + "/".join(path.strip("/").split("/")[-2:])
 
-def _pieces(snippet: str, spans: list[list[int]]) -> list[str]:
-    """Plain text and names by turns. JavaScript counts characters differently, so it is given no offsets."""
-    cuts = [0]
-    for start, end in sorted(spans):
-        if start >= cuts[-1]:
-            cuts += (start, end)
-    return [snippet[start:end] for start, end in zip(cuts, [*cuts[1:], None], strict=True)]
+    return homes.sub("~", _FILE_ADDRESS.sub(last_two_parts, json))

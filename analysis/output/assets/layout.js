@@ -1,6 +1,5 @@
 // Placing a small network's nodes. Nothing is random, so a report looks the same each time it is opened.
 
-const LINK_LENGTH = clusters.size ? 92 : 48; // longer where a label stands on it
 const NODE_HEIGHT = 30;
 
 function componentsOf(nodes) {
@@ -17,10 +16,10 @@ function componentsOf(nodes) {
 }
 
 // Shortest paths, where a hub's links are longer, to leave room round it.
-function pathLengths(nodes) {
+function pathLengths(nodes, linkLength) {
   const lengths = nodes.map((a) => Float32Array.from(nodes, (b) => {
     const crowd = Math.max(a.neighbours.size, b.neighbours.size);
-    return a === b ? 0 : a.neighbours.has(b) ? LINK_LENGTH + 3.2 * Math.min(crowd, 60) : Infinity;
+    return a === b ? 0 : a.neighbours.has(b) ? linkLength + 3.2 * Math.min(crowd, 60) : Infinity;
   }));
   for (const [k, via] of lengths.entries()) {
     for (const row of lengths) {
@@ -32,8 +31,8 @@ function pathLengths(nodes) {
 }
 
 // Stress minimised by stochastic gradient descent (Zheng, Pawar and Goodman, 2018), in a fixed order.
-function spread(nodes) {
-  const lengths = pathLengths(nodes);
+function spread(nodes, linkLength) {
+  const lengths = pathLengths(nodes, linkLength);
   const count = nodes.length;
   nodes.forEach((node, i) => {
     node.x = 30 * Math.sqrt(i) * Math.cos(i * 2.39996);
@@ -41,7 +40,7 @@ function spread(nodes) {
   });
   const longest = largest(lengths.map(largest));
   for (let round = 0; round < 40; round++) {
-    const rate = longest ** 2 * ((0.02 * LINK_LENGTH ** 2) / longest ** 2) ** (round / 39);
+    const rate = longest ** 2 * ((0.02 * linkLength ** 2) / longest ** 2) ** (round / 39);
     for (let gap = count - 1; gap > 0; gap--) {
       for (let i = 0; i + gap < count; i++) {
         const [a, b, wanted] = [nodes[i], nodes[i + gap], lengths[i][i + gap]];
@@ -88,9 +87,9 @@ function tidy(nodes) {
 }
 
 // Give every node ({width, neighbours, inflow}) an x and a y. The components go on shelves; returns the size of the whole.
-function layOut(nodes, available) {
+function layOut(nodes, available, linkLength) {
   const boxes = componentsOf(nodes).map((some) => {
-    if (some.length > 1) spread(some);
+    if (some.length > 1) spread(some, linkLength);
     else Object.assign(some[0], { x: 0, y: 0 });
     tidy(some);
     const left = smallest(some.map((node) => node.x - node.width / 2)) - 14;

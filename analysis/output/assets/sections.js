@@ -1,136 +1,132 @@
-// The report's parts: evidence, the tables' columns, the clusters and what changed.
+// The parts of a result's page: search, the relations, what changed, and each kind's sections.
 
 const CARDS_AT_FIRST = 14;
 const CHANGES_AT_FIRST = 60;
 
-function section(id, title, lead, ...content) {
-  return html("section", { id }, html("h2", {}, title), lead && html("p", { class: "lead" }, lead), content);
-}
-
-// The first few items, and a button for the rest.
-function abridged(container, items, draw, atFirst) {
-  const showAll = () => {
-    more.remove();
-    fill(container, {}, items.slice(atFirst).map(draw));
+// The box, with the filters that are on and how many rows they leave.
+function searchBox(result) {
+  const toTable = () => {
+    result.table?.scrollIntoView();
+    result.table?.querySelector("tr.row")?.focus({ preventScroll: true });
   };
-  const more = html("button", { type: "button", class: "more", onclick: showAll }, `Show all ${number(items.length)}`);
-  return fill(container, {}, [items.slice(0, atFirst).map(draw), items.length > atFirst && more]);
+  const search = () => result.narrow({ q: box.value, name: "" }, { slight: Boolean(result.view.q && box.value) });
+  const box = html("input", {
+    type: "search", placeholder: t("Search", "検索"), "aria-label": t("Search", "検索"),
+    oninput: search, onkeydown: (event) => isEnter(event) && toTable(),
+  });
+  result.watch(() => box.value !== (result.view.q ?? "") && (box.value = result.view.q ?? ""));
+  const chosen = (filter, content) => button({ class: "chosen", title: t("Show all", "すべて表示"), onclick: () => result.narrow({ [filter]: "" }) }, content, " ×");
+  const filters = result.live(html("span", { class: "filters" }), () => [
+    result.relation && chosen("relation", clusterTag(result, result.relation.id)),
+    result.view.name && chosen("name", result.view.name),
+    (result.relation || result.isSearching) &&
+      button({ class: "matches", onclick: toTable }, t(`${number(result.found.length)} found ↓`, `${number(result.found.length)}件 ↓`)),
+  ]);
+  return html("div", { class: "search", role: "search" }, filters, box);
 }
 
-const passage = (pieces) => pieces.map((piece, i) => (i % 2 ? html("mark", {}, piece) : piece));
-
-// A snippet from shortly before its first name, so that both names show in a table's two lines.
-function glimpse([before, ...rest]) {
-  const characters = [...before];
-  const room = /[\u3040-\u9fff]/.test(before) ? 14 : 30;
-  return passage([characters.length > room && rest.length ? "…" + characters.slice(-room).join("") : before, ...rest]);
+function sideChoices(result) {
+  const sides = result.data.kind === "clusters"
+    ? { members: t("Stated", "明記あり"), below: t("Merely related", "関連のみ") }
+    : { members: t("Above the cut", "カットより上"), below: t("Below the cut", "カットより下") };
+  const choice = ([side, text]) => button({ "data-key": side, "aria-pressed": (result.view.side ?? "") === side, onclick: () => result.narrow({ side }) }, text);
+  return result.live(html("div", { class: "choices" }), () =>
+    (result.members < result.rows.length || result.view.side) && Object.entries({ "": t("All", "すべて"), ...sides }).map(choice));
 }
 
-function evidenceItem(row, item) {
-  const names = row.name === undefined ? [row.e1, row.e2] : [row.name];
-  if (item.e2_first) names.reverse();
-  const wrapper = (parts) => passage(parts.flatMap((part, i) => (i ? [names[i - 1] ?? "", part] : [part])));
-  const [url, title] = data.cited[item.page];
-  return html("li", {},
-    item.text && html("p", {}, passage(item.text)),
-    html("div", { class: "source" }, pageLink(item.page, pageName(item.page)), title && html("span", { class: "url", title: url }, placeOf(item.page)), item.date && html("time", {}, item.date)),
-    item.wrappers?.map((parts) => html("code", {}, wrapper(parts))));
+function clusterCards(result) {
+  const cards = html("div", { class: "cards" });
+  result.watch(({ data }) => {
+    const press = (card) => fill(card, { "aria-pressed": card.dataset.key === result.view.relation });
+    if (!data) return cards.querySelectorAll(".card").forEach(press);
+    const byCluster = grouped(result.rows, (row) => [row.cluster]);
+    const card = ({ id, labels }) => {
+      const rows = byCluster.get(id) ?? [];
+      const stated = rows.filter((row) => row.member).sort(surestFirst);
+      const related = rows.length - stated.length;
+      return press(button({ class: "card", "data-key": id, "--colour": colourOf(id), onclick: () => result.narrow({ relation: result.relation?.id !== id && id }) },
+        html("strong", {}, result.labelOf(id)),
+        html("span", { class: "count" }, `#${id} · ${counted(stated.length, "pair")}`, related > 0 && t(` · ${number(related)} merely related`, ` · 関連のみ${number(related)}組`)),
+        html("span", { class: "labels" }, labels.slice(1, 6).join(" · ")),
+        stated.length > 0 && html("span", { class: "example" }, pairName(stated[0]))));
+    };
+    const { clusters } = result.data;
+    const atFirst = cards.children.length > CARDS_AT_FIRST + 1 || clusters.indexOf(result.relation) >= CARDS_AT_FIRST ? clusters.length : CARDS_AT_FIRST;
+    redrawn(cards, abridged(html("div"), clusters, card, atFirst));
+  });
+  return cards;
 }
 
-function evidenceOf(row) {
-  const facts = [
-    ["Also written", row.aliases?.join(", ")],
-    ["Relation words", row.words?.join(", ")],
-    ["Next closest", (row.runner_up ?? null) !== null && clusterTag(row.runner_up)],
-    ...Object.entries(row.extra ?? {}),
-  ].filter(([, value]) => value);
-  return [
-    facts.length > 0 && html("dl", { class: "facts" }, facts.map(([name, value]) => html("div", {}, html("dt", {}, name), html("dd", {}, value)))),
-    row.evidence.length ? html("ol", { class: "evidence" }, row.evidence.map((item) => evidenceItem(row, item)))
-      : html("p", { class: "empty" }, "No page in the corpus shows this."),
-  ];
-}
+const notesList = (result) => result.live(html("ul", { class: "notes" }), () => result.data.notes.map((note) => html("li", {}, note)));
 
-function scoreColumn(title) {
-  const top = data.kind === "clusters" ? 1 : largest(data.rows.map((row) => row.score)) || 1;
-  const bar = (row) => html("span", { class: "bar", "--share": Math.max(0, row.score / top), "--colour": clusters.size ? colourOf(row.cluster) : null });
-  return { title, class: "score", descending: true, value: (row) => row.score, cell: (row) => [bar(row), decimal(row.score)] };
-}
-
-function evidenceColumn() {
-  const cell = ({ evidence: [best, ...others] }) => {
-    if (!best) return "";
-    const more = others.length > 0 && html("span", { class: "count" }, ` +${number(others.length)}`);
-    if (best.text) return html("div", { class: "clamp" }, glimpse(best.text));
-    return [pageLink(best.page, shortened(pageName(best.page), 48)), more];
-  };
-  return { title: "Evidence", class: "wide", descending: true, value: (row) => row.evidence.length, cell };
-}
-
-function columnsOf(kind) {
-  const added = new Set((data.changes?.since ? data.changes.added : []).map((item) => [item].flat().join(" – ")));
-  const badge = (row) => added.has(row.name ?? pairName(row)) && html("span", { class: "badge" }, "new");
-  const rank = { title: "#", class: "figure-cell", value: (row) => row.rank, cell: (row) => number(row.rank) };
-  const sides = [
-    { title: "e1", class: "name", value: (row) => row.e1 },
-    { title: "e2", class: "name", value: (row) => row.e2, cell: (row) => [row.e2, badge(row)] },
-  ];
-  if (kind === "skipped") return [...sides, { title: "Reason", class: "wide", value: (row) => row.reason }];
-  if (kind === "pairs") return [rank, ...sides, scoreColumn("Score"), evidenceColumn()];
-  if (kind === "clusters") {
-    const cluster = { title: "Cluster", value: (row) => row.cluster, cell: (row) => clusterTag(row.cluster) };
-    return [...sides, cluster, scoreColumn("Confidence"), evidenceColumn()];
-  }
-  const others = (row) => shortened([row.reading, ...row.aliases].filter(Boolean).join(", "), 40);
-  const name = (row) => [row.name, badge(row), others(row) && html("small", {}, others(row))];
-  return [
-    rank,
-    { title: "Name", class: "name", value: (row) => row.name, cell: name },
-    scoreColumn("Score"),
-    data.rows.some((row) => row.sites) && { title: "Sites", class: "figure-cell", descending: true, value: (row) => row.sites },
-    evidenceColumn(),
-  ].filter(Boolean);
-}
-
-// A button that shows whether its choice is the current one.
-function choice(attributes, isChosen, ...content) {
-  const button = html("button", { type: "button", "aria-pressed": isChosen(), ...attributes }, content);
-  watch(() => button.setAttribute("aria-pressed", isChosen()));
-  return button;
-}
-
-function sideChoices() {
-  const sides = { all: "All", members: "Above the cut", below: "Below the cut" };
-  return html("div", { class: "choices" }, Object.entries(sides).map(([side, text]) =>
-    choice({ onclick: () => narrow({ side }) }, () => view.side === side, text)));
-}
-
-function clusterCards() {
-  const examples = new Map();
-  for (const row of data.rows) if (!(examples.get(row.cluster)?.score >= row.score)) examples.set(row.cluster, row);
-  const card = ({ id, labels, pairs }) =>
-    choice({ class: "card", "--colour": colourOf(id), onclick: () => narrow({ cluster: view.cluster === id ? null : id }) },
-      () => view.cluster === id,
-      html("strong", {}, labelOf(id)),
-      html("span", { class: "count" }, `#${id} · ${counted(pairs.length, "pair")}`),
-      html("span", { class: "labels" }, labels.slice(1, 6).join(" · ")),
-      examples.has(id) && html("span", { class: "example" }, pairName(examples.get(id))));
-  return abridged(html("div", { class: "cards" }), data.clusters, card, CARDS_AT_FIRST);
-}
-
-function changesSection({ since, added, gone, moved, cells = [] }) {
-  if (!since) return section("changes", "Changes", "This is the job's first run, so there is nothing to compare it with.");
-  if (!added.length && !gone.length && !moved.length && !cells.length) return section("changes", "Changes", `Nothing has changed since ${since}.`);
+function changesSection(result) {
+  if (!result.data.changes) return null;
+  const { since, added, gone, moved, cells = [] } = result.data.changes;
+  const told = (lead, ...content) => section("changes", t("Changes", "変更点"), lead, content);
+  if (!since) return told(t("This is the job's first run, so there is nothing to compare it with.", "初回の実行のため、比べる結果がありません。"));
+  if (![added, gone, moved, cells].some((items) => items.length)) return told(t(`Nothing has changed since ${since}.`, `${since} から変更はありません。`));
   const chip = (item) => html("li", {}, [item].flat().join(" – "));
-  const move = ({ e1, e2, before, after }) => html("li", {}, pairName({ e1, e2 }), " ", clusterTag(before), " → ", clusterTag(after));
-  const group = (name, items, draw) => items.length > 0 &&
-    html("div", { class: `change ${name.toLowerCase()}` }, html("h3", {}, `${name} (${number(items.length)})`),
-      abridged(html("ul"), items, draw, CHANGES_AT_FIRST));
-  return section("changes", "Changes", `Since the run of ${since}.`,
-    html("div", { class: "changes" }, group("Added", added, chip), group("Gone", gone, chip), group("Moved", moved, move), group("Changed", cells, cellChange)));
+  const move = (pair) => html("li", {}, pairName(pair), " ", clusterTag(result, pair.before), " → ", clusterTag(result, pair.after));
+  const listed = (values) => values.join(" | ") || t("empty", "空");
+  const cell = ({ row, column, before, after }) => html("li", {}, `${row} · ${column}: ${listed(before)} → ${listed(after)}`);
+  const group = (kind, title, items, draw) => items.length > 0 &&
+    html("div", { class: `change ${kind}` }, html("h3", {}, `${title} (${number(items.length)})`), abridged(html("ul"), items, draw, CHANGES_AT_FIRST));
+  return told(t(`Since the run of ${since}.`, `${since} の実行との比較です。`), html("div", { class: "changes" },
+    group("added", t("Added", "追加"), added, chip), group("gone", t("Gone", "削除"), gone, chip),
+    group("moved", t("Moved", "移動"), moved, move), group("changed", t("Changed", "変更"), cells, cell)));
 }
 
-function settingsSection() {
-  return section("settings", "Settings", "How this result was made.",
-    html("dl", { class: "facts panel" }, data.settings.map(([name, value]) => html("div", {}, html("dt", {}, name), html("dd", {}, value)))));
+const settingsSection = (result) => section("settings", t("Settings", "設定"), t("How this result was made.", "この結果の作成条件です。"),
+  result.live(html("div"), () => factList(result.data.settings, "panel")));
+
+const networkSection = (result) => section("network", t("Network", "ネットワーク"),
+  t("Click a link for its evidence, or a name for its neighbours. Drag to move.", "線をクリックすると根拠、名前をクリックするとその相手を表示します。ドラッグで移動できます。"),
+  networkFigure(result));
+
+function rankingSections(result) {
+  const unlisted = result.live(html("span"), () => {
+    const count = result.above + result.data.below - result.rows.length;
+    return count > 0 && t(` Not listed: ${number(count)} of lower rank.`, `下位の${number(count)}件は省略しています。`);
+  });
+  const isPairs = result.data.kind === "pairs";
+  return [
+    isPairs && neighboursSection(result),
+    result.rows.every((row) => row.score !== undefined) && section("scores", t("Scores", "スコア"),
+      t("Point at the curve to see a row, and click to open it.", "曲線を指すと行を表示し、クリックすると開きます。"), scoreCurve(result)),
+    isPairs && networkSection(result),
+    section("ranking", t("Ranking", "ランキング"), [t("Click a row for its best evidence.", "行をクリックすると主な根拠を表示します。"), unlisted],
+      sideChoices(result), resultTable(result)),
+  ];
+}
+
+function skippedSection(result) {
+  const reason = { title: t("Reason", "理由"), class: "wide", value: (row) => row.reason };
+  const columns = [...pairColumns(result, () => false).filter((column) => column.value), reason];
+  const part = section("skipped", t("Skipped", "対象外"), t("These pairs are in no relation.", "どの関係にも入らなかったペアです。"),
+    rowTable(result, { id: "skipped", rows: () => result.skipped, columns, filtered: false }));
+  // A search shows them in the main table.
+  result.watch(() => (part.hidden = !result.skipped.length || (result.isSearching && result.rows.length > 0)));
+  return part;
+}
+
+const relationsSection = (result, ...more) => section("clusters", t("Relations", "関係"),
+  t("Click one to see only its pairs, in every view below.", "クリックすると、以下の表示をその関係のペアに絞り込みます。"), clusterCards(result), more);
+
+const pairsSection = (result) => section("pairs", t("Pairs", "ペア"),
+  t("Click a row for its best passages.", "行をクリックすると主な根拠の文を表示します。"), sideChoices(result), resultTable(result));
+
+const likenessSections = (result) => html("div", { class: "side-by-side" },
+  result.rows.some(({ position }) => position.some(Boolean)) &&
+    section("map", t("Map", "マップ"), t("Pairs with similar contexts lie close.", "文脈の似たペアほど近くにあります。"), pairMap(result)),
+  result.data.tree.merges.length > 0 &&
+    section("tree", t("Tree", "樹形図"), t("Branches that join further right are more alike.", "右で合流する枝ほど似ています。"), dendrogram(result)));
+
+function resultSections(result) {
+  const { kind } = result.data;
+  const skipped = kind === "clusters" && skippedSection(result);
+  if (!result.rows.length) return [html("p", { class: "empty panel" }, t("Nothing was found.", "何も見つかりませんでした。")), skipped];
+  if (kind === "clusters") return [neighboursSection(result), relationsSection(result), networkSection(result), pairsSection(result), likenessSections(result), skipped];
+  if (kind !== "table") return rankingSections(result);
+  const lead = t("Click a row for each value's page, and the wrapper that read it.", "行をクリックすると、各値のページと読み取り規則を表示します。");
+  return [section("rows", t("Rows", "行"), lead, resultTable(result))];
 }
