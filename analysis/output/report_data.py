@@ -6,7 +6,7 @@ from importlib.metadata import version
 from analysis.output.grid import shown
 from analysis.output.structured import settings_of
 from analysis.records.given import Review
-from analysis.records.results import Changes, Result
+from analysis.records.results import Changes, Expansion, Result
 from analysis.records.view import Json
 from analysis.text.names import key_of
 
@@ -31,7 +31,7 @@ def report_data(result: Result, changes: Changes | None = None) -> Json:
         "below": view.below,
         "top": result.run.parameters.get("top"),
         "about": result.run.parameters.get("about"),
-        "unlisted": getattr(result, "unlisted", ()),
+        "unlisted": result.unlisted() if isinstance(result, Expansion) else (),
         "settings": [(key, shown(value)) for key, value in settings.items()],
         "changes": changes and asdict(changes),
         "cited": list(pages),

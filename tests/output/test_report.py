@@ -25,6 +25,7 @@ def browser():
 def opened(browser, tmp_path):
     """Open a result's report. Any error, dialog or request for another file fails the test."""
     page, troubles = browser.new_page(viewport={"width": 1280, "height": 900}, offline=True), []
+    page.set_default_timeout(10_000)
     page.on("pageerror", lambda error: troubles.append(error.stack))
     page.on("console", lambda message: troubles.append(message.text))
     page.on("dialog", lambda dialog: (troubles.append(dialog.message), dialog.dismiss()))
@@ -97,7 +98,7 @@ def test_clusters_show_in_every_view(opened):
     assert page.locator(".card strong").all_inner_texts() == ["首相", "知事"]
     expect(page.locator(".map .pin")).to_have_text(["首相", "知事"])
     expect(page.locator(".tree .label")).to_have_count(5)
-    assert sorted(page.locator(".link text").all_text_contents()) == ["知事"] * 2 + ["首相"] * 3
+    assert sorted(page.locator(".link-label").all_text_contents()) == ["知事"] * 2 + ["首相"] * 3
     assert page.eval_on_selector(
         "canvas", "c => c.getContext('2d').getImageData(0, 0, c.width, c.height).data.some(Boolean)"
     )
@@ -113,7 +114,7 @@ def test_choosing_a_cluster_narrows_every_view(opened):
     assert names(page, "pairs") == ["石原", "松沢"]
     expect(page.locator(".link")).to_have_count(2)
     expect(page.locator(".tree .label")).to_have_text(["知事", "知事"])
-    page.locator(".link text").first.click()
+    page.locator(".link-label").first.click()
     assert "2024-05-01" in page.inner_text("tr.details") and "000" in page.inner_text("tr.details .facts")
 
 
@@ -157,7 +158,7 @@ def test_text_stays_text_and_links_are_http_only(opened):
 
 def test_ten_thousand_rows_are_all_searched_but_few_are_drawn(opened):
     page = opened(clustering({f"r{k}": [(f"p{k}-{n}", f"q{n % 70}") for n in range(250)] for k in range(40)}))
-    expect(page.locator(".link")).to_have_count(120)
+    expect(page.locator(".link")).to_have_count(105)
     assert page.locator("*").count() < 5000
     page.click("#pairs >> text=Next")
     assert page.inner_text("#pairs [role=status]") == "101–200 of 10,000 pairs"

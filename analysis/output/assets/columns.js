@@ -5,7 +5,8 @@ const otherSpellings = (spellings) => spellings.some(Boolean) && html("small", {
 
 function relationCell(result, row) {
   if (row.cluster === undefined) return "";
-  return [html("span", { class: row.member ? "tag" : "tag related", "--colour": rowColour(row) }, result.relationOf(row)), row.date && html("time", {}, row.date)];
+  return [html("span", { class: row.member ? "tag" : "tag related", "--colour": rowColour(row) }, result.relationOf(row)),
+    qualifierOf(row) && html("small", {}, row.phrase), row.date && html("time", {}, row.date.slice(0, 10))];
 }
 
 function scoreColumn(result, title, hint) {
@@ -62,7 +63,7 @@ function columnsOf(result) {
     hint: t("Given only where the pair's own passages state it. Other pairs are merely “related”.", "そのペアの本文に書かれている場合だけ示します。それ以外は「関連あり」です。"),
   };
   const confidence = scoreColumn(result, t("Confidence", "確信度"),
-    t("From 0 to 1: how clearly the pair belongs to this relation and not to another. Check the low ones first.", "0〜1。ほかの関係ではなくこの関係に属する確かさ。低いものから確認してください。"));
+    t("From 0 to 1: the estimated chance that its relation's label is right for the pair. Check the low ones first.", "0〜1。関係のラベルがそのペアに当てはまる確率の推定値。低いものから確認してください。"));
   return {
     set: () => [rank, name, score, result.rows.some((row) => row.sites) && sites],
     pairs: () => [rank, ...pairColumns(result, isNew), score],

@@ -79,6 +79,7 @@ function evidenceOf(result, row) {
     [t("Also written", "別表記"), row.aliases?.join(", ")],
     alsoWritten("e1"),
     alsoWritten("e2"),
+    [t("Linked by", "結ぶ語句"), row.phrase],
     [t("Relation words", "関係を表す語"), row.words?.join(", ")],
     [t("Closest relation, which its passages do not state", "最も近い関係（本文に明記なし）"), isClustered && !row.member && clusterTag(result, row.cluster)],
     [t("Next closest", "次に近い関係"), result.clusters.has(row.runner_up) && clusterTag(result, row.runner_up)],

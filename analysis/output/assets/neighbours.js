@@ -25,8 +25,7 @@ function neighbourItem(result, name, row) {
     arrowOf(row) && html("span", { title: arrowOf(row).join(" → ") }, arrowOf(row)[0] === name ? "→ " : "← "),
     button({ class: "lookup", "data-key": row.key, onclick: () => lookUp(result, row[side]) }, row[side]),
     otherSpellings(aliasesOf(row, side)),
-    row.member && row.former && badge(t("former", "元")),
-    row.date && html("time", {}, row.date),
+    qualifierOf(row) && badge(qualifierOf(row), "qualifier"),
     html("ol", { class: "evidence" }, row.evidence.slice(0, 1).map((item) => evidenceItem(result, row, item))));
 }
 

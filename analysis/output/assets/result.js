@@ -21,6 +21,7 @@ const namesOf = (row) => (row.e1 === undefined ? [row.name] : [row.e1, row.e2]);
 const aliasesOf = (row, side) => row[`${side}_aliases`] ?? [];
 // The two names of a pair whose relation has a direction, from and to.
 const arrowOf = (row) => row.member && { forward: [row.e1, row.e2], backward: [row.e2, row.e1] }[row.direction];
+const qualifierOf = (row) => ({ former: t("former", "元"), denied: t("denied", "否定"), "would-be": t("would-be", "予定・候補") })[row.qualifier];
 const surestFirst = (a, b) => b.member - a.member || b.score - a.score;
 
 function rowsOf(data) {
@@ -124,7 +125,7 @@ class Result {
     if (!this.#texts.has(row)) {
       const cells = Object.values(row.cells ?? {}).flat().map((cell) => cell.value);
       const label = row.member && this.clusters.get(row.cluster)?.labels[0];
-      const parts = [row.name, row.e1, row.e2, row.reading, row.reason, label || ""]
+      const parts = [row.name, row.e1, row.e2, row.reading, row.reason, row.phrase, qualifierOf(row), label || ""]
         .concat(cells, row.aliases, aliasesOf(row, "e1"), aliasesOf(row, "e2"), row.words, Object.values(row.extra ?? {}));
       this.#texts.set(row, folded(parts.join("\n")));
     }
@@ -142,8 +143,8 @@ class Result {
 
   // Only a pair whose own passages state the relation gets its label.
   relationOf(row) {
-    if (!row.member) return t("related", "関連あり");
-    return row.former ? t(`former ${this.labelOf(row.cluster)}`, `元${this.labelOf(row.cluster)}`) : this.labelOf(row.cluster);
+    if (row.member) return this.labelOf(row.cluster);
+    return t("related", "関連あり") + (qualifierOf(row) ? t(` (${qualifierOf(row)})`, `（${qualifierOf(row)}）`) : "");
   }
 
   // Page to a row in the result's table, open it and focus it.

@@ -61,10 +61,10 @@ const notesList = (result) => result.live(html("ul", { class: "notes" }), () => 
 
 function changesSection(result) {
   if (!result.data.changes) return null;
-  const { since, added, gone, moved, cells = [] } = result.data.changes;
+  const { since, added, gone, moved, stated = [], unstated = [], cells = [] } = result.data.changes;
   const told = (lead, ...content) => section("changes", t("Changes", "変更点"), lead, content);
   if (!since) return told(t("This is the job's first run, so there is nothing to compare it with.", "初回の実行のため、比べる結果がありません。"));
-  if (![added, gone, moved, cells].some((items) => items.length)) return told(t(`Nothing has changed since ${since}.`, `${since} から変更はありません。`));
+  if (![added, gone, moved, stated, unstated, cells].some((items) => items.length)) return told(t(`Nothing has changed since ${since}.`, `${since} から変更はありません。`));
   const chip = (item) => html("li", {}, [item].flat().join(" – "));
   const move = (pair) => html("li", {}, pairName(pair), " ", clusterTag(result, pair.before), " → ", clusterTag(result, pair.after));
   const listed = (values) => values.join(" | ") || t("empty", "空");
@@ -73,6 +73,7 @@ function changesSection(result) {
     html("div", { class: `change ${kind}` }, html("h3", {}, `${title} (${number(items.length)})`), abridged(html("ul"), items, draw, CHANGES_AT_FIRST));
   return told(t(`Since the run of ${since}.`, `${since} の実行との比較です。`), html("div", { class: "changes" },
     group("added", t("Added", "追加"), added, chip), group("gone", t("Gone", "削除"), gone, chip),
+    group("stated", t("Now stated", "新たに明記"), stated, chip), group("unstated", t("No longer stated", "明記がなくなった"), unstated, chip),
     group("moved", t("Moved", "移動"), moved, move), group("changed", t("Changed", "変更"), cells, cell)));
 }
 
