@@ -23,6 +23,7 @@ Typed = tuple[int, int, str]  # a name's span and its type
 
 # A name that the link passes over may be the one that is really meant.
 _PAST_A_NAME = 0.95
+_IMPERSONAL = 0.75  # "it" and "the line" are less sure to mean the subject than "she" is
 # Looking no further keeps the work in proportion to the text. Links that are longer are seldom right.
 _NAMES_AHEAD, _MOST_WORDS, _WORDS_AROUND = 6, 40, 16
 _OPENING_SENTENCES = 2  # with names, in which to look for a definition; a note may come first
@@ -87,12 +88,19 @@ class _Sentence:
         if start == end or kind == NAME or is_personal == (kind == PERSON):
             for number, place in enumerate(self.places[:_NAMES_AHEAD]):
                 if place >= end and (link := self._link(SYMBOLS[SUBJECT], start, end, place)).strength:
-                    yield number, link._replace(form=Form.SUBJECT)
+                    strength = link.strength if kind in (PERSON, NAME) else round(link.strength * _IMPERSONAL, 3)
+                    yield number, link._replace(form=Form.SUBJECT, strength=strength)
 
     def name_in(self, pattern: re.Pattern[str]) -> int | None:
         """The number of the name that a pattern marks."""
         found = pattern.match(self.symbols, 0, 2 * _MOST_WORDS)
         return self.places.index(found.start(1)) if found else None
+
+    def region(self) -> int | None:
+        """The number of the widest place in the sentence's longest address."""
+        addresses = self.grammar.region.finditer(self.symbols, 0, 2 * _MOST_WORDS)
+        longest = max(addresses, key=lambda address: address[0].count(SYMBOLS[PLACE]), default=None)
+        return self.places.index(longest.start(1)) if longest else None
 
     def _link(self, symbol: str, start: int, end: int, second: int) -> Link:
         """The words from `start` to `end` are read as the one `symbol`."""
@@ -164,7 +172,7 @@ class _Subject:
             return
         self._number = numbers[defined]
         _, end, kind = self._names[self._number]
-        if kind == PLACE and (widest := sentence.name_in(sentence.grammar.region)) is not None:
+        if kind == PLACE and (widest := sentence.region()) is not None:
             self._region, self._paragraph_end = numbers[widest], f"{sentence.text}\n".index("\n", end)
 
 

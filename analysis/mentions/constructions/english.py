@@ -61,7 +61,7 @@ _SHORTHANDS = {
     "MODIFIER": "NAME noun plural number possessive",
     "ITEM": "article? [NAME]",
     "OPENING": "[article his]? [MODIFIER]*",  # of a noun phrase, up to its last word
-    "DESCRIPTION": "[article his]? [noun plural number verb gerund]* (and noun+)? [noun plural]",
+    "DESCRIPTION": "[article his]? [noun plural number verb gerund place]* (and noun+)? [noun plural]",
     # The steps from a place to those that hold it: "in the Lazio region of central Italy".
     "WITHIN": """(comma? in article? noun{0,2} | comma (?= place))
         ((place noun? | noun) (comma? [in of] | comma) article? noun{0,2})*""",
@@ -81,6 +81,8 @@ _CONSTRUCTIONS = (
     # Treasury Secretary Baker; U.S. Treasury Secretary Baker; the U.S. Treasury
     Construction(Form.TITLE, 0.9, "[NAME] possessive? <[noun plural]{0,4} noun> PERSON", holder=1),
     Construction(Form.TITLE, 0.8, "PLACE possessive? noun* organisation <noun{1,3}> PERSON", holder=1),
+    Construction(Form.TITLE, 0.7, "BODY <noun* plural> person", after="[and comma]", holder=1),
+    Construction(Form.TITLE, 0.7, "person article? <noun{1,2}> of article? noun? BODY", after="HEAD"),
     Construction(Form.TITLE, 0.7, "PLACE <noun{0,2}> organisation", before="UNFRONTED", holder=1),
     # Peru's Garcia; Peru's capital, Lima; the Acme chairman, Alma Brandt,
     Construction(Form.POSSESSIVE, 0.8, "[NAME] possessive <[noun verb]*> [NAME]", after="HEAD", holder=1),
@@ -96,7 +98,8 @@ _CONSTRUCTIONS = (
     Construction(
         Form.APPOSITION,
         0.8,
-        "[NAME] (comma number)? [comma open] (who be)? <DESCRIPTION verb? | verb> WHEN? [PREPOSITION] OPENING [NAME]",
+        """([NAME] (comma number)? comma | [person organisation name] open) (who be)?
+        <DESCRIPTION verb? | verb> WHEN? [PREPOSITION] OPENING [NAME]""",
         before="UNFRONTED (?<! place comma)",
         after="CLOSED",
     ),
@@ -110,12 +113,21 @@ _CONSTRUCTIONS = (
         "PERSON comma <DESCRIPTION> [of preposition] DESCRIPTION [of in preposition] article? BODY",
         after="CLOSED",
     ),
-    Construction(Form.PREPOSITION, 0.8, "[NAME] (comma number)? comma? of article? noun? BODY", after="HEAD"),
+    Construction(
+        Form.PREPOSITION, 0.8, "[NAME] (comma number)? comma? of article? (place? noun{1,2})? BODY", after="HEAD"
+    ),
     # "Met Brandt in Ashford" says nothing of Brandt and Ashford, but a body or a place stays where it is.
     Construction(
         Form.PREPOSITION, 0.7, "BODY noun? WITHIN PLACE", after="(?! noun? [NAME possessive plural gerund] | noun{2})"
     ),
-    Construction(Form.APPOSITION, 0.7, "PLACE <noun> of noun? PLACE", before="[in of] article", after="HEAD", holder=1),
+    Construction(
+        Form.APPOSITION,
+        0.7,
+        "PLACE <[noun plural]> of noun? PLACE",
+        before="[in of and] article?",
+        after="HEAD",
+        holder=1,
+    ),
     # Brandt is the mayor of Ashford; Brandt was born in Ashford; Acme bought Bolt; Brandt, who joined Acme
     Construction(
         Form.PREDICATE,
@@ -145,11 +157,12 @@ _CONSTRUCTIONS = (
         after="HEAD",
     ),
     Construction(Form.APPOSITION, 0.8, "PERSON open <verb> WHEN? [in comma] (place comma)* PLACE"),
-    # What a page says of its subject may run on: "It is a village in the district of A, within B, in C".
+    # What a page says of its subject may run on: "It is a village in the district of A, within B, in C". A name right
+    # beside the subject is mostly another of its own.
     Construction(
         Form.PREDICATE,
         0.65,
-        """subject ASIDE? [^say clause pronoun]*?
+        """subject (?! [comma and open] [^be in]* $) ASIDE? [^say clause pronoun]*?
         <[noun plural verb gerund]*> [PREPOSITION comma]? article? ([NAME] [comma and]+)* [NAME]""",
         after="(?! noun? [NAME possessive])",
     ),
@@ -163,9 +176,9 @@ ENGLISH = Grammar(
     marks=Marks(
         listing="[NAME] ((comma ITEM){0,9} comma? and (ITEM | plural) | (comma ITEM){4,})",
         definition="""article? noun{0,2} <[NAME]>
-            (ASIDE be verb | ASIDE? (comma [^be say]+ comma)? ASIDE? be (article | noun+ of))""",
-        region="""[^be]* be [^who clause]* [in of comma] article? noun?
-            <place> (?= [comma who clause verb possessive] | $)""",
+            (ASIDE be verb | (?<= place) be verb | noun? ASIDE* ([comma and] [^be say]*)? be (article | noun+ of))""",
+        region="""(be article (?= place noun) (?= .* in) | [in of] article? noun{0,2})
+            (place noun? (comma | comma? [in of]) article? (noun? noun of?)?)* <place> (?! comma? and [NAME])""",
         stand_in="""^<> (?= verb [PREPOSITION])
             | (^ [^NAME]*? | comma) <[pronoun his]> | (^ | comma) <article noun{1,2}> (?= [be verb auxiliary])""",
         topic="([in preposition clause] [^comma]* comma)? OPENING <[NAME]> [be verb auxiliary say]",

@@ -56,7 +56,7 @@ class Marks(NamedTuple):
 
     listing: str  # a list of names
     definition: str  # the name that the sentence defines
-    region: str  # in a definition, the widest place that is said to hold the name
+    region: str  # an address, and the widest place in it
     stand_in: str  # a pronoun, or the place where one is left out
     topic: str  # the name that the sentence is about
 

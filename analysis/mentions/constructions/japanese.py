@@ -71,7 +71,12 @@ _CONSTRUCTIONS = (
     Construction(Form.POSSESSIVE, 0.9, "BODY ASIDE? of PERSON", after="(?! STYLE toward) (dot? <noun>)?", holder=1),
     Construction(Form.TITLE, 0.8, "BODY dot? PERSON", after="<noun> | honorific", holder=1),
     Construction(
-        Form.APPOSITION, 0.8, "(PERSON STYLE | BODY) of <noun> [be in dot of]? PERSON", "", "(?! STYLE toward)", 1
+        Form.APPOSITION,
+        0.8,
+        "(PERSON STYLE of <noun> in | (PERSON STYLE | BODY) of <noun> [be dot of]?) PERSON",
+        "",
+        "(?! STYLE toward)",
+        1,
     ),
     # 東京都の知事を務めた石原氏, ソニーを創業した井深氏, 島根県選出の議員、細田氏
     Construction(
@@ -124,7 +129,7 @@ JAPANESE = Grammar(
     marks=Marks(
         listing="[NAME] STYLE ([comma and with] [NAME] STYLE)+ | [NAME] (dot [NAME]){2,}",
         definition="<[NAME]> ASIDE? topic [^topic say]* [NAME noun] be? $",
-        region="[NAME] ASIDE? topic comma? <place> noun? [of located comma dot]",
+        region="topic comma? <place> noun? [of located comma dot]",
         stand_in="""^(WHEN* <pronoun> topic
             | <> (?! (noun topic (?= (noun of)? person))?+ [^quote]* [topic nominative]))""",
         topic="[^topic quote]* <[NAME]> STYLE topic",
