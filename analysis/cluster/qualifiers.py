@@ -7,14 +7,14 @@ qualified by its own noun phrase alone; "Brandt is the mayor of Ashford" is qual
 import re
 
 from analysis.cluster.passages import Passage
-from analysis.mentions.linking import Form, Link
+from analysis.mentions.linking import Link, LinkKind
 from analysis.mentions.meetings import CHARACTERS_A_WORD
 from analysis.text.sentences import SENTENCE_END
 from analysis.text.words import japanese_words
 
 FORMER, DENIED, WOULD_BE = "former", "denied", "would-be"
 
-_TAKEN_FOR_GRANTED = (Form.TITLE, Form.POSSESSIVE, Form.APPOSITION, Form.PREPOSITION, Form.ADDRESS)
+_TAKEN_FOR_GRANTED = (LinkKind.TITLE, LinkKind.POSSESSIVE, LinkKind.APPOSITION, LinkKind.PREPOSITION, LinkKind.ADDRESS)
 _MOST_WORDS = 12  # before the second name; a cue that is further off mostly belongs to another verb
 _FEW_WORDS = 4  # "not the mayor of"
 _NAME = "X"  # stands for a name, whose own letters are no cue

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from analysis.cluster.passages import Passage
 from analysis.cluster.roles import is_held_elsewhere, is_role, third_partys_role
 from analysis.mentions.entities.records import ORGANISATION, PERSON, PLACE
-from analysis.mentions.linking import Form, Link
+from analysis.mentions.linking import Link, LinkKind
 from analysis.text.words import japanese_words
 
 # About how often a phrase of each kind is right, by reading rows that were found in news, speeches and Wikipedia.
@@ -16,7 +16,7 @@ _FIRM_LINK = 0.7  # weaker constructions run on through a sentence, and often jo
 # What "Brandt of Acme", 公明党の庄子 and "Lima, Peru" mean, by the types of the holder and of the other name.
 _AFFILIATED, _LOCATED = {"en": "affiliated with", "ja": "所属"}, {"en": "located in", "ja": "所在地"}
 _BY_TYPES = {(PERSON, ORGANISATION): _AFFILIATED, (ORGANISATION, PLACE): _LOCATED, (PLACE, PLACE): _LOCATED}
-_WITHOUT_A_VERB = (Form.TITLE, Form.POSSESSIVE, Form.APPOSITION, Form.PREPOSITION, Form.ADDRESS)
+_WITHOUT_A_VERB = (LinkKind.TITLE, LinkKind.POSSESSIVE, LinkKind.APPOSITION, LinkKind.PREPOSITION, LinkKind.ADDRESS)
 
 _NO_PART = re.compile(
     r"^(?:(?:former|ex|current|new|present|late|then|one-?time|veteran|named|appointed|elected)[ -])+|^[元前現新](?=..)"
@@ -47,7 +47,7 @@ def wording_of(passage: Passage, link: Link, types: tuple[str, str], dictionary:
     implied = Wording()
     if by_types := _BY_TYPES.get((holder, other)):
         # 日本の使節団 may be anywhere, while a place of a place is in it.
-        is_firm = link.strength >= _FIRM_LINK or (holder == other and link.form is Form.POSSESSIVE)
+        is_firm = link.strength >= _FIRM_LINK or (holder == other and link.form is LinkKind.POSSESSIVE)
         implied = Wording(by_types[passage.language], _IMPLIED if is_firm else DOUBTFUL, is_implied=True)
     if not phrase or _SITUATED.match(phrase):
         return implied if phrase or link.form in _WITHOUT_A_VERB else Wording()
@@ -86,7 +86,7 @@ def _is_common(phrase: str, dictionary: str | None) -> bool:
 
 def _verb(passage: Passage, link: Link, phrase: str, end: int) -> str:
     """The phrase if it is one verb: "acquired", "born in", 買収, 買収された."""
-    is_predicate = link.form in (Form.PREDICATE, Form.SUBJECT)
+    is_predicate = link.form in (LinkKind.PREDICATE, LinkKind.SUBJECT)
     if passage.language == "ja":
         found = _JAPANESE_VERB.match(phrase)
         takes_a_particle = passage.text[end - len(phrase) - 1] in "をにへとで"

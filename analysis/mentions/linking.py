@@ -10,14 +10,14 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from analysis.mentions.constructions.english import ENGLISH
-from analysis.mentions.constructions.grammar import NAME, SUBJECT, SYMBOLS, Form
+from analysis.mentions.constructions.grammar import NAME, SUBJECT, SYMBOLS, LinkKind
 from analysis.mentions.constructions.japanese import JAPANESE
 from analysis.mentions.entities.records import PERSON, PLACE
 from analysis.mentions.meetings import Span
 from analysis.text.sentences import SENTENCE_END
 from analysis.text.words import language_of
 
-__all__ = ["Form", "Link", "link_between", "links_in"]
+__all__ = ["LinkKind", "Link", "link_between", "links_in"]
 
 Typed = tuple[int, int, str]  # a name's span and its type
 
@@ -34,18 +34,18 @@ _OMISSION = "[…] "
 
 
 class Link(NamedTuple):
-    form: Form
+    form: LinkKind
     words: tuple[Span, ...] = ()  # those that state it, if any do
     strength: float = 0.0  # about how often such a link relates the names; 0 for a list, speech, or names apart
     holder: int | None = None  # which of the names, 0 or 1 in text order, has the title or is the verb's subject
 
 
-_APART, _LISTED = Link(Form.APART), Link(Form.LIST)
+_APART, _LISTED = Link(LinkKind.APART), Link(LinkKind.LIST)
 # No sentence says so, yet most places in the first paragraph about a place lie in the same country.
-_IN_SETTING = Link(Form.SETTING, strength=0.55, holder=1)
+_IN_SETTING = Link(LinkKind.SETTING, strength=0.55, holder=1)
 
 
-class _Sentence:
+class _ClassedSentence:
     """A sentence as one symbol a word, where each name is one word."""
 
     def __init__(self, text: str, start: int, end: int, names: Sequence[Typed]) -> None:
@@ -89,7 +89,7 @@ class _Sentence:
             for number, place in enumerate(self.places[:_NAMES_AHEAD]):
                 if place >= end and (link := self._link(SYMBOLS[SUBJECT], start, end, place)).strength:
                     strength = link.strength if kind in (PERSON, NAME) else round(link.strength * _IMPERSONAL, 3)
-                    yield number, link._replace(form=Form.SUBJECT, strength=strength)
+                    yield number, link._replace(form=LinkKind.SUBJECT, strength=strength)
 
     def name_in(self, pattern: re.Pattern[str]) -> int | None:
         """The number of the name that a pattern marks."""
@@ -153,7 +153,7 @@ class _Subject:
     def is_at(self, number: int) -> bool:
         return self._number is not None and self._same_as[number] == self._same_as[self._number]
 
-    def links(self, sentence: _Sentence, numbers: range) -> Iterator[tuple[int, int, Link]]:
+    def links(self, sentence: _ClassedSentence, numbers: range) -> Iterator[tuple[int, int, Link]]:
         """Those from the page's definition to the names of its next sentence."""
         if self._number is None:
             self._look_for_definition(sentence, numbers)
@@ -166,7 +166,7 @@ class _Subject:
         if self._region is not None and self._names[numbers[0]][0] < self._paragraph_end:
             yield from ((self._region, number, _IN_SETTING) for number in numbers if self._names[number][2] == PLACE)
 
-    def _look_for_definition(self, sentence: _Sentence, numbers: range) -> None:
+    def _look_for_definition(self, sentence: _ClassedSentence, numbers: range) -> None:
         self._chances -= 1
         if (defined := sentence.name_in(sentence.grammar.definition)) is None:
             return
@@ -188,7 +188,7 @@ def links_in(text: str, names: Sequence[Typed], same_as: Sequence[int]) -> Itera
         # In a headline in capitals, nothing tells a verb from a title.
         if (len(numbers) == 1 and not may_go_on) or _is_shouted(text[start:end]):
             continue
-        sentence = _Sentence(text, start, end, names[numbers.start : numbers.stop])
+        sentence = _ClassedSentence(text, start, end, names[numbers.start : numbers.stop])
         links = list(subject.links(sentence, numbers)) if may_go_on else []
         for offset, first in enumerate(numbers):
             for later in range(offset + 1, min(len(numbers), offset + 1 + _NAMES_AHEAD)):
@@ -218,7 +218,7 @@ def link_between(
     names[one], names[other] = (*first, types[0] or NAME), (*second, types[1] or NAME)
     is_subject = False
     for start, end, numbers in _sentences(text, names):
-        sentence = _Sentence(text, start, end, names[numbers.start : numbers.stop])
+        sentence = _ClassedSentence(text, start, end, names[numbers.start : numbers.stop])
         if one in numbers:
             is_subject = sentence.name_in(sentence.grammar.definition) == one - numbers.start
         if one in numbers and other in numbers:

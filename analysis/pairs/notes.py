@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from analysis.corpus.reader import Corpus
 from analysis.lists.absent import NO_TEXT, notes_on_absent
 from analysis.pairs.options import PairsOptions, named_types
-from analysis.pairs.ranking import Ranking
+from analysis.pairs.ranking import PairRanking
 from analysis.records.given import Name
 from analysis.terminal import counted
 
@@ -64,7 +64,7 @@ def _language(lang: str | None) -> str:
     return f" in the language '{lang}'" if lang else ""
 
 
-def notes_on_ranking(ranking: Ranking) -> tuple[str, ...]:
+def notes_on_ranking(ranking: PairRanking) -> tuple[str, ...]:
     shown, met = len(ranking.best), ranking.strong + ranking.weak
     if not shown:
         return (f"No pair is strong, of the {met:,} whose names stand together. --top N shows weak ones too.",)

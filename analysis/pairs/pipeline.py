@@ -10,7 +10,7 @@ from analysis.corpus.passes import map_documents, snippets_at
 from analysis.corpus.reader import Corpus
 from analysis.pairs.notes import notes_on_ranking, why_no_names_meet
 from analysis.pairs.options import PairsOptions, check_one_source
-from analysis.pairs.ranking import EVIDENCE_PAGES, STRONG, Measure, Ranked, association, rank
+from analysis.pairs.ranking import EVIDENCE_PAGES, STRONG, Measure, RankedPair, association, rank
 from analysis.pairs.reading import read_pages
 from analysis.pairs.spotters import list_spotter, owners_of_spellings
 from analysis.pairs.tally import Tally
@@ -66,7 +66,9 @@ def pairs_between(
             tally.add(meetings)
         rejected = tally.forget(_keys(review.wrong_pairs), set(map(key_of, review.wrong_names)))
         totals = tally.weigh(within_one_list=on_left == on_right)
-        scored = (Ranked(max(0.0, round(measure(p, totals), 4)), p.weight, (p.left, p.right)) for p in tally.pairs())
+        scored = (
+            RankedPair(max(0.0, round(measure(p, totals), 4)), p.weight, (p.left, p.right)) for p in tally.pairs()
+        )
         ranking = rank(scored, STRONG, confirmed, options.top)
         evidence = snippets_at(corpus, [tally.closest(ranked.pair, EVIDENCE_PAGES) for ranked in ranking.best])
         urls = frozenset(corpus.urls(tally.pages_of(ranked.pair for ranked in ranking.best)).values())

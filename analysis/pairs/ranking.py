@@ -18,15 +18,15 @@ EVIDENCE_PAGES = 3  # as many as a person reads for one row
 Measure = Callable[[Weighed, Totals], float]
 
 
-class Ranked(NamedTuple):
+class RankedPair(NamedTuple):
     score: float
     weight: float
     pair: Pair
 
 
 @dataclass(frozen=True, slots=True)
-class Ranking:
-    best: list[Ranked]
+class PairRanking:
+    best: list[RankedPair]
     strong: int  # of all the pairs that met, not only the best
     weak: int
 
@@ -43,11 +43,11 @@ def association(pair: Weighed, totals: Totals) -> float:
     return (pair.weight - chance) / met
 
 
-def rank(pairs: Iterable[Ranked], cut: float, confirmed: Collection[Pair], top: int | None) -> Ranking:
+def rank(pairs: Iterable[RankedPair], cut: float, confirmed: Collection[Pair], top: int | None) -> PairRanking:
     """The `top` pairs, or else those that score `cut` or more. The confirmed ones score 1, and are never left out."""
     strong, weak, most = len(confirmed), 0, top or _MOST_PAIRS
 
-    def counted() -> Iterator[Ranked]:
+    def counted() -> Iterator[RankedPair]:
         nonlocal strong, weak
         for ranked in pairs:
             if ranked.pair in confirmed or ranked.pair[::-1] in confirmed:
@@ -59,6 +59,6 @@ def rank(pairs: Iterable[Ranked], cut: float, confirmed: Collection[Pair], top: 
             if top or ranked.score >= cut:
                 yield ranked
 
-    best = [Ranked(1.0, 0.0, pair) for pair in sorted(confirmed)]
+    best = [RankedPair(1.0, 0.0, pair) for pair in sorted(confirmed)]
     best += heapq.nsmallest(most, counted(), key=lambda ranked: (-ranked.score, -ranked.weight, ranked.pair))
-    return Ranking(best[: max(most, len(confirmed))], strong, weak)
+    return PairRanking(best[: max(most, len(confirmed))], strong, weak)

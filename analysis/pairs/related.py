@@ -16,7 +16,7 @@ from analysis.page.model import Page
 from analysis.pairs.cast import Cast, cast_of
 from analysis.pairs.notes import notes_on_ranking, why_nothing_is_linked
 from analysis.pairs.options import PairsOptions, named_types
-from analysis.pairs.ranking import EVIDENCE_PAGES, Ranked, rank
+from analysis.pairs.ranking import EVIDENCE_PAGES, RankedPair, rank
 from analysis.records.evidence import Run
 from analysis.records.given import NO_REVIEW, Pair, Review
 from analysis.records.pairs import Pairing, ScoredPair
@@ -27,7 +27,7 @@ RELATED = 0.5  # more likely than not
 _ORDER = {PERSON: 0, ORGANISATION: 1, PLACE: 2}
 
 
-class Witness(NamedTuple):
+class LinkedPassage(NamedTuple):
     """A sentence that links two names."""
 
     strength: float
@@ -43,24 +43,24 @@ def pairs_of_types(corpus: Corpus, options: PairsOptions, review: Review = NO_RE
     cast = cast_of(corpus, options, review)
     wrong_names = set(map(cast.key_for, review.wrong_names))
     wrong_pairs = {frozenset(map(cast.key_for, pair)) for pair in review.wrong_pairs}
-    linked = {pair: found for pair, found in _witnesses(corpus, cast, options.lang).items() if _fits(pair, cast, types)}
+    linked = {pair: found for pair, found in _passages(corpus, cast, options.lang).items() if _fits(pair, cast, types)}
     kept = {pair: found for pair, found in linked.items() if pair not in wrong_pairs and not pair & wrong_names}
     best = {pair: _best(found) for pair, found in kept.items()}
     scored = (
-        Ranked(score(found), len(kept[pair]), _sides(pair, found[0].holder, cast, types))
+        RankedPair(score(found), len(kept[pair]), _sides(pair, found[0].holder, cast, types))
         for pair, found in best.items()
     )
     marked = [(cast.key_for(one), cast.key_for(other)) for one, other in sorted(review.right_pairs)]
     confirmed = {pair[::-1] if pair[1] == cast.centre else pair for pair in marked if cast.centre in (None, *pair)}
     ranking = rank(scored, RELATED, confirmed, options.top)
     quoted = [best.get(frozenset(ranked.pair), ()) for ranked in ranking.best]
-    evidence = snippets_at(corpus, [[(witness.page, witness.spans) for witness in found] for found in quoted])
+    evidence = snippets_at(corpus, [[(passage.page, passage.spans) for passage in found] for found in quoted])
     pairs = []
     for ranked, snippets in zip(ranking.best, evidence, strict=True):
         one, other = map(cast.entity, ranked.pair)
         about = (ranked.score >= RELATED, one.aliases, other.aliases, one.type, other.type)
         pairs.append(ScoredPair(one.name, other.name, ranked.score, snippets, *about))
-    pages = {witness.page for ranked in ranking.best for witness in kept.get(frozenset(ranked.pair), ())}
+    pages = {passage.page for ranked in ranking.best for passage in kept.get(frozenset(ranked.pair), ())}
     if kept or pairs:
         notes = notes_on_ranking(ranking)
     else:
@@ -71,15 +71,15 @@ def pairs_of_types(corpus: Corpus, options: PairsOptions, review: Review = NO_RE
     return Pairing(tuple(pairs), replace(run, recogniser=cast.found.recogniser))
 
 
-def score(witnesses: Sequence[Witness]) -> float:
+def score(passages: Sequence[LinkedPassage]) -> float:
     """1 - (1 - s1) (1 - s2)^(1/2) (1 - s3)^(1/4), over the strongest links.
 
     One good sentence is enough. Each further one counts half as much as the last, since pages repeat each other.
     """
-    return round(1 - prod((1 - witness.strength) ** 0.5**number for number, witness in enumerate(witnesses)), 4)
+    return round(1 - prod((1 - passage.strength) ** 0.5**number for number, passage in enumerate(passages)), 4)
 
 
-def _witnesses(corpus: Corpus, cast: Cast, lang: str | None) -> dict[frozenset[str], list[Witness]]:
+def _passages(corpus: Corpus, cast: Cast, lang: str | None) -> dict[frozenset[str], list[LinkedPassage]]:
     """By the keys of two names."""
     # Numbers stand for the keys, so that a page's links stay cached when a name elsewhere changes an entity's key.
     given = {}
@@ -88,14 +88,14 @@ def _witnesses(corpus: Corpus, cast: Cast, lang: str | None) -> dict[frozenset[s
         if len(mentions) > 1:
             given[page] = [(a, b, cast.kind(key), numbers.setdefault(key, len(numbers))) for key, a, b in mentions]
     stamp = code_stamp("mentions", "pairs", "page", "text")
-    witnesses = defaultdict(list)
+    passages = defaultdict(list)
     for page, links in cached_findings(corpus, _read_links, list(given), "Linking names", stamp, given).items():
         for first, second, holder, strength, language, copy in links:
             two = cast.mentions[page][first], cast.mentions[page][second]
             if lang in (None, language):
-                witness = Witness(strength, copy, page, (two[0][1:], two[1][1:]), two[holder or 0].key)
-                witnesses[frozenset((two[0].key, two[1].key))].append(witness)
-    return witnesses
+                passage = LinkedPassage(strength, copy, page, (two[0][1:], two[1][1:]), two[holder or 0].key)
+                passages[frozenset((two[0].key, two[1].key))].append(passage)
+    return passages
 
 
 def _read_links(pages: list[Page], given: list[list[tuple[int, int, str, int]]]) -> list[list[Any]]:
@@ -116,12 +116,12 @@ def _fits(pair: frozenset[str], cast: Cast, types: Sequence[str]) -> bool:
     return kinds == set(types) if len(types) == 2 else kinds <= set(types)
 
 
-def _best(witnesses: list[Witness]) -> list[Witness]:
+def _best(passages: list[LinkedPassage]) -> list[LinkedPassage]:
     """The strongest, each from another page and none a copy. Pages come in the order of their addresses."""
-    best: list[Witness] = []
-    for witness in sorted(witnesses, key=lambda witness: (-witness.strength, witness.copy)):
-        if len(best) < EVIDENCE_PAGES and all(witness.page != w.page and witness.copy != w.copy for w in best):
-            best.append(witness)
+    best: list[LinkedPassage] = []
+    for passage in sorted(passages, key=lambda passage: (-passage.strength, passage.copy)):
+        if len(best) < EVIDENCE_PAGES and all(passage.page != kept.page and passage.copy != kept.copy for kept in best):
+            best.append(passage)
     return best
 
 

@@ -4,7 +4,7 @@ import re
 import pytest
 
 from analysis.mentions.entities.records import TYPES
-from analysis.mentions.linking import Form, link_between, links_in
+from analysis.mentions.linking import LinkKind, link_between, links_in
 
 KINDS = {"@": "person", "#": "place", "$": "organisation"}
 
@@ -65,13 +65,13 @@ def test_which_names_a_text_links(text, pairs):
 @pytest.mark.parametrize(
     "text, form, words, holder",
     [
-        ("[$Acme] chief executive [@Ann] spoke.", Form.TITLE, "chief executive", 1),
-        ("[@Ann], the mayor of [#Lima], spoke.", Form.APPOSITION, "mayor", 0),
-        ("[@Ann] is a painter. […] She joined [$Acme].", Form.SUBJECT, "joined", 0),
-        ("[$公明党]の[@神崎]代表が来た。", Form.POSSESSIVE, "代表", 1),
-        ("[@Ann] said that [#Peru] was calm.", Form.SPEECH, "", None),
-        ("[#Peru] and [#Chile] came.", Form.LIST, "", None),
-        ("[@Ann] left. [#Peru] was calm.", Form.APART, "", None),
+        ("[$Acme] chief executive [@Ann] spoke.", LinkKind.TITLE, "chief executive", 1),
+        ("[@Ann], the mayor of [#Lima], spoke.", LinkKind.APPOSITION, "mayor", 0),
+        ("[@Ann] is a painter. […] She joined [$Acme].", LinkKind.SUBJECT, "joined", 0),
+        ("[$公明党]の[@神崎]代表が来た。", LinkKind.POSSESSIVE, "代表", 1),
+        ("[@Ann] said that [#Peru] was calm.", LinkKind.SPEECH, "", None),
+        ("[#Peru] and [#Chile] came.", LinkKind.LIST, "", None),
+        ("[@Ann] left. [#Peru] was calm.", LinkKind.APART, "", None),
     ],
 )
 def test_the_words_of_a_link(text, form, words, holder):

@@ -1,6 +1,6 @@
 """How English relates two names. Words are classed by short lists and by their endings, with no tagger."""
 
-from analysis.mentions.constructions.grammar import Construction, Form, Grammar, Marks
+from analysis.mentions.constructions.grammar import Construction, Grammar, LinkKind, Marks
 
 _WORDS = {
     "article": "a an the this these those another one",
@@ -76,27 +76,47 @@ _SHORTHANDS = {
     "UNFRONTED": "(?<! ^[in preposition]) (?<! ^[in preposition] article)",  # not "In Tokyo, ..."
 }
 _CONSTRUCTIONS = (
-    Construction(Form.SPEECH, 0, "[NAME subject] REMARK auxiliary* say .*", holder=None),
-    Construction(Form.SPEECH, 0, "[NAME] in? [NAME]", before="say article?", after="[verb auxiliary be say]"),
+    Construction(LinkKind.SPEECH, 0, "[NAME subject] REMARK auxiliary* say .*", holder=None),
+    Construction(LinkKind.SPEECH, 0, "[NAME] in? [NAME]", before="say article?", after="[verb auxiliary be say]"),
     # Treasury Secretary Baker; U.S. Treasury Secretary Baker; the U.S. Treasury
-    Construction(Form.TITLE, 0.9, "[NAME] possessive? <[noun plural]{0,4} noun> PERSON", holder=1),
-    Construction(Form.TITLE, 0.8, "PLACE possessive? noun* organisation <noun{1,3}> PERSON", holder=1),
-    Construction(Form.TITLE, 0.7, "BODY <noun* plural> person", after="[and comma]", holder=1),
-    Construction(Form.TITLE, 0.7, "person article? <noun{1,2}> of article? noun? BODY", after="HEAD"),
-    Construction(Form.TITLE, 0.7, "PLACE <noun{0,2}> organisation", before="UNFRONTED", holder=1),
+    Construction(LinkKind.TITLE, 0.9, "[NAME] possessive? <[noun plural]{0,4} noun> PERSON", holder=1),
+    Construction(LinkKind.TITLE, 0.8, "PLACE possessive? noun* organisation <noun{1,3}> PERSON", holder=1),
+    Construction(LinkKind.TITLE, 0.7, "BODY <noun* plural> person", after="[and comma]", holder=1),
+    Construction(LinkKind.TITLE, 0.7, "person article? <noun{1,2}> of article? noun? BODY", after="HEAD"),
+    Construction(LinkKind.TITLE, 0.7, "PLACE <noun{0,2}> organisation", before="UNFRONTED", holder=1),
     # Peru's Garcia; Peru's capital, Lima; the Acme chairman, Alma Brandt,
-    Construction(Form.POSSESSIVE, 0.8, "[NAME] possessive <[noun verb]*> [NAME]", after="HEAD", holder=1),
-    Construction(Form.POSSESSIVE, 0.8, "PERSON ASIDE? comma? and? his <noun+> comma? PERSON", after="HEAD", holder=1),
-    Construction(Form.POSSESSIVE, 0.8, "[NAME] possessive <noun+> comma article? [NAME]", "", "(?= comma | $)", 1),
-    Construction(Form.APPOSITION, 0.8, "BODY <noun+> comma PERSON", "article [NAME noun]*", "(?= comma | $)", 1),
+    Construction(LinkKind.POSSESSIVE, 0.8, "[NAME] possessive <[noun verb]*> [NAME]", after="HEAD", holder=1),
+    Construction(
+        LinkKind.POSSESSIVE, 0.8, "PERSON ASIDE? comma? and? his <noun+> comma? PERSON", after="HEAD", holder=1
+    ),
+    Construction(
+        LinkKind.POSSESSIVE, 0.8, "[NAME] possessive <noun+> comma article? [NAME]", after="(?= comma | $)", holder=1
+    ),
+    Construction(
+        LinkKind.APPOSITION,
+        0.8,
+        "BODY <noun+> comma PERSON",
+        before="article [NAME noun]*",
+        after="(?= comma | $)",
+        holder=1,
+    ),
     # the mayor of Ashford, Alma Brandt,
-    Construction(Form.APPOSITION, 0.8, "BODY comma person", "<noun+> [of preposition] article?", "(?= comma | $)", 1),
-    Construction(Form.ADDRESS, 0.8, "PLACE (comma place)? [comma open] in? PLACE", "UNFRONTED", "HEAD"),
-    Construction(Form.ADDRESS, 0.6, "organisation [comma open] place", "UNFRONTED", "CLOSED"),
-    Construction(Form.APPOSITION, 0.7, "person open of? [place organisation]", after="close"),
+    Construction(
+        LinkKind.APPOSITION,
+        0.8,
+        "BODY comma person",
+        before="<noun+> [of preposition] article?",
+        after="(?= comma | $)",
+        holder=1,
+    ),
+    Construction(
+        LinkKind.ADDRESS, 0.8, "PLACE (comma place)? [comma open] in? PLACE", before="UNFRONTED", after="HEAD"
+    ),
+    Construction(LinkKind.ADDRESS, 0.6, "organisation [comma open] place", before="UNFRONTED", after="CLOSED"),
+    Construction(LinkKind.APPOSITION, 0.7, "person open of? [place organisation]", after="close"),
     # Brandt, 40, the mayor of Ashford; Acme, based in Ohio; Brandt, the Acme chairman,
     Construction(
-        Form.APPOSITION,
+        LinkKind.APPOSITION,
         0.8,
         """([NAME] (comma number)? comma | [person organisation name] open) (who be)?
         <DESCRIPTION verb? | verb> WHEN? [PREPOSITION] OPENING [NAME]""",
@@ -104,24 +124,31 @@ _CONSTRUCTIONS = (
         after="CLOSED",
     ),
     Construction(
-        Form.APPOSITION, 0.7, "[NAME] comma article? noun* [NAME]", "UNFRONTED", "possessive? <noun+> (?= comma | $)"
+        LinkKind.APPOSITION,
+        0.7,
+        "[NAME] comma article? noun* [NAME]",
+        before="UNFRONTED",
+        after="possessive? <noun+> (?= comma | $)",
     ),
     # Brandt, head of research at Acme
     Construction(
-        Form.APPOSITION,
+        LinkKind.APPOSITION,
         0.7,
         "PERSON comma <DESCRIPTION> [of preposition] DESCRIPTION [of in preposition] article? BODY",
         after="CLOSED",
     ),
     Construction(
-        Form.PREPOSITION, 0.8, "[NAME] (comma number)? comma? of article? (place? noun{1,2})? BODY", after="HEAD"
+        LinkKind.PREPOSITION, 0.8, "[NAME] (comma number)? comma? of article? (place? noun{1,2})? BODY", after="HEAD"
     ),
     # "Met Brandt in Ashford" says nothing of Brandt and Ashford, but a body or a place stays where it is.
     Construction(
-        Form.PREPOSITION, 0.7, "BODY noun? WITHIN PLACE", after="(?! noun? [NAME possessive plural gerund] | noun{2})"
+        LinkKind.PREPOSITION,
+        0.7,
+        "BODY noun? WITHIN PLACE",
+        after="(?! noun? [NAME possessive plural gerund] | noun{2})",
     ),
     Construction(
-        Form.APPOSITION,
+        LinkKind.APPOSITION,
         0.7,
         "PLACE <[noun plural]> of noun? PLACE",
         before="[in of and] article?",
@@ -130,7 +157,7 @@ _CONSTRUCTIONS = (
     ),
     # Brandt is the mayor of Ashford; Brandt was born in Ashford; Acme bought Bolt; Brandt, who joined Acme
     Construction(
-        Form.PREDICATE,
+        LinkKind.PREDICATE,
         0.8,
         """[NAME subject] REMARK auxiliary* (be <DESCRIPTION> [of in] | verb preposition? <DESCRIPTION> of
         | (be | verb preposition) <DESCRIPTION> [preposition to])
@@ -138,29 +165,32 @@ _CONSTRUCTIONS = (
         before="START",
         after="HEAD",
     ),
-    Construction(Form.PREDICATE, 0.8, "[NAME] REMARK <VERB> article? [NAME]", before="START", after="HEAD"),
+    Construction(LinkKind.PREDICATE, 0.8, "[NAME] REMARK <VERB> article? [NAME]", before="START", after="HEAD"),
     Construction(
-        Form.PREDICATE,
+        LinkKind.PREDICATE,
         0.7,
         "[NAME subject] REMARK (<VERB> | auxiliary* be <verb> WHEN) ([PREPOSITION] (place comma)?)? OPENING [NAME]",
         before="START",
         after="HEAD",
     ),
     Construction(
-        Form.PREDICATE, 0.7, "[NAME] comma? who <VERB | be DESCRIPTION> WHEN? [PREPOSITION]? OPENING [NAME]", "", "HEAD"
+        LinkKind.PREDICATE,
+        0.7,
+        "[NAME] comma? who <VERB | be DESCRIPTION> WHEN? [PREPOSITION]? OPENING [NAME]",
+        after="HEAD",
     ),
     Construction(
-        Form.PREDICATE,
+        LinkKind.PREDICATE,
         0.4,
         "[NAME] REMARK <(VERB | be) DESCRIPTION verb?> [PREPOSITION] OPENING [NAME]",
         before="START",
         after="HEAD",
     ),
-    Construction(Form.APPOSITION, 0.8, "PERSON open <verb> WHEN? [in comma] (place comma)* PLACE"),
+    Construction(LinkKind.APPOSITION, 0.8, "PERSON open <verb> WHEN? [in comma] (place comma)* PLACE"),
     # What a page says of its subject may run on: "It is a village in the district of A, within B, in C". A name right
     # beside the subject is mostly another of its own.
     Construction(
-        Form.PREDICATE,
+        LinkKind.PREDICATE,
         0.65,
         """subject (?! [comma and open] [^be in]* $) ASIDE? [^say clause pronoun]*?
         <[noun plural verb gerund]*> [PREPOSITION comma]? article? ([NAME] [comma and]+)* [NAME]""",

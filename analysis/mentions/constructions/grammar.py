@@ -28,7 +28,7 @@ _SHORTHANDS = {
 }
 
 
-class Form(StrEnum):
+class LinkKind(StrEnum):
     TITLE = "title"  # Treasury Secretary Baker, 麻生太郎自民党幹事長
     POSSESSIVE = "possessive"  # Peru's capital, Lima; 公明党の神崎代表
     APPOSITION = "apposition"  # Brandt, the mayor of Ashford
@@ -43,7 +43,7 @@ class Form(StrEnum):
 
 
 class Construction(NamedTuple):
-    form: Form
+    form: LinkKind
     strength: float  # about how often two names so placed are related
     pattern: str  # from the first name to the second, both included
     before: str = ""  # must end right before the first name

@@ -2,7 +2,7 @@
 
 import re
 
-from analysis.mentions.constructions.grammar import Construction, Form, Grammar, Marks
+from analysis.mentions.constructions.grammar import Construction, Grammar, LinkKind, Marks
 
 _WORDS = {
     "of": "の",
@@ -65,56 +65,57 @@ _SHORTHANDS = {
     "ENDED": "[ending finite]? (?= [comma time say] | $)",
 }
 _CONSTRUCTIONS = (
-    Construction(Form.SPEECH, 0, "[NAME] STYLE (say | [topic nominative] [^topic]* quote) [^unquote]*", holder=None),
-    # 公明党の神崎代表, 自民党幹事長の麻生, 青森県出身の作家・太宰治, 太宰治の娘である津島佑子
-    Construction(Form.TITLE, 0.9, "BODY ASIDE? <noun> [of be dot]? PERSON", after="(?! noun? toward)", holder=1),
-    Construction(Form.POSSESSIVE, 0.9, "BODY ASIDE? of PERSON", after="(?! STYLE toward) (dot? <noun>)?", holder=1),
-    Construction(Form.TITLE, 0.8, "BODY dot? PERSON", after="<noun> | honorific", holder=1),
     Construction(
-        Form.APPOSITION,
+        LinkKind.SPEECH, 0, "[NAME] STYLE (say | [topic nominative] [^topic]* quote) [^unquote]*", holder=None
+    ),
+    # 公明党の神崎代表, 自民党幹事長の麻生, 青森県出身の作家・太宰治, 太宰治の娘である津島佑子
+    Construction(LinkKind.TITLE, 0.9, "BODY ASIDE? <noun> [of be dot]? PERSON", after="(?! noun? toward)", holder=1),
+    Construction(LinkKind.POSSESSIVE, 0.9, "BODY ASIDE? of PERSON", after="(?! STYLE toward) (dot? <noun>)?", holder=1),
+    Construction(LinkKind.TITLE, 0.8, "BODY dot? PERSON", after="<noun> | honorific", holder=1),
+    Construction(
+        LinkKind.APPOSITION,
         0.8,
         "(PERSON STYLE of <noun> in | (PERSON STYLE | BODY) of <noun> [be dot of]?) PERSON",
-        "",
-        "(?! STYLE toward)",
-        1,
+        after="(?! STYLE toward)",
+        holder=1,
     ),
     # 東京都の知事を務めた石原氏, ソニーを創業した井深氏, 島根県選出の議員、細田氏
     Construction(
-        Form.APPOSITION, 0.7, "BODY of? <noun> object noun finite PERSON", after="(?! STYLE toward)", holder=1
+        LinkKind.APPOSITION, 0.7, "BODY of? <noun> object noun finite PERSON", after="(?! STYLE toward)", holder=1
     ),
-    Construction(Form.APPOSITION, 0.6, "BODY object <noun finite> PERSON", after="(?! STYLE toward)", holder=1),
+    Construction(LinkKind.APPOSITION, 0.6, "BODY object <noun finite> PERSON", after="(?! STYLE toward)", holder=1),
     Construction(
-        Form.APPOSITION, 0.7, "BODY noun? of <noun> comma PERSON", after="STYLE [of topic nominative]", holder=1
+        LinkKind.APPOSITION, 0.7, "BODY noun? of <noun> comma PERSON", after="STYLE [of topic nominative]", holder=1
     ),
     # 麻生太郎自民党幹事長, シラク・フランス大統領, 森喜朗（自民党）
-    Construction(Form.TITLE, 0.9, "PERSON dot? noun? BODY", after="<noun>"),
-    Construction(Form.APPOSITION, 0.8, "PERSON STYLE open (time comma)? BODY", after="<noun?> [close comma dot]"),
-    Construction(Form.ADDRESS, 0.8, "place place", after="HEAD", holder=1),
-    Construction(Form.ADDRESS, 0.7, "[organisation name] open PLACE", after="close | comma"),
+    Construction(LinkKind.TITLE, 0.9, "PERSON dot? noun? BODY", after="<noun>"),
+    Construction(LinkKind.APPOSITION, 0.8, "PERSON STYLE open (time comma)? BODY", after="<noun?> [close comma dot]"),
+    Construction(LinkKind.ADDRESS, 0.8, "place place", after="HEAD", holder=1),
+    Construction(LinkKind.ADDRESS, 0.7, "[organisation name] open PLACE", after="close | comma"),
     # 青森県にある弘前大学, フランスの首都パリ, 米国のボーイング社
-    Construction(Form.APPOSITION, 0.8, "BODY of <noun> ([be dot] BODY | PLACE)", after="HEAD", holder=1),
+    Construction(LinkKind.APPOSITION, 0.8, "BODY of <noun> ([be dot] BODY | PLACE)", after="HEAD", holder=1),
     Construction(
-        Form.POSSESSIVE,
+        LinkKind.POSSESSIVE,
         0.6,
         "PLACE of BODY",
         before="(?<! [NAME] [dot comma and with])",
         after="HEAD (?! of noun)",
         holder=1,
     ),
-    Construction(Form.APPOSITION, 0.8, "PLACE <located> noun? dot? BODY", after="HEAD", holder=1),
+    Construction(LinkKind.APPOSITION, 0.8, "PLACE <located> noun? dot? BODY", after="HEAD", holder=1),
     # 佐藤氏は2001年にソニーに入社した
     Construction(
-        Form.PREDICATE,
+        LinkKind.PREDICATE,
         0.7,
         "([organisation person name subject] STYLE | place) [topic nominative] comma? WHEN* (BODY noun? of?)? [NAME]",
         after="VERBAL",
     ),
-    Construction(Form.PREDICATE, 0.7, "PERSON STYLE [topic nominative] comma? WHEN* BODY", after="POST"),
+    Construction(LinkKind.PREDICATE, 0.7, "PERSON STYLE [topic nominative] comma? WHEN* BODY", after="POST"),
     # 父は作家の太宰治。
-    Construction(Form.PREDICATE, 0.7, "subject <noun> topic (noun of)? person", after="DEFINED | comma", holder=1),
+    Construction(LinkKind.PREDICATE, 0.7, "subject <noun> topic (noun of)? person", after="DEFINED | comma", holder=1),
     # What a page says of its subject may run on, until another topic or subject takes over.
     Construction(
-        Form.PREDICATE,
+        LinkKind.PREDICATE,
         0.65,
         "subject (STYLE topic)? ([^topic nominative clause quote say stop open] | ASIDE)* [NAME]",
         after="VERBAL | POST | of <noun> [dot comma] | <noun> of (?= [NAME]? noun [be comma dot] | noun $)",
