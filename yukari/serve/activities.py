@@ -13,6 +13,7 @@ from itertools import count
 from analysis.command import EXPECTED_FAILURES, explain
 from analysis.records.view import Json
 from analysis.terminal import Cancelled, Event, Message, Progress, listening, printable, say
+from yukari.serve.wording import reworded
 
 _SHOWN_AFTER_SECONDS = 0.7  # an answer that comes sooner needs no progress bar
 _MESSAGES_KEPT = 50
@@ -38,9 +39,10 @@ class Activity:
             self.progress = None if event.ended else event
 
     def to_dict(self) -> Json:
-        about = {name: getattr(self, name) for name in ("number", "kind", "subject", "state", "outcome")}
+        about = {name: getattr(self, name) for name in ("number", "kind", "subject", "state")}
         progress = self.progress
-        return about | {"progress": progress and progress._asdict(), "messages": list(self.messages)}
+        said = {"outcome": reworded(self.outcome), "messages": list(map(reworded, self.messages.copy()))}
+        return about | said | {"progress": progress and progress._asdict()}
 
 
 class Activities:

@@ -193,7 +193,7 @@ class OpenJob:
         file = self.folder.job_file()
         self.folder.corpora()
         self.folder.wholly_inside(self.home)
-        for value in (value for key, value in file.keys(self.name).items() if key in ("encoder", "recogniser")):
+        for value in (value for key, value in file.keys(self.name).items() if key in ("encoder", "spacy")):
             if isinstance(value, str) and os.path.exists(path := os.path.expanduser(value)):  # a model's folder
                 self.folder.wholly_inside(path)
         return file.job(self.name, overrides)

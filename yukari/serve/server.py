@@ -23,12 +23,13 @@ from typing import Any
 
 from aiohttp import web
 
+from analysis.output import components
 from analysis.records.errors import YukariError
 from analysis.terminal import Cancelled, say
 from yukari.serve import keeping, networks, pages, sets, starting, tables, uploads
 from yukari.serve.activities import failure_message
 from yukari.serve.options import ServeOptions
-from yukari.serve.wording import language, t
+from yukari.serve.wording import language, reworded, t
 from yukari.serve.workbench import Download, Workbench
 
 _ASSETS = Path(__file__).with_name("assets")
@@ -151,9 +152,11 @@ def _answer(work: Callable[[], object]) -> web.Response:
     except Cancelled:
         return _refusal(409, t("stopped", "中止しました"))
     except Exception as error:
-        return _refusal(400, failure_message(error))
+        return _refusal(400, reworded(failure_message(error)))
     if isinstance(answer, Download):
         return web.Response(body=answer.content, content_type="application/octet-stream")
+    if isinstance(answer, dict) and "notes" in answer:
+        answer = answer | {"notes": list(map(reworded, answer["notes"]))}
     return web.Response(text=json.dumps(answer, default=str), content_type="application/json")
 
 
@@ -164,9 +167,7 @@ def _refusal(status: int, reason: str) -> web.Response:
 async def _asset(request: web.Request) -> web.Response:
     path = _ASSETS / (request.match_info["name"] or "index.html")
     if path.name in ("shared.js", "shared.css"):
-        from analysis.output.components import script, style
-
-        text = script() if path.suffix == ".js" else style()
+        text = components.script() if path.suffix == ".js" else components.style()
     elif path.is_file():
         text = path.read_text("utf-8")
     else:

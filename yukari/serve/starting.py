@@ -18,7 +18,7 @@ from yukari.jobfile import checked_job_name
 from yukari.serve import uploads
 from yukari.serve.jobs import OpenJob
 from yukari.serve.jobtext import with_job_renamed, with_keys, without_job
-from yukari.serve.wording import t
+from yukari.serve.wording import reworded, t
 from yukari.serve.workbench import Workbench
 
 _SETTINGS = ("provider", "endpoint", "selector", "contact")
@@ -34,7 +34,7 @@ def state(bench: Workbench, asked: Json) -> Json:
         about["job_file"] = folder.job_path().name
         return about | {"pages": folder.revisions(), "jobs": [_job_state(bench, name) for name in file.jobs]}
     except EXPECTED_FAILURES as error:
-        return about | {"pages": [], "jobs": [], "error": explain(error)}
+        return about | {"pages": [], "jobs": [], "error": reworded(explain(error))}
 
 
 def _job_state(bench: Workbench, name: str) -> Json:
@@ -43,7 +43,7 @@ def _job_state(bench: Workbench, name: str) -> Json:
         about = {"name": name, "kind": job.kind, "keys": job.keys, "stamp": job.stamp()}
         return about | {"last_run": job.newest_run(), "wanted_model": job.wanted_model}
     except EXPECTED_FAILURES as error:
-        return {"name": name, "keys": {}, "error": explain(error)}
+        return {"name": name, "keys": {}, "error": reworded(explain(error))}
 
 
 def contents(bench: Workbench, asked: Json) -> Json:
@@ -75,7 +75,7 @@ def default_models(bench: Workbench, asked: Json) -> Json:
     return {
         "models": [
             {"name": name, "megabytes": megabytes, "installed": bool(models.installed(name))}
-            | {"reads_japanese": name == models.MULTILINGUAL}
+            | {"use": "names" if name == models.TAGGER else models.USES[name]}
             for name, megabytes in models.DOWNLOAD_MEGABYTES.items()
         ]
     }

@@ -16,7 +16,7 @@ const OUTCOMES = {
   stopped: t("Stopped. What was fetched is kept.", "中止しました。取得済みの分は残っています。"),
   failed: t("Failed", "失敗しました"),
 };
-const UNITS = { pages: "ページ", pairs: "ペア", names: "件", searches: "検索", passages: "文" };
+const UNITS = { pages: "ページ", pairs: "ペア", names: "件", searches: "検索", passages: "文", sentences: "文", rows: "行" };
 
 function howFar({ label, done, total, unit }) {
   const count = total ? `${number(done)} / ${number(total)}` : number(done);

@@ -44,14 +44,18 @@ function modelButton({ name, megabytes }) {
   return html("button", { disabled: isComing ? "" : null, onclick: () => act("folder/get_model", { name }) }, t(`Download (${size})`, `ダウンロード（${size}）`));
 }
 
-const languagesOf = ({ reads_japanese: both }) => (both ? t("Japanese and English", "日本語・英語") : t("English", "英語"));
+const USES = {
+  en: t("Reading English", "英語の読解"),
+  ja: t("Reading Japanese and English", "日本語と英語の読解"),
+  names: t("Recognising English names", "英語の名前の認識"),
+};
 
 function modelList(signal) {
   const list = html("ul", { class: "rows" });
   whenChanged(signal, modelWork, async () => {
     const { models } = await call("folder/default_models");
     list.replaceChildren(...models.map((model) =>
-      html("li", {}, html("div", {}, html("strong", {}, languagesOf(model)), html("small", {}, model.name)), model.installed ? t("✓ Installed", "✓ 導入済み") : modelButton(model))));
+      html("li", {}, html("div", {}, html("strong", {}, USES[model.use]), html("small", {}, model.name)), model.installed ? t("✓ Installed", "✓ 導入済み") : modelButton(model))));
   });
   return list;
 }
