@@ -86,6 +86,12 @@ def holds(texts: Sequence[str], phrase: str) -> bool:
     return bool(phrase) and any(_key(phrase) in text for text in texts)
 
 
+def _share(texts: Sequence[Sequence[str]], phrase: str) -> float:
+    """Of the pairs that have passages in the phrase's language, those that hold it."""
+    alike = [own for own in texts if language_of(own[0]) == language_of(phrase)]
+    return fmean(holds(own, phrase) for own in alike or texts)
+
+
 def names_of(
     corpus: Corpus,
     model: Model | None,
@@ -99,7 +105,7 @@ def names_of(
     named, questions = [], {}
     for group, phrases in enumerate(candidates):
         pairs = np.flatnonzero(groups == group).tolist()
-        shares = {phrase: fmean(holds(texts[pair], phrase) for pair in pairs) for phrase in phrases}
+        shares = {phrase: _share([texts[pair] for pair in pairs], phrase) for phrase in phrases}
         written = [phrase for phrase in phrases if shares[phrase] >= _NOW_AND_THEN] or list(phrases[:1])
         links = [[searchable(study.statements[pair].phrase)] for pair in pairs]
         own = [

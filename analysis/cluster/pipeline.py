@@ -87,7 +87,7 @@ def cluster(
     else:
         stated = stated_by_likeness(corpus, _model_of(study, options), study, kept, grouping)
     ids = cluster_ids(before, grouping.groups)
-    clusters = _clusters(kept, study, grouping, stated, ids, last if last and start else {})
+    clusters = _clusters(kept, study, grouping, stated, ids, last if last and start and not method.by_phrase else {})
     notes = (*_notes(len(clusters), len(kept), options, changed), *study.notes)
     return Clustering(clusters, skipped, replace(run, notes=notes), _tree(kept, study.merges))
 

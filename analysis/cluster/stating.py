@@ -16,6 +16,7 @@ from analysis.encoder.models import Model
 from analysis.page.snippets import is_one_sentence
 from analysis.records.evidence import Snippet
 from analysis.records.given import PairRow
+from analysis.text.words import language_of
 
 STATED = 0.75  # the least confidence of a member: about nine in ten of those above it are right
 _SLACK = 0.15  # other pairs come and go from week to week, which should not turn one that has not changed
@@ -40,7 +41,7 @@ def stated_by_likeness(
     named = names_of(corpus, model, study, rows, texts, groups, grouping.phrases)
     says, directed, evidence = np.zeros(len(rows), bool), np.zeros(len(rows), bool), []
     for pair, (group, statement) in enumerate(zip(groups.tolist(), study.statements, strict=True)):
-        accepted = _wordings(named[group], grouping.names.get(group, ()), statement.phrase if model else "")
+        accepted = _wordings(named[group].labels, grouping.names.get(group, ()), language_of(texts[pair][0]))
         showing = [any(holds([text], label) for label in accepted) for text in texts[pair]]
         says[pair] = any(showing)
         # A qualified pair is quoted for its qualifier.
@@ -57,14 +58,12 @@ def stated_by_likeness(
     return Stated([found.labels for found in named], confidence, evidence, directed)
 
 
-def _wordings(named: Naming, given: Sequence[str], own: str) -> list[str]:
-    """The labels that count as the cluster's relation for a pair whose linking phrase is `own`.
+def _wordings(labels: Sequence[str], given: Sequence[str], language: str) -> list[str]:
+    """What counts as the cluster's relation in a passage: its best label in that language, as 知事 or governor.
 
-    A user who names a cluster vouches for all of its labels. So does the encoder for one that links a pair's names, as
-    Treasurer does among finance ministers.
+    A user who names a cluster vouches for all of its labels.
     """
-    further = [label for label in named.labels[1:] if given or holds([searchable(own)], label)]
-    return [*given, *named.labels[:1], *further]
+    return [*given, *labels] if given else [label for label in labels if language_of(label) == language][:1]
 
 
 def stated_by_phrase(study: Study, grouping: Grouping) -> Stated:
