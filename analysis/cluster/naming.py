@@ -39,11 +39,10 @@ _PROMPTS = {
 # is false of most. So it chooses among words for whole kinds of relation.
 _GENERAL_WORDS = {
     "en": """member employee resident citizen graduate participant relative partner neighbor part component type
-        function cause location site headquarters country region language genre field subject
-        sport position rank role platform successor predecessor creator author performer publisher owner
-        operator date""".split(),
-    "ja": """所属 メンバー 出身 住所 家族 一部 種類 製品 作品 機能 原因 所在地 場所 国 地域 言語 分野 テーマ
-        作者 出版社 参加者""".split(),
+        function cause location site headquarters country region language genre field subject sport position rank
+        role platform creator author performer publisher owner operator date""".split(),
+    "ja": """所属 メンバー 出身 住所 家族 一部 種類 製品 作品 機能 原因 所在地 場所 国 地域 言語 分野 テーマ 作者
+        出版社 参加者""".split(),
 }
 
 

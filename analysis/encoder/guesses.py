@@ -6,6 +6,7 @@ import numpy as np
 from scipy import sparse, special
 
 from analysis.encoder.models import HEAD_FILE, Model
+from analysis.text.terms import term_key
 
 _KEPT = 8  # words a mask; the rest have little probability each
 _ROWS_AT_ONCE = 256
@@ -24,14 +25,13 @@ def guessed_words(model: Model, masks: np.ndarray) -> tuple[sparse.csr_array, li
 
 
 def chances_of(model: Model, masks: np.ndarray, wanted: Sequence[str]) -> np.ndarray:
-    """Masks × words: the probability of each wanted word, which is 0 unless the model has it as one token."""
+    """Masks × words: the probability of each wanted word, in any inflection that the model has as one token."""
     words, head = _head(model)
-    columns = {word: column for column, word in enumerate(words)}
-    known = [number for number, word in enumerate(wanted) if word in columns]
-    found = np.zeros((len(masks), len(wanted)))
-    if known:
-        found[:, known] = np.vstack([block[:, [columns[wanted[n]] for n in known]] for block in _chances(head, masks)])
-    return found
+    if not words:
+        return np.zeros((len(masks), len(wanted)))
+    keys = np.array([term_key(word) for word in words])
+    forms = np.column_stack([keys == term_key(word) for word in wanted]).astype(np.float32)
+    return np.vstack([chances @ forms for chances in _chances(head, masks)])
 
 
 def _head(model: Model) -> tuple[list[str], dict[str, np.ndarray]]:
