@@ -22,7 +22,7 @@ _YEAR = r"(?:\w+ ){0,2}\d{4}"
 
 
 def _english(**cues: str) -> dict[str, re.Pattern[str]]:
-    """Whole words, in lower case but for the first of a phrase: May and Will are no cues."""
+    """Whole words. Case counts unless a pattern waives it, since May and Will are no cues."""
     return {kind: re.compile(rf"\b(?:{words})(?!\w)", re.VERBOSE) for kind, words in cues.items()}
 
 
@@ -84,7 +84,7 @@ _JAPANESE_CLAUSE_END = re.compile("[、，]|として(?!は?立|出馬)")
 
 
 def qualifier_of(passage: Passage, link: Link, dictionary: str | None) -> str:
-    """ "former", "denied" or "would-be"; or "" where the passage puts the relation plainly."""
+    """`FORMER`, `DENIED` or `WOULD_BE`; or nothing where the passage puts the relation plainly."""
     text, (start, end), (second_start, second_end) = passage.text, passage.first, passage.second
     *earlier, between = SENTENCE_END.split(text[end:second_start])
     # "Former judge Brandt is the mayor": what stands before the holder of a title is another title.

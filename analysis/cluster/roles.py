@@ -27,7 +27,7 @@ _HELD_ELSEWHERE = {
 _OBJECT_OF = re.compile(r"(\w+) (?:the|an?) ((?:[\w-]+ ){0,2}[\w-]+) of (?:the )?$")
 _IDENTIFYING = re.compile(
     "is|was|are|were|be|been|being|bec[ao]m\\w+|remain\\w*|as|elected|named|appointed|made|chosen|and|but|or"
-    "|now|also|still|then|later|\\w+ly|\\d+"
+    "|not|never|t|once|longer|now|also|still|then|later|\\w+ly|\\d+"
 )
 _JAPANESE_OBJECT = re.compile("の?([^\\Wぁ-ゖ]+)(?:から|[とにをへの])(.*)")
 _TAKING_OFFICE = re.compile(

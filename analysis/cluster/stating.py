@@ -9,7 +9,7 @@ import numpy as np
 from analysis.cluster.by_phrase import relations_of
 from analysis.cluster.grouping import Grouping
 from analysis.cluster.membership import probabilities, signals
-from analysis.cluster.naming import Naming, holds, names_of, near_names, searchable
+from analysis.cluster.naming import holds, names_of, near_names, searchable
 from analysis.cluster.study import Study
 from analysis.corpus.reader import Corpus
 from analysis.encoder.models import Model

@@ -19,10 +19,10 @@ _BY_TYPES = {(PERSON, ORGANISATION): _AFFILIATED, (ORGANISATION, PLACE): _LOCATE
 _WITHOUT_A_VERB = (LinkKind.TITLE, LinkKind.POSSESSIVE, LinkKind.APPOSITION, LinkKind.PREPOSITION, LinkKind.ADDRESS)
 
 _NO_PART = re.compile(
-    r"^(?:(?:former|ex|current|new|present|late|then|one-?time|veteran|named|appointed|elected)[ -])+|^[元前現新](?=..)"
-    r"| (?:Sir|Lord|Lady|Sheikh|Dr|Mrs?|Ms)$|(?<=..)(?:氏|ら|自身)$",
-    re.IGNORECASE,
+    r"^(?:(?:[Ff]ormer|[Ee]x|current|new|present|late|then|one-?time|veteran|named|appointed|elected)[ -])+"
+    r"| (?:Sir|Lord|Lady|Sheikh|Dr|Mrs?|Ms)$|(?<=..)(?:氏|ら|自身)$"
 )
+_OF_TIME = ("元", "前", "現", "新")  # as words of their own, and not as in 新聞記者
 _LESSER = re.compile(r"\b(?:deputy|assistant|vice|acting|interim|under)[ -]$", re.IGNORECASE)
 _PREPOSITION = re.compile(r" (?:in|at|by|from|to|with|for|on|as|into|near|against|through)\b")
 _PARTICIPLE = re.compile(r"(?:[a-z]+ed|born|built|held|led|sold|written)")
@@ -44,6 +44,8 @@ def wording_of(passage: Passage, link: Link, types: tuple[str, str], dictionary:
         return Wording()
     holder, other = types[link.holder], types[1 - link.holder]
     phrase, end = _written(passage, link)
+    if phrase.startswith(_OF_TIME) and japanese_words(phrase, dictionary)[0].text in _OF_TIME:
+        phrase = phrase[1:]
     implied = Wording()
     if by_types := _BY_TYPES.get((holder, other)):
         # 日本の使節団 may be anywhere, while a place of a place is in it.
