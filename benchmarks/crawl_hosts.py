@@ -1,6 +1,5 @@
 """A polite crawl of 1,000 slow loopback hosts, some of them dead, beside the time that the delays allow."""
 
-import argparse
 import asyncio
 import multiprocessing
 import shutil
@@ -13,6 +12,7 @@ from benchmarks.harness import SCRATCH, module, print_table, timed
 from crawler.network.hosts import DEFAULT_DELAY
 from crawler.network.sockets import allow_many_sockets
 
+_HOSTS = 1000
 _LATENCIES = (0.05, 0.1, 0.2, 0.3)
 _DEAD_EVERY = 25  # one host in so many refuses connections, and another never answers
 _PAGE = b"<title>A page</title>" + b"<p>A paragraph of about the usual length, on a page of 30 kB." * 500
@@ -38,7 +38,7 @@ def _serve(listeners: list[socket.socket]) -> None:
     loop.run_forever()
 
 
-def main(hosts: int, pages: int, silent: bool) -> None:
+def _crawl(hosts: int, pages: int) -> tuple[float, ...]:
     allow_many_sockets()
     folder = SCRATCH / "crawl-hosts"
     shutil.rmtree(folder, ignore_errors=True)
@@ -50,7 +50,7 @@ def main(hosts: int, pages: int, silent: bool) -> None:
             one.bind(("127.0.0.1", 0))
             if number % _DEAD_EVERY > 1:
                 live.append(one)
-            elif number % _DEAD_EVERY and silent:
+            elif number % _DEAD_EVERY:
                 one.listen()
         urls = (f"http://127.0.0.1:{one.getsockname()[1]}/{page}\n" for one in sockets for page in range(pages))
         (folder / "urls.txt").write_text("".join(urls))
@@ -65,17 +65,16 @@ def main(hosts: int, pages: int, silent: bool) -> None:
     assert len(times) == len(live) * pages, f"{len(times)} of {len(live) * pages} pages were kept"
     allowed = (pages + 1) * max(_LATENCIES) + (pages - 1) * DEFAULT_DELAY  # the slowest host, robots.txt included
     last = max(times) - started
+    return pages, allowed, last, last / allowed, timing.seconds, timing.megabytes
+
+
+def main(_data: object = None) -> None:
     print_table(
-        "A polite crawl, start-up included",
-        ["Hosts", "Pages each", "Delays allow, s", "Last page, s", "Ratio", "Whole command, s", "Peak MB"],
-        [(hosts, pages, allowed, last, last / allowed, timing.seconds, timing.megabytes)],
+        f"A polite crawl of {_HOSTS:,} hosts, start-up included",
+        ["Pages a host", "Delays allow, s", "Last page, s", "Ratio", "Until the silent hosts are given up, s", "MB"],
+        (_crawl(_HOSTS, pages) for pages in (10, 60)),
     )
 
 
 if __name__ == "__main__":
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--hosts", type=int, default=1000)
-    parser.add_argument("--pages", type=int, default=30)
-    parser.add_argument("--no-silent", action="store_true", help="every dead host refuses at once")
-    given = parser.parse_args()
-    main(given.hosts, given.pages, not given.no_silent)
+    main()
