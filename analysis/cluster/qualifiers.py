@@ -31,30 +31,36 @@ _MODIFIERS = _english(
     former=r"""(?i:former|ex|one-?time|erstwhile|then(?=-)|the\ (?:then|late)|previous|past|retired|ousted|deposed
         |sacked|emerit(?:us|a))""",
     would_be=r"""(?i:candida(?:te|cy)|nominee|hopeful|contender|would-be|aspiring|prospective|future|incoming|potential
-        |possible|(?<=-)elect|designate|(?<=-)to-be|alleged|supposed|self-styled|purported)""",
+        |possible|(?<=-)elect|designate|(?<=-)to-be|alleged|supposed
+        |self-styled|purported)|(?<=ral\ )race|(?<=ial\ )race""",
 )
 _IN_CLAUSE = _english(
-    former=r"""formerly|previously|no\ longer|used\ to|once|had\ been|resign(?:s|ed|ing)?|retir(?:es|ing)|quits?|ceased
-        |(?:step(?:s|ped|ping)?|stood)\ (?:down|aside)|(?:dismissed|fired|removed|replaced|succeeded)\ (?:as|from)
-        |until\ \d+""",
+    former=r"""formerly|previously|no\ longer|used\ to|once(?!\ (?:again|more))|had\ been
+        |resign(?:s|ed|ing)?|retir(?:es|ing)|quits?|ceased
+        |(?:step(?:s|ped|ping)?|stood)\ (?:down|aside)|until\ \d+|left\ office|voted\ out|lost\ (?:his|her)(?!\ bid)
+        |(?:dismissed|fired|removed|replaced|succeeded|recalled|expelled)\ (?:as|from)""",
     denied=r"""not(?!\ only)|\w+n['’]t|cannot|never|no|nor|neither|den(?:y|ies|ied|ying)|refus(?:es|ed)|declin(?:es|ed)
-        |(?:false|wrong|mistaken|incorrect|erroneous)ly|turned\ down|fail(?:s|ed)""",
+        |(?:false|wrong|mistaken|incorrect|erroneous)ly|turned\ down
+        |fail(?:s|ed)|reject(?:s|ed)|call(?:s|ed)\ off|pos(?:es|ed)\ as""",
     would_be=r"""will|would|may|might|could|should|(?:un)?likely|perhaps|possibly|probably|reportedly|allegedly|almost
         |nearly|rumou?red|tipped|nominated|next|(?:runs?|ran|running|stands?|stood|standing|vying)\ (?:\w+ly\ )?for
         |bids?|campaign(?:s|ed|ing)?\ (?:for|to)|(?:race|election)\ (?:for|to)|unsuccessful(?:ly)?|seek(?:s|ing)?|sought
         |(?:hop|want|plan+|intend|aim|expect|tri|try|agre|offer|propos|wish|aspir|claim|pretend)(?:e|e?s|e?d|ing)?\ to
-        |(?:due|set|poised|about|slated|going|said|thought|believed|is|are)\ to|dream(?:s|ed|t)?\ of|if|whether""",
+        |(?:due|set|poised|about|slated|going|said|thought|believed|is|are)\ to|(?:dream|think)\w*\ of|if|whether
+        |yet\ to|in\ talks|considering|considered\ \w+ing|challeng(?:es|ing)""",
 )
 _OVER_CLAUSE = _english(
     denied=r"(?i:den(?:y|ies|ied|ying|ial)|not|\w+n['’]t|never|neither|no|untrue|false(?:ly)?|wrongly|myth)",
     would_be=r"""(?i:if|whether|unless|suppos\w+|imagine|perhaps|maybe|rumou?r\w*|alleg\w+|claim\w*|speculat\w+
-        |hop(?:e[sd]?|ing)|expect\w*|predict\w*|doubt\w*|wish\w*|wants?)""",
+        |hop(?:e[sd]?|ing)|expect\w*|predict\w*|doubt\w*|wish\w*|wants?|reports?\ that)""",
 )
 _ENDED = re.compile(
     rf",? ?(?:[a-z]+ ){{0,2}}(?:until|till|from {_YEAR} (?:to|until|through)|between {_YEAR} and|\(?\d{{4}} ?[-–] ?\d)"
-    r"|,? (?:any ?more|no longer)"
+    r"|,? (?:any ?more|no longer)| (?:\w+ ){1,3}ago| (?:ended|expired)| before retiring"
+    r"| in the \d{4}s|, (?:an?|the|its) former"
 )
-_ASKING = re.compile(r"\W*(?:Is|Was|Are|Were|Will|Would|Did|Does|Has|Could|Can|Should)(?:n['’]t)? (?:the )?$")
+_CALLED_FALSE = re.compile(r"(?: (?:is|are|was|were|proved)|, \w+) (?:false|untrue|wrong|not true|unfounded|denied)")
+_INVERTED = re.compile(r"\W*(?:Is|Was|Are|Were|Will|Would|Did|Does|Has|Had|Could|Can|Should)(?:n['’]t)? (?:the )?$")
 _NEW_CLAUSE = re.compile(r".*(?:[;:]|\bbut\b|\b(?:now|current(?:ly)?)\b)")
 _REMARK = re.compile(r"^ ?,[^,]+,(?= *\w)|\([^()]*\)|（[^（）]*）")
 _NOUN_PHRASE = re.compile(r"(?:[ -](?!(?:and|or|of|in|to|for|with|who|the|an?|is|was|has|had|said)\b)[\w']+){0,3}")
@@ -65,22 +71,25 @@ _JAPANESE_TITLE = {
 }
 _JAPANESE_CLAUSE = {
     "former": re.compile(
-        "かつて|以前|[辞退解]任|[辞退失]職|退[社団いく陣]|引退|罷免|更迭|離党|脱退|除名|辞め|辞し|でな?は?なくな|[年月日]まで"
+        "かつて|以前|昔|[務勤]めていた|たことが|(?:だった|であった|務めた)X"
+        "|[辞退解]任|[辞退失]職|退[社団いく陣]|引退|罷免|更迭|離党|脱退|除名|辞め|辞し|でな?は?なくな|[年月日]まで"
     ),
     "denied": re.compile(
         "(?<![少危行])(?<!もしれ)な(?:い|かっ)|(?<!だけで)(?<!だけでは)(?<!間も)(?<!まも)なく(?!な)|ません|(?<=[らわかせれえ])(?<!のみなら)ず"
-        "|否定|否認|辞退|固辞|拒[否んみ]|断[っりる念]|誤[りっ報]|デマ|嘘|事実無根"
+        "|否定|否認|辞退|固辞|拒[否んみ]|断[っりる念]|誤[りっ報]|デマ|嘘|事実無根|見送"
     ),
     "would_be": re.compile(
-        "予定|内定|候補|見通し|見込|目指|めざ|狙|出馬|立候補|擁立|推[すし薦]|挑[むん戦]|方針|検討|意[向欲]|有力|可能性|噂|うわさ|らしい|かもしれ"
+        "予定|内定|候補|見通し|見込|目指|めざ|狙|出馬|立候補|擁立|推[すし薦]|挑[むん戦]|方針|検討|意[向欲]"
+        "|有力|可能性|噂|うわさ|らしい|かもしれ|方向で|見方|と[み見]られ|すると発表"
         "|だろう|でしょう|かどうか|もし|仮に|なら(?![びなず])|[っしい]たら|[れけ]ば|(?:り|し|き)たい|はず|つもり|ようと|ろうと"
         "|(?:就任する|就く|になる)$|(?:の|です|ます|た|る)か$"
     ),
 }
 _ELECTED = re.compile("[^、]{0,12}選挙?[でに][^、]{0,3}[当再]選(?:した|され|$)")
-_JAPANESE_SUBJECT = re.compile(".*?(?<![ぁ-ゖ])(?:さん)?[はがも]")
+# What stands before it belongs to the subject, unless the second name follows at once, as in Yの前の知事はX.
+_JAPANESE_SUBJECT = re.compile("(?=の.*[はが]、?$)|.*?(?<![ぁ-ゖ])(?:さん)?[はがも]")
 _JAPANESE_NOUNS = r"[・（(]?[^\Wぁ-ゖ]*(?:の?候補|[（(]当時)?"
-_JAPANESE_CLAUSE_END = re.compile("[、，]|として(?!は?立|出馬)")
+_JAPANESE_CLAUSE_END = re.compile("(?<![はにを])[、，]|として(?!は?立|出馬)")
 
 
 def qualifier_of(passage: Passage, link: Link, dictionary: str | None) -> str:
@@ -113,9 +122,11 @@ def _in_english(lead: str, modifiers: str, between: str, after: str, asks: bool,
     following = found[0] if (found := _NOUN_PHRASE.match(after)) else ""
     if own := _first(_IN_CLAUSE, between) or _first(_MODIFIERS, f"{before} {_NAME} {between} {_NAME}{following}"):
         return own
+    if _CALLED_FALSE.match(after) and not is_granted:
+        return DENIED
     if _ENDED.match(after):
         return FORMER
-    if asks and (_ASKING.match(lead) or not is_granted):
+    if _INVERTED.match(lead) or (asks and not is_granted):
         return WOULD_BE
     return "" if is_granted else _first(_OVER_CLAUSE, re.split("[,;]", lead)[-1])
 

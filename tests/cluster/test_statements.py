@@ -26,6 +26,8 @@ ENGLISH_WAYS = {
         {p} was the mayor of {c} until 2009.
         {p} served as mayor of {c} from 1990 to 1998.
         {p} resigned as mayor of {c}.
+        {p} was voted out as mayor of {c}.
+        {p} was mayor of {c} years ago.
         {p} was once mayor of {c}.
         The then mayor of {c}, {p}, spoke.""",
     "denied": """{p} is not the mayor of {c}.
@@ -34,6 +36,7 @@ ENGLISH_WAYS = {
         {p} denied that she is the mayor of {c}.
         Officials denied that {p} is the mayor of {c}.
         It is not true that {p} is the mayor of {c}.
+        Reports that {p} is the mayor of {c} are false.
         The mayor of {c} is not {p}.
         {p} was wrongly described as the mayor of {c}.
         {p} declined to become mayor of {c}.""",
@@ -45,6 +48,7 @@ ENGLISH_WAYS = {
         {p} may become mayor of {c}.
         If {p} is the mayor of {c}, I am a king.
         If {p} were mayor of {c}, taxes would fall.
+        Were {p} the mayor of {c}, taxes would fall.
         Is {p} the mayor of {c}?
         Nobody knows whether {p} is the mayor of {c}.
         {p}, the mayor-elect of {c}, spoke.
@@ -66,6 +70,8 @@ JAPANESE_WAYS = {
         {p}・元{c}知事が来た。
         前{c}知事の{p}氏が来た。
         {p}氏は{c}の元知事だ。
+        {c}の前の知事は{p}氏だ。
+        {c}の知事だった{p}氏が来た。
         {p}氏はかつて{c}の知事だった。
         {p}氏は{c}の知事を辞任した。
         {p}氏は2009年まで{c}の知事を務めた。
@@ -77,6 +83,7 @@ JAPANESE_WAYS = {
         {c}の知事ではない{p}氏が来た。
         {p}氏は{c}の知事ではなく、医師だ。
         {p}氏は、{c}の知事であることを否定した。
+        {p}氏が{c}の知事だというのは、事実ではない。
         {p}氏は{c}の知事になれなかった。""",
     "would-be": """{c}の{p}知事候補が来た。
         {p}氏は{c}の次期知事だ。
