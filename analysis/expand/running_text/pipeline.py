@@ -66,7 +66,7 @@ def rank_by_sentences(
     run = replace(
         asked.run, pages=len(sources), sources=sources, notes=(*asked.run.notes, *notes), encoder=str(model or "")
     )
-    unlisted = partial(tuple, [_spelling(text, name) for name, _ in ranked[len(shown) :]])
+    unlisted = partial(_spellings, text, ranked[len(shown) :])
     above, below = len(right) + members, len(ranked) - members
     asking = partial(list[str], [row.name for row in most_doubtful(results, set(map(key_of, right)))[:QUESTIONS]])
     found = replace(asked, results=tuple(results), run=run, above=above, below=below)
@@ -107,6 +107,10 @@ def _spelling(text: Text, name: int) -> str:
     for place in text.mentions[name]:
         votes[text.written(place)] += 2 if place.start else 1
     return votes.most_common(1)[0][0]
+
+
+def _spellings(text: Text, ranked: list[tuple[int, float]]) -> tuple[str, ...]:
+    return tuple(_spelling(text, name) for name, _ in ranked)
 
 
 def _rows(corpus: Corpus, text: Text, rows: list[tuple[str, float]]) -> list[Candidate]:

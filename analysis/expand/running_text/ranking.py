@@ -3,7 +3,6 @@
 score = Σ over views (a · cosine with the seeds + b · cosine with the best names) + Σ over traits (c · trait)
 """
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import chain, islice
 
@@ -11,7 +10,7 @@ import numpy as np
 from scipy.sparse import issparse
 from scipy.special import expit
 
-from analysis.expand.running_text.reading import Place, Text
+from analysis.expand.running_text.reading import Text
 from analysis.expand.running_text.views import Matrix, Views, traits_of
 from analysis.expand.running_text.weights import Weights
 from analysis.ranking.table import Numbers
@@ -62,14 +61,15 @@ class Ranker:
 
     def distinct(self, scores: Numbers, given: list[int]) -> Iterator[int]:
         """Names by their scores, without those that mostly overlap a better or a given one, as readings of it do."""
-        taken: dict[int, list[Place]] = defaultdict(list)
+        taken = [0] * len(self.text.sentences)  # a bit for each character
         # Rounded, so that a tie is not broken by the order of a sum.
         for rank, name in enumerate(chain(given, np.argsort(-scores.round(5), kind="stable").tolist())):
             places = self.text.mentions[name]
-            hidden = sum(any(t.start < p.end and p.start < t.end for t in taken[p.sentence]) for p in places)
+            letters = [(place.sentence, (1 << place.end) - (1 << place.start)) for place in places]
+            hidden = sum(taken[sentence] & own != 0 for sentence, own in letters)
             if rank < len(given) or 2 * hidden <= len(places):
-                for place in places:
-                    taken[place.sentence].append(place)
+                for sentence, own in letters:
+                    taken[sentence] |= own
                 if rank >= len(given):
                     yield name
 

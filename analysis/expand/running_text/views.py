@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator
-from itertools import chain
+from itertools import accumulate, chain, islice
 from typing import Any
 
 import numpy as np
@@ -50,14 +50,13 @@ def word_views(text: Text) -> Views:
 def traits_of(text: Text) -> dict[str, Matrix]:
     """By name, what makes it a likely or an unlikely member of any set. Most are shares of its mentions."""
     enumerations = enumerations_in(text)
-    totals = np.zeros((len(text.mentions), 4))
-    for places in text.places:
-        spans = [(place.start, place.end) for place in places]
-        for place, span in zip(places, spans, strict=True):
-            is_inside = any(a <= place.start and place.end <= b for a, b in spans if (a, b) != span)
-            holds = any(place.start <= a and b <= place.end for a, b in spans if (a, b) != span)
-            totals[place.name] += is_inside, holds, place in enumerations, 1
-    inside, holding, enumerated, mentions = totals.T
+    nested = [pair for places in text.places for pair in _nested(places)]
+
+    def by_name(places: Iterable[Place]) -> Matrix:
+        return np.bincount(np.fromiter((place.name for place in set(places)), np.intp), minlength=len(text.mentions))
+
+    inside, holding = by_name(inner for _, inner in nested), by_name(outer for outer, _ in nested)
+    enumerated, mentions = by_name(enumerations), np.array(list(map(len, text.mentions)))
     spellings = [text.written(places[0]) for places in text.mentions]
     return {
         "inside_another": inside / mentions,
@@ -68,6 +67,18 @@ def traits_of(text: Text) -> dict[str, Matrix]:
         "has_in_or_on": np.array([" in " in name or " on " in name for name in spellings]),
         "common_word": np.array([name.islower() and " " not in name for name in spellings]),
     }
+
+
+def _nested(places: list[Place]) -> Iterator[tuple[Place, Place]]:
+    """Each mention with each that lies inside it. They are sorted by their spans."""
+    for number, place in enumerate(places):
+        for later in islice(places, number + 1, None):
+            if later.start >= place.end:
+                break
+            if later.start == place.start:
+                yield later, place
+            elif later.end <= place.end:
+                yield place, later
 
 
 def enumerations_in(text: Text) -> dict[Place, Place]:
@@ -137,14 +148,16 @@ def encoder_views(corpus: Corpus, model: Model, text: Text) -> Views:
     groups = [group for places in text.places for group in _groups(places)]
     marked = [_marked(text.sentences[group[0].sentence].text, group) for group in groups]
     arrays = encode(corpus, model, marked)
-    sums = np.zeros((3, len(text.mentions), arrays[0].shape[1]), np.float32)
-    counts = np.zeros((len(text.mentions), 1), np.float32)
-    for group, (sentence, spans, _), vectors in zip(groups, marked, arrays, strict=True):
-        for place in group:
-            wanted = (*_edges(place), (0, len(sentence)))
-            sums[:, place.name] += vectors[[spans.index(span) for span in wanted]]
-            counts[place.name] += 1
-    return dict(zip(("first", "last", "passage"), (_whitened(total / counts) for total in sums), strict=True))
+    names: list[int] = []
+    rows: list[list[int]] = []  # for each mention, where its three vectors lie among all
+    starts = accumulate(map(len, arrays), initial=0)
+    for group, (sentence, spans, _), start in zip(groups, marked, starts, strict=False):
+        names += (place.name for place in group)
+        rows += ([start + spans.index(span) for span in (*_edges(place), (0, len(sentence)))] for place in group)
+    vectors, counts = np.concatenate(arrays, dtype=np.float32), np.bincount(names)
+    shares, shape = (1 / counts[names]).astype(np.float32), (len(counts), len(vectors))
+    means = (csr_array((shares, (names, chosen)), shape) @ vectors for chosen in np.transpose(rows))
+    return dict(zip(("first", "last", "passage"), map(_whitened, means), strict=True))
 
 
 def _groups(places: list[Place]) -> Iterator[list[Place]]:
@@ -166,5 +179,8 @@ def _whitened(vectors: Matrix) -> Matrix:
     mean, spread = sample.mean(axis=0), sample.std(axis=0) + 1e-6
     standard = (sample - mean) / spread
     variances, directions = np.linalg.eigh(standard.T @ standard / len(standard))
-    damped = (vectors - mean) @ (directions * (variances + 1) ** -0.25 / spread[:, None])
-    return damped / np.maximum(1e-9, np.linalg.norm(damped, axis=1, keepdims=True))
+    damping = directions * (variances + 1) ** -0.25 / spread[:, None]
+    damped = vectors @ damping  # the rest is done in place, since each copy takes 50 MB
+    damped -= mean @ damping
+    damped /= np.maximum(1e-9, np.sqrt(np.vecdot(damped, damped)))[:, None]
+    return damped
