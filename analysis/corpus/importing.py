@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field, replace
 from functools import partial
-from itertools import repeat
+from itertools import chain, repeat
 from typing import TypeVar
 
 from analysis.corpus.entries import labels_of
@@ -19,6 +19,7 @@ from analysis.workers import batches, map_tasks
 
 T = TypeVar("T")
 _TRANSACTION_BYTES = 16 * 2**20
+_READING_THREADS, _FILES_AHEAD = 2, 64
 _MOMENT = 0.001  # seconds; enough to tell two versions apart in an export
 
 
@@ -116,9 +117,16 @@ def _records(sources: list[Source], encoding: str | None, scheduler: str | None)
     if scheduler and (remote := [source for source in sources if source.is_remote]):
         for records in map_tasks(partial(_read_whole, encoding=encoding), remote, scheduler):
             yield from records
-    for source in sources:
-        if not (scheduler and source.is_remote):
-            yield from zip(repeat(source), read_source(source, encoding))
+    own = (source for source in sources if not (scheduler and source.is_remote))
+    with ThreadPoolExecutor(_READING_THREADS) as threads:
+        for some in batches(own, lambda _: 1, _FILES_AHEAD):
+            yield from chain.from_iterable(threads.map(partial(_read_ahead, encoding=encoding), some))
+
+
+def _read_ahead(source: Source, encoding: str | None) -> Iterable[tuple[Source, Record]]:
+    """A local page is hashed and compressed at once. An archive may be of any size, and is read as it is needed."""
+    records = zip(repeat(source), read_source(source, encoding))
+    return list(records) if source.kind == "html" and not source.is_remote else records
 
 
 def _read_whole(source: Source, encoding: str | None) -> list[tuple[Source, Record]]:

@@ -6,19 +6,25 @@ import sys
 import unicodedata
 import zlib
 from contextlib import ExitStack, closing, suppress
+from itertools import chain, islice
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from analysis.corpus.fulltext import spaced
 from analysis.corpus.packing import unpacked_text
 from analysis.corpus.stamps import code_stamp
 from analysis.corpus.store import Store, connect, connect_anywhere, database_files, is_unwritable
-from analysis.corpus.versions import Comparisons, choose_versions
+from analysis.corpus.versions import Comparisons, Version, choose_versions
 from analysis.terminal import progress, say
 from analysis.workers import batches, map_tasks
+
+if TYPE_CHECKING:
+    from analysis.corpus.entries import Entry
 
 FILE_NAME = "index.sqlite"
 _SEAL = ".index.seal"  # the index's size and time of change when it was last known to be sound
 _BATCH_BYTES = 4 * 2**20
+_BATCHES_A_COMMIT = 16  # a few seconds; each commit leaves a segment that the search table must merge or search
 
 # A page's title without the site's name.
 TITLE_HEAD = "substr(title, 1, instr(replace(title, ' | ', ' - ') || ' - ', ' - ') - 1)"
@@ -161,7 +167,7 @@ def _initialised(db: sqlite3.Connection) -> sqlite3.Connection:
 
 
 def _catch_up(db: sqlite3.Connection, store: Store, scheduler: str | None) -> None:
-    """Index what changed. Each batch is committed, so an interrupted run carries on where it stopped."""
+    """Index what changed. It commits as it goes, so an interrupted run carries on where it stopped."""
     from analysis.corpus.entries import entries_for, labels_of
 
     comparisons = Comparisons([store], [db])
@@ -191,18 +197,23 @@ def _catch_up(db: sqlite3.Connection, store: Store, scheduler: str | None) -> No
     fetches = (store.fetch(version.fetch_id) for version in missing.values())
     tasks = batches(fetches, lambda fetch: 4096 + (fetch.body.size if fetch.body else 0), _BATCH_BYTES)
     with progress("Indexing", len(missing)) as advance:
-        for entries in map_tasks(entries_for, tasks, scheduler):
+        done = map_tasks(entries_for, tasks, scheduler)
+        for first in done:
             db.execute("BEGIN IMMEDIATE")
             with db:
-                for entry in entries:
-                    version = missing[entry.url]
-                    about = (entry.url, entry.site, entry.title, entry.published)
-                    origin = (version.digest, version.fetch_id, entry.problem, entry.labels, entry.has_bad_bytes)
-                    added = db.execute("INSERT INTO pages VALUES (NULL,?,?,?,?,?,?,?,?,?)", (*about, *origin))
-                    db.execute("INSERT INTO texts VALUES (?, ?, ?)", (added.lastrowid, entry.text, entry.layout))
-                    db.execute("INSERT INTO search (rowid, tokens) VALUES (?, ?)", (added.lastrowid, entry.tokens))
-            advance(len(entries))
+                for entries in chain([first], islice(done, _BATCHES_A_COMMIT - 1)):
+                    for entry in entries:
+                        _insert(db, entry, missing[entry.url])
+                    advance(len(entries))
     db.execute("UPDATE state SET revision = ?, checksum = ?", (store.revision(), _checksum(db)))
+
+
+def _insert(db: sqlite3.Connection, entry: "Entry", version: Version) -> None:
+    about = (entry.url, entry.site, entry.title, entry.published)
+    origin = (version.digest, version.fetch_id, entry.problem, entry.labels, entry.has_bad_bytes)
+    page_id = db.execute("INSERT INTO pages VALUES (NULL,?,?,?,?,?,?,?,?,?)", (*about, *origin)).lastrowid
+    db.execute("INSERT INTO texts VALUES (?, ?, ?)", (page_id, entry.text, entry.layout))
+    db.execute("INSERT INTO search (rowid, tokens) VALUES (?, ?)", (page_id, entry.tokens))
 
 
 def scrub_index(folder: Path) -> None:
