@@ -102,6 +102,18 @@ def garbage_left() -> Iterator[None]:
             gc.enable()
 
 
+@contextmanager
+def collector_paused() -> Iterator[None]:
+    """The same for short work in a caller's process, where the collector would take a sixth of the time."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
 def _on_pool(function: Callable[[T], R], tasks: Iterator[T]) -> Iterator[R]:
     # loky, unlike multiprocessing, works from a notebook or a script with no `__main__` guard.
     import loky

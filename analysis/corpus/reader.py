@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, closing
 from functools import lru_cache, partial
 from typing import Self, TypeVar
+from weakref import WeakValueDictionary
 
 from analysis.corpus.fulltext import phrase, query_for
 from analysis.corpus.index import open_index
@@ -58,6 +59,7 @@ class Corpus:
             if sites:
                 self._keep_only(Sites(sites))
             self.close = stack.pop_all().close
+        self._in_use: WeakValueDictionary[int, Page] = WeakValueDictionary()
         # The stages of one query ask about the same few names.
         self._matching = lru_cache(maxsize=8)(partial(self.select_ids, "SELECT rowid FROM search WHERE search MATCH ?"))
 
@@ -123,10 +125,9 @@ class Corpus:
         return PageInfo(page_id, *about)
 
     def page(self, page_id: int) -> Page:
-        db, row = self.locate(page_id)
-        packed, layout = db.execute("SELECT text, layout FROM texts WHERE id = ?", (row,)).fetchone()
-        text, folded, asides = unpacked_text(packed)
-        return Page(**vars(self.info(page_id)), text=text, folded=folded, asides=asides, packed_layout=layout)
+        """A page that someone still holds is not unpacked again."""
+        page = self._in_use[page_id] = self._in_use.get(page_id) or self._unpacked(page_id)
+        return page
 
     def in_url_order(self, page_ids: Iterable[int]) -> list[int]:
         """An order that does not depend on how or where the pages were stored."""
@@ -158,6 +159,12 @@ class Corpus:
         """The current pages among the rows that a query selects from each index."""
         found = {n << _ROW_BITS | row for n, db in enumerate(self.indexes) for (row,) in db.execute(query, values)}
         return found - self._hidden
+
+    def _unpacked(self, page_id: int) -> Page:
+        db, row = self.locate(page_id)
+        packed, layout = db.execute("SELECT text, layout FROM texts WHERE id = ?", (row,)).fetchone()
+        text, folded, asides = unpacked_text(packed)
+        return Page(**vars(self.info(page_id)), text=text, folded=folded, asides=asides, packed_layout=layout)
 
     def _keep_only(self, sites: Sites) -> None:
         urls = self.urls(self.select_ids("SELECT id FROM pages"))

@@ -22,7 +22,8 @@ _PUBLISHED_PAGES = 200  # the papers read this many results of a search for all 
 _PUBLISHED_WRAPPERS = 500  # a page that gives more repeats its seeds in running text
 _PAGES_A_TASK = 10
 _ALWAYS_READ = 50_000  # characters, which take a few milliseconds
-_ENOUGH_PAGES = 5  # with lists; then the pages that lack a name no longer move the cut
+# After so many pages with lists, or so much text, the pages that lack a name hardly move the cut.
+_ENOUGH_PAGES, _ENOUGH_CHARACTERS = 5, 200_000
 
 
 def gather(corpus: Corpus, seeds: Sequence[str], names: Sequence[str], needed: int = 1) -> list[PageLists[str]]:
@@ -51,7 +52,7 @@ class _Reading:
 
     def wants(self, names_held: int) -> bool:
         """Whether to read a page with so many of the names."""
-        is_needed = names_held > 1 and self.pages_with_lists < _ENOUGH_PAGES
+        is_needed = names_held > 1 and self.pages_with_lists < _ENOUGH_PAGES and self.characters < _ENOUGH_CHARACTERS
         return not self.is_sparing or names_held == len(self.names) or is_needed
 
     def read(self, page: Page) -> PageLists[str]:

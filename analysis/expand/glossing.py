@@ -6,6 +6,7 @@ from dataclasses import replace
 from analysis.corpus.reader import Corpus
 from analysis.lists.glosses import glossed
 from analysis.lists.tidy import tidier_for
+from analysis.ranking.rows import BELOW_THE_CUT
 from analysis.records.given import Name
 from analysis.records.results import Candidate, Expansion
 from analysis.text.names import key_of
@@ -14,7 +15,8 @@ from analysis.text.names import key_of
 def with_glosses(corpus: Corpus, found: Expansion, given: Sequence[Name], unwanted: Collection[str]) -> Expansion:
     """A later one of the `given` names prevails. The keys that are `unwanted` are no aliases either."""
     # A row below the cut brings no page of its own to read, since those rows are spread over many.
-    listed_on = {row.name: [listing.url for listing in row.evidence if row.member] for row in found.results}
+    likely = found.results[: found.above + BELOW_THE_CUT]
+    listed_on = {row.name: [listing.url for listing in row.evidence] if row.member else [] for row in likely}
     # Seeds have no evidence of their own. They stand on the others' pages, or else alone in their lists.
     listed_on |= dict.fromkeys(found.seeds, [] if any(listed_on.values()) else sorted(found.run.sources))
     if not listed_on:

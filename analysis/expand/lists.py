@@ -64,7 +64,8 @@ class ListReader:
         for markup, names in self._listed.items():
             links = dict(links_in(markup))
             targets |= {key: self.page.target_of(links[name]) for key, name in names.items() if name in links}
-        return PageLists(self.page.info, lists, targets)
+        # The whole page stays in use, since readings and short forms are looked for on it later.
+        return PageLists(self.page if lists else self.page.info, lists, targets)
 
     def _lists(self) -> Iterator[FoundList[str]]:
         layout = self.page.layout

@@ -27,8 +27,9 @@ from analysis.ranking.table import ListTable
 from analysis.records.errors import YukariError
 from analysis.records.given import NO_REVIEW, Review
 from analysis.records.results import Candidate, Expansion, Run
-from analysis.templates.sets import SiteReader
+from analysis.templates.scope import site_list
 from analysis.text.names import checked_name, distinct_names, key_of
+from analysis.workers import collector_paused
 
 _DEFAULTS = ExpandOptions()
 _ON_RAW_SOURCE = ("synonome", "seal")
@@ -48,6 +49,7 @@ class Query:
         return self.seeds | self.right
 
 
+@collector_paused()
 def expand(
     corpus: Corpus,
     seeds: Sequence[str],
@@ -73,7 +75,7 @@ def expand(
     category = (options.category or "").strip()
     parameters = {name: value for name, value in asdict(options).items() if value not in (None, ())}
     if options.method == "auto" and not query.proposed:
-        site = SiteReader(corpus, table, {key_of(seed): (seed,) for seed in present}, itemgetter(0)).read(options.scope)
+        site = site_list(corpus, table, {key_of(seed): (seed,) for seed in present}, itemgetter(0), options.scope)
         pages, hints = [*site.pages, *pages], hints + site.notes
         table = ListTable(pages) if site.pages else table
         if options.scope == "auto" and not site.pages and has_only_scraps(table, present):

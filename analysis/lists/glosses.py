@@ -22,7 +22,6 @@ from analysis.text.names import key_of
 _MORE_CHARACTERS, _SMALL_CORPUS = 500_000, 500
 # A bracket in folded text, and what may stand between it and a name. Those are looked behind for, to search faster.
 _OPENING = re.compile(r'[(【](?:(?<=(" )\()|(?<=([ 」』])\()|)')
-_KANJI = re.compile("[㐀-鿿\uf900-\ufaff\U00020000-\U0010ffff]")
 _REMARK = re.compile(r"[(（【]([^()（）【】\n]{2,80})[)）】(（]")
 _WORD_PART = re.compile("[^\\Wぁ-ん]")
 
@@ -33,7 +32,7 @@ def glossed(corpus: Corpus, listed_on: Mapping[str, Sequence[str]], tidy: Tidier
     Where pages disagree on a reading, those that list most of the names prevail: they mean the same 日本橋.
     """
     names = {key_of(name): name for name in listed_on}
-    with_kanji = {key: name for key, name in names.items() if _KANJI.search(name)}
+    with_kanji = {key: name for key, name in names.items() if not name.isascii() and any(map(_is_kanji, name))}
     automaton, kanji_keys = AhoCorasick(map(fold, with_kanji.values())), list(with_kanji)
     endings = _Endings(names)
     listed = Counter(chain.from_iterable(listed_on.values()))
@@ -111,3 +110,7 @@ def _keys_by_block(page: Page, automaton: AhoCorasick, keys: Sequence[str]) -> d
         block, done = block + folded.count("\n", done, end), end
         blocks[block].add(keys[number])
     return blocks
+
+
+def _is_kanji(character: str) -> bool:
+    return "㐀" <= character <= "鿿" or "\uf900" <= character <= "\ufaff" or character >= "\U00020000"

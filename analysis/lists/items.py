@@ -19,7 +19,7 @@ def names_among(
 ) -> dict[str, str]:
     """Each name by its key. `lines` is the simplified markup that the texts were cut from."""
     if whole_lines and group.is_column:
-        texts = [name for text in texts for name in tidy.several(text)]
+        texts = tidy.split_up(texts)
     items = tidy.listed(texts, whole_lines and bool(group.box))
     names = dict(items)
     names.pop("", None)

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Collection
 from functools import lru_cache
+from operator import itemgetter
 from typing import NamedTuple
 
 from analysis.lists.wrappers import LONGEST_NAME
@@ -63,8 +64,9 @@ _COMMON = 0.25  # of a list's items; films and bands have fewer that look number
 _INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff]")
 _NOT_A_NAME = re.compile(r"[<>{}()（）\[\]【】\x00-\x1f]|&#?\w+;|://")
 _LETTER = re.compile(r"[^\W\d_]|^\d{1,4}$")
-_SCRIPT = re.compile(r"([ぁ-んー]+$)|([ァ-ヺー・]+$)|[\u3000-\U0003ffff]")
+_SCRIPT = re.compile(r"([ぁ-んー]+$)|([ァ-ヺー・]+$)|[^\x00-\u2fff]")
 _BETWEEN_NAMES = re.compile(r"[,;] (?:and )?| / | ?[、，／] ?")
+_SEPARATOR = re.compile("[,;/、，／]")  # one class is searched for faster than the above
 _JAPANESE_NAME = re.compile(r"(?!.*[ぁ-ん]{4})[^ぁ-ん][^のはがをにで]{1,13}")
 _SENTENCE_MARK = re.compile(r"[\d,:;、。!?\"]|\.$")
 
@@ -89,6 +91,7 @@ class Tidier(dict[str, tuple[str, str]]):
         self._shapes = set(map(_shape, seeds))
         self._rules = [rule for rule in _RULES if not any(map(rule.pattern.search, seeds))]
         self._needs_letter = all(re.search(r"[^\W\d_]", seed) for seed in seeds)
+        self._seeds_have_separators = any(map(_BETWEEN_NAMES.search, seeds))
         self._longest = max([LONGEST_NAME, *(2 * len(seed) for seed in seeds)])
         self._trimmed: set[str] = set()  # the texts that lost a character or two at their ends
         self._doubts: dict[str, list[Rule]] = {}  # by text: the rules that may have cut into its name
@@ -102,6 +105,8 @@ class Tidier(dict[str, tuple[str, str]]):
     def listed(self, texts: list[str], whole_lines: bool) -> list[tuple[str, str]]:
         """As for each text alone, but "2001: A Space Odyssey" stays whole unless the list is numbered."""
         answers = list(map(self.__getitem__, texts))
+        if self._doubts.keys().isdisjoint(texts):
+            return answers
         doubted = [number for number, text in enumerate(texts) if text in self._doubts]
         counts = Counter(rule for number in doubted for rule in self._doubts[texts[number]])
         proven = {
@@ -112,7 +117,7 @@ class Tidier(dict[str, tuple[str, str]]):
             for rule, count in counts.items()
             if count <= _COMMON * len(texts) and rule not in proven and (whole_lines or not rule.needs_whole_lines)
         }
-        for number in doubted if spared else ():
+        for number in (number for number in doubted if not spared.isdisjoint(self._doubts[texts[number]])):
             answers[number] = self._named(self._tidied(texts[number], spared))
         return answers
 
@@ -121,10 +126,14 @@ class Tidier(dict[str, tuple[str, str]]):
         trimmed = sorted(self._trimmed.intersection(texts))
         return {self[text][0]: text.strip() for text in trimmed} if len(trimmed) <= _COMMON * len(texts) else {}
 
+    def split_up(self, cells: list[str]) -> list[str]:
+        """A column's texts, where each cell that lists several names gives them all."""
+        return [name for cell in cells for name in (self.several(cell) if _SEPARATOR.search(cell) else (cell,))]
+
     def several(self, text: str) -> list[str]:
         """A cell's names where it lists several, each built like a seed; otherwise the text, as for Washington, D.C."""
         pieces = _BETWEEN_NAMES.split(text)
-        if len(pieces) == 1 or any(map(_BETWEEN_NAMES.search, self._seeds)):
+        if len(pieces) == 1 or self._seeds_have_separators:
             return [text]
         pieces[-1:] = pieces[-1].split(" and ", 1)
         names = [self[piece][1] for piece in pieces]
@@ -151,12 +160,14 @@ class Tidier(dict[str, tuple[str, str]]):
         if len(text) > 4 * self._longest:
             return ""
         name = " ".join((text if text.isprintable() else _INVISIBLE.sub("", unmarked(text))).split())
+        if name != text and _PLAIN.fullmatch(name):
+            return name
         for rule in self._rules:
             if rule.pattern.search(name) and rule not in spared:
-                name = rule.pattern.sub(r"\1" if rule.pattern.groups else "", name).strip()
+                name = rule.pattern.sub(itemgetter(1) if rule.pattern.groups else "", name).strip()
                 if rule.may_be_a_name and not spared:
                     self._doubts.setdefault(text, []).append(rule)
-                if _PLAIN.fullmatch(name):
+                if not name or _PLAIN.fullmatch(name):
                     return name
         if name in self._seeds:
             return name

@@ -107,6 +107,7 @@ class _Witness(Generic[Item]):
         self._quoters: dict[int, ListQuoter] = {}
         # A list without a wrapper was put together by us, and is no evidence.
         self._sightings = [[sighting for sighting in seen if sighting.found.wrapper] for seen in table.sightings]
+        self._spellings_by_row = [[one.found.names for one in seen[:_COPIES_CONSULTED]] for seen in self._sightings]
         self._sites = [{sighting.original.site for sighting in seen} for seen in self._sightings]
         self._weights = weights.tolist()
         # A sign that most sites, and at least two, put on one name is part of it.
@@ -127,13 +128,14 @@ class _Witness(Generic[Item]):
 
     def _spellings(self, entity: Entity[Item]) -> list[Item]:
         """Those that are well spelt first; then those of the best key, as the best lists write it."""
-        weights: dict[tuple[int, Item], float] = defaultdict(float)
-        for number, key in enumerate(entity.keys):
+        names: list[Item] = []
+        for key in entity.keys:
+            weights: dict[Item, float] = defaultdict(float)
             for row in entity.rows[: _LISTS_CONSULTED if len(entity.keys) == 1 else None]:
-                for sighting in self._sightings[row][:_COPIES_CONSULTED]:
-                    if name := sighting.found.names.get(key):
-                        weights[number, name] += self._weights[row]
-        names = [name for _, name in sorted(weights, key=lambda spelling: (spelling[0], -weights[spelling]))]
+                for spellings in self._spellings_by_row[row]:
+                    if name := spellings.get(key):
+                        weights[name] -= self._weights[row]
+            names += sorted(weights, key=weights.__getitem__)
         return sorted(names, key=self._is_well_spelt, reverse=True) if len(names) > 1 else names
 
     def _listings(self, entity: Entity[Item]) -> tuple[Listing, ...]:

@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import chain, islice, product
-from math import inf, log
+from math import log
 from operator import attrgetter, getitem
-from typing import Generic, NamedTuple
+from typing import Generic
 from zlib import crc32
 
 import numpy as np
@@ -16,20 +16,17 @@ import numpy as np
 from analysis.corpus.reader import Corpus
 from analysis.lists.items import QUALIFIED
 from analysis.lists.tidy import tidier_for
-from analysis.ranking.consensus import log_odds
-from analysis.ranking.parameters import FITTED
+from analysis.page.model import PageInfo
 from analysis.ranking.records import FoundList, Item, PageLists
 from analysis.ranking.table import ListTable, Numbers
 from analysis.templates.alignment import aligned, bare_template, excerpt, extractor_for, is_chance_table, numbered_like
 from analysis.templates.extractor import Column, Extractor, Record, Value, extract
 from analysis.templates.locating import Located, locate
-from analysis.templates.series import has_likes, series_of
+from analysis.templates.scope import SiteList, Texts
 from analysis.templates.template import spread
 from analysis.terminal import counted
 from analysis.text.fold import UNSPACED
 from analysis.text.names import key_of
-
-Texts = tuple[str, ...]  # one name, or the two of a pair
 
 _TAUGHT = 5  # examples; more only cost time
 _SITES_TRIED = 2
@@ -42,13 +39,6 @@ _PRIOR = 2.0  # as log odds: what a page's plain list has
 _CHOSEN = 100.0  # as log odds: once this reading is taken, no page's list competes with it
 
 
-class SiteList(NamedTuple, Generic[Item]):
-    """`pages` has the whole list and then each page's part, which is its evidence; or nothing, if it was not taken."""
-
-    pages: Sequence[PageLists[Item]] = ()
-    notes: tuple[str, ...] = ()
-
-
 @dataclass(frozen=True)
 class SiteReader(Generic[Item]):
     corpus: Corpus
@@ -56,50 +46,31 @@ class SiteReader(Generic[Item]):
     examples: Mapping[Item, Texts]  # by key
     item_of: Callable[[Texts], Item]  # from names, or from their keys
 
-    def read(self, scope: str) -> SiteList[Item]:
-        """With the scope `auto`, examples that share a list get that list, and others their site's template."""
-        if scope == "list" or not self.examples or (scope == "auto" and len(self.examples) < 2):
-            return SiteList()
-        is_example = self.table.marks(self.examples)
-        held = self.table.row_sums(is_example)
-        odds = log_odds(self.table, is_example, FITTED) if is_example.any() else held
-        if scope == "auto" and is_example.any():
-            best = int(odds.argmax())
-            if held[best] == len(self.examples) < self.table.sizes[best]:
-                return self._continued(best)
-        # The ranking knows only the examples that some list holds. Here a list answers for the others too.
-        unlisted = len(self.examples) - is_example.sum()
-        odds = odds + unlisted * (FITTED.standing.missed_seeds - np.log(self.table.sizes))
-        odds[(held == 0) | (held == self.table.sizes)] = -inf
-        for extractor, located in self._extractors(is_asked_for=scope == "site"):
-            if scope != "site" and not all(_title(extractor) in ("", *own.labels) for own in extractor.templates):
+    def across_pages(self, odds: Numbers, is_asked_for: bool) -> SiteList[Item]:
+        """The examples' place on all pages of their template, if it beats these `odds` of the table's rows."""
+        for extractor, located in self._extractors(is_asked_for=is_asked_for):
+            if not is_asked_for and not all(_title(extractor) in ("", *own.labels) for own in extractor.templates):
                 continue  # a table that some articles happen to have
             ids = extractor.pages(self.corpus)
-            is_taken = scope == "site" or self._beats(odds, extractor, located, ids)
+            is_taken = is_asked_for or self._beats(odds, extractor, located, ids)
             if is_taken and len(pages := self._all_lists(extractor, located, ids)) > 1:
                 where = f"{counted(len(pages), 'page')} like {located[0].spotter.nodes.page.url}"
                 return _taken(
                     pages, f"Read the same place on {where}. `--scope list` reads only lists on single pages."
                 )
-        return SiteList(notes=("No site has these in the same place of several pages.",) if scope == "site" else ())
+        return SiteList(notes=("No site has these in the same place of several pages.",) if is_asked_for else ())
 
-    def _continued(self, row: int) -> SiteList[Item]:
-        """The list that holds all the examples, with its next pages if it has any."""
-        info, found, _ = self.table.sightings[row][0]
-        if not found.wrapper:
-            return SiteList()
-        series = series_of(self.corpus, info, found.heading)
-        for extractor, _ in self._extractors(info.url) if series else ():
-            first = _keys(self._lists(extractor, [info.id]))
+    def continued(self, page: PageInfo, found: FoundList[Item], series: list[int]) -> SiteList[Item] | None:
+        """A list that holds all the examples, with those pages of its `series` on which it goes on, if any."""
+        for extractor, _ in self._extractors(page.url):
+            first = _keys(self._lists(extractor, [page.id]))
             # Another version of the page repeats its items, where a next page has new ones.
             more = [p for p in self._lists(extractor, series) if len(_keys([p]) - first) >= _MOSTLY * len(_keys([p]))]
             if more and len(first & found.names.keys()) >= _MOSTLY * len(first | found.names.keys()):
-                goes_on = f"The list on {info.url} goes on over {counted(len(more), 'more page')}"
-                pages = [*self._lists(extractor, [info.id]), *more]
+                goes_on = f"The list on {page.url} goes on over {counted(len(more), 'more page')}"
+                pages = [*self._lists(extractor, [page.id]), *more]
                 return _taken(pages, f"{goes_on}, which were read too. `--scope list` leaves them out.")
-        if not has_likes(self.corpus, info, found):
-            return SiteList()
-        return SiteList(notes=(f"Read as the one list on {info.url}. `--scope site` reads all the pages like it.",))
+        return None
 
     def _extractors(self, url: str = "", is_asked_for: bool = False) -> Iterator[tuple[Extractor, list[Located]]]:
         """Those that give the examples, each with the examples as it found them. `url` has them all, if given.

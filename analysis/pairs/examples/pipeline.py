@@ -15,7 +15,7 @@ from analysis.ranking.table import ListTable
 from analysis.records.given import NO_REVIEW, Review
 from analysis.records.pairs import Pairing, ScoredPair
 from analysis.records.results import Pair, Run
-from analysis.templates.sets import SiteReader
+from analysis.templates.scope import site_list
 from analysis.text.names import key_of, pair_key
 
 _TOO_WIDE = (
@@ -35,7 +35,7 @@ def pairs_like(
     pages = without_hubs(gather_pairs(corpus, list(given.values())[:MOST_LOOKED_FOR]), given)
     table = ListTable(pages)
     present = {key: pair for key, pair in examples.items() if corpus.candidates(*pair)}
-    site = SiteReader(corpus, table, present, lambda names: (names[0], names[1])).read(scope)
+    site = site_list(corpus, table, present, lambda names: (names[0], names[1]), scope)
     pages = [*site.pages, *pages]
     table = ListTable(pages) if site.pages else table
     wrong_names = set(map(key_of, review.wrong_names))
