@@ -36,7 +36,7 @@ def short_form(name: str, kind: str | None, dictionary: str | None) -> str:
         )
         if len(parts) < 2 or not (kind or is_personal) or {"of", "the", "The", "and"} & set(parts):
             return ""
-        return parts[-1] if parts[-1].istitle() and len(parts[-1]) > 2 else ""
+        return parts[-1] if parts[-1][0].isupper() and not parts[-1].isupper() and len(parts[-1]) > 2 else ""
     if last := _LAST_PART.search(name):
         return last[1]
     words = japanese_words(name, dictionary)

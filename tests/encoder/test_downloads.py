@@ -9,10 +9,12 @@ import sys
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
+import numpy as np
 import pytest
+from safetensors.numpy import load_file, save_file
 
 from analysis.encoder import models
-from tests.support import free_port, run_module
+from tests.support import free_port, run_module, store_pages
 from yukari import api
 
 
@@ -20,7 +22,7 @@ class Hub(BaseHTTPRequestHandler):
     def do_HEAD(self):
         name, _, file = self.path[1:].partition("/resolve/")
         path = self.server.source / file.partition("/")[2]
-        if name not in ("some/tiny", models.ENGLISH) or not path.is_file():
+        if name not in ("some/tiny", models.ENGLISH, models.TAGGER) or not path.is_file():
             self.send_error(404)
             return b""
         data, start = path.read_bytes(), int(self.headers.get("Range", "bytes=0-")[6:-1])
@@ -115,3 +117,39 @@ def test_the_offer_is_made_once_and_only_on_a_terminal(hub, answer, gets):
     printed = subprocess.check_output([sys.executable, "-c", ASKING], stdin=terminal, stderr=errors, timeout=60)
     assert printed.decode().strip() == str([gets] * 2) and bool(hub.sent) == gets
     assert os.read(user, 9999).count(b"roberta-base (500 MB)? [y/N]") == (1 if answer else 0)
+
+
+@pytest.fixture
+def tagger_files(source):
+    """The tiny model as the default tagger is published. It takes every word for a place."""
+    vocabulary = json.loads((source / "tokenizer.json").read_text())["model"]["vocab"]
+    (source / "vocab.txt").write_text("\n".join(sorted(vocabulary, key=vocabulary.get)) + "\n")
+    config = json.loads((source / "config.json").read_text()) | {"id2label": {"0": "O", "1": "B-LOC"}}
+    (source / "config.json").write_text(json.dumps(config))
+    head = {"classifier.weight": np.zeros((2, 16), np.float32), "classifier.bias": np.array([0, 9], np.float32)}
+    save_file(load_file(source / "model.safetensors") | head, source / "model.safetensors")
+
+
+def test_a_language_stands_for_all_its_models(hub, tagger_files):
+    assert yukari("get", "en").returncode == 0
+    assert api.models() == [models.ENGLISH, models.TAGGER]
+    assert api.models(remove="en") == []
+
+
+RECOGNISING = """
+import sys
+from analysis.corpus.reader import Corpus
+from analysis.mentions.entities.pipeline import find_entities
+from yukari.hub import offering_models
+with offering_models(), Corpus(sys.argv[1]) as corpus:
+    print(*find_entities(corpus, corpus.page_ids()).by_key)
+"""
+
+
+@pytest.mark.parametrize(("text", "names"), [("we saw Lima", "lima"), ("青森県へ行く。", "青森県")])
+def test_the_tagger_is_offered_only_for_english_and_is_used_at_once(hub, tagger_files, tmp_path, text, names):
+    user, terminal = pty.openpty()
+    os.write(user, b"y\n")
+    command = [sys.executable, "-c", RECOGNISING, store_pages(tmp_path / "corpus", [f"<p>{text}</p>"])]
+    assert subprocess.check_output(command, stdin=terminal, stderr=terminal, timeout=60).decode().strip() == names
+    assert bool(hub.sent) == text.isascii()

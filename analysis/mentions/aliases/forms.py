@@ -20,7 +20,7 @@ _LEGAL_FORM = re.compile(
 # After two words these add nothing: the Federal Reserve Board, and System. After one, they tell Labor from Labor.
 _IDLE_ENDING = re.compile(r"(?<= )(\S+) (?:Board|System|Group)$")
 _KIND_OF_BODY = re.compile(
-    r" (?:Department|Party|Group|Holdings?|Industries|International|Motors?|Air ?[Ll]ines|Airways|Club|F\.?C\.?)$"
+    r" (?:Department|Party|University|Group|Holdings?|Industries|International|Motors?|Air ?[Ll]ines|Airways|Club|F\.?C\.?)$"
     "|(?<=..)(?:グループ|ホールディングス|自動車|電器産業|電機|工業)$"
 )
 _NATIONALITY = re.compile(
@@ -29,6 +29,7 @@ _NATIONALITY = re.compile(
 _KIND_OF_STATE = re.compile("(?<=..)(?:連邦共和国|共和国|王国|連邦)$")
 _GENERATION = re.compile(r",? (?:Jr|Sr|II|III|IV)\.?$|・(?:ジュニア|シニア)$|\d+世$")
 _PARTS = re.compile("[ ・･=＝゠]+")
+_TEAM = re.compile("[A-Z][a-z]+[^s]s")  # the Vikings
 _KANJI = re.compile("[一-鿿]{3,}")
 _CLIPPED = (3, 4)  # letters: the Fed, the Met
 
@@ -78,6 +79,7 @@ def _of_person(name: str, dictionary: str | None) -> Iterator[tuple[str, Reach]]
         yield f"{parts[0]} {parts[-1]}", Reach.PARTNERS
         yield " ".join(parts[1:]), Reach.PARTNERS
         yield " ".join(parts[-2:]), Reach.PAGE
+        yield " ".join([*(part[:1] for part in parts[:-1]), parts[-1]]), Reach.PARTNERS  # N. C. Wyeth
     if surname and len(given := parts[0] if bare.endswith(surname) else bare.removeprefix(surname).strip()) > 1:
         yield given, Reach.PAGE
 
@@ -91,6 +93,8 @@ def _of_organisation(name: str, dictionary: str | None) -> Iterator[tuple[str, R
     for form in (name, _LEGAL_FORM.sub("", name), local):
         yield _initials(form), Reach.PARTNERS
     words = local.split()
+    if len(words) > 1 and _TEAM.fullmatch(words[-1]):
+        yield words[-1], Reach.PAGE
     if _KANJI.fullmatch(stem) and len(parts := [word.text for word in japanese_words(stem, dictionary)]) > 1:
         # The first character of each word, with or without the rest of the last: 自民党, 日銀, 日経新聞.
         firsts = "".join(part[0] for part in parts[:-1])

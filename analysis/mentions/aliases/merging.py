@@ -12,7 +12,7 @@ from math import fsum
 
 from analysis.mentions.aliases.forms import Reach, has_legal_form, shorter_forms, stem_key
 from analysis.mentions.aliases.on_page import Usage
-from analysis.mentions.entities.records import ORGANISATION, PERSON
+from analysis.mentions.entities.records import ORGANISATION, PERSON, PLACE
 from analysis.text.names import key_of
 
 # A partner of up to this many names is evidence enough. One of more, as 日本 is, counts for less in proportion.
@@ -21,7 +21,8 @@ _CLEAR_LEAD = 2  # times the evidence for the next best bearer
 # A bearer with this share of a form's settled pages, and this many, takes the rest too. News says "Reagan" alone.
 _DOMINANT_SHARE, _DOMINANT_PAGES = 0.8, 3
 _MOST_BEARERS = 50  # of one form; with more it tells nothing, and comparing them all would be slow
-_BARE_SURNAME = re.compile("[一-鿿々]{1,2}|[ァ-ー]+|[A-Z][\\w'-]+")
+_FAIR_SHARE = 0.2  # of pages; a recogniser takes a person for a place less often than this
+_BARE_SURNAME = re.compile("[一-鿿々]{1,2}|[一-鿿]々[一-鿿]|[ァ-ー]+|[A-Z][\\w'-]+")
 
 _Name = tuple[str, str]  # a key and a type
 
@@ -48,15 +49,17 @@ class Referent:
         self.titles.update(usage.titles)
         self.employers.update(usage.employers)
 
+    @property
+    def is_surname(self) -> bool:
+        return self.type == PERSON and _BARE_SURNAME.fullmatch(self.usages[0][1].full) is not None
+
     def is_akin_to(self, other: "Referent") -> bool:
         return not (self.partners.isdisjoint(other.partners) and self.titles.isdisjoint(other.titles))
 
     def contradicts(self, other: "Referent") -> bool:
         """Whether this is a bare surname, and the two have titles, or employers, and none in common."""
-        if self.type != PERSON or not _BARE_SURNAME.fullmatch(self.usages[0][1].full):
-            return False
         both = ((self.titles, other.titles), (self.employers, other.employers))
-        return any(ours and theirs and ours.isdisjoint(theirs) for ours, theirs in both)
+        return self.is_surname and any(ours and theirs and ours.isdisjoint(theirs) for ours, theirs in both)
 
     def without(self, key: str) -> "Referent":
         """Gives up the usages of a spelling, and of the short forms that stand for it, and returns them."""
@@ -84,8 +87,8 @@ def merged(usages: Mapping[int, Sequence[Usage]], dictionary: str | None) -> lis
 def _by_name(usages: Mapping[int, Sequence[Usage]]) -> dict[_Name, list[Referent]]:
     """By key and type, a referent for each page.
 
-    A recogniser often mistakes a type, so a key takes the type that most pages give it. Only a title shows a person
-    who is the namesake of a place or a firm.
+    A recogniser often mistakes a type, so a key takes the type that most pages give it. But many places and firms
+    are named after people: a title shows the person, and so does a fair share of the pages.
     """
     votes: dict[str, Counter[str]] = defaultdict(Counter)
     for on_page in usages.values():
@@ -100,9 +103,13 @@ def _by_name(usages: Mapping[int, Sequence[Usage]]) -> dict[_Name, list[Referent
         linked = {usage.full: usage.link for usage in on_page if (stem_key(usage.full), usage.link) in links}
         for usage in on_page:
             key = linked.get(usage.full) or stem_key(usage.full)
-            kind = PERSON if usage.full in titled else usual.get(key, usage.type)
+            kind = usual.get(key, usage.type)
             if has_legal_form(usage.full):
                 kind = ORGANISATION
+            elif usage.full in titled or (
+                {kind, usage.type} == {PERSON, PLACE} and votes[key][usage.type] > _FAIR_SHARE * votes[key].total()
+            ):
+                kind = usage.type
             if page not in (pages := by_name[key, kind]):
                 pages[page] = Referent(kind)
             pages[page].add(page, usage)
@@ -156,7 +163,7 @@ def _settled(
     dominant = [full for full, count in votes.items() if count >= max(needed, _DOMINANT_SHARE * votes.total())]
     defined = [full for full, reach in bearers.items() if reach == Reach.CORPUS]
     for page in pages if bearers else ():
-        akin = [full for full in bearers if kind == PERSON and page.is_akin_to(full)]
+        akin = [full for full in bearers if page.is_surname and page.is_akin_to(full)]
         for candidates in (defined, dominant, akin):
             if len(possible := [full for full in candidates if not page.contradicts(full)]) == 1:
                 choices.setdefault(page, possible[0])

@@ -9,22 +9,25 @@ from urllib.parse import unquote
 
 from analysis.mentions.aliases.countries import demonyms_in
 from analysis.mentions.aliases.forms import has_legal_form, shorter_forms, stem_key
+from analysis.mentions.entities.japanese import type_of
 from analysis.mentions.entities.japanese_endings import PERSONAL_ENDINGS
 from analysis.mentions.entities.records import ORGANISATION, PERSON, PLACE, TypedSpan
 from analysis.mentions.senses import TITLE
+from analysis.mentions.short_forms import short_form
 from analysis.mentions.shortenings import short_forms_in
 from analysis.page.markup import links_in
 from analysis.page.model import Page
 from analysis.text.brackets import BRACKETED
+from analysis.text.words import japanese_words
 
-_NEIGHBOURS = 3  # mentions on each side; about a sentence's
+_NEAR = 3  # mentions on each side; about a sentence's
 _REMARK = re.compile(r"[」』\"”]? ?[(（]([^()（）\n]{2,80})[)）]")
 _ALSO_CALLED = re.compile(
     r",? \(?(?:(?:also|better|commonly) (?:known as|called)|known as|a\.?k\.?a\.?) (?:the )?[\"“]?"
 )
-# A Korean or Chinese name, in its two scripts.
-_AS_SPOKEN, _AS_WRITTEN = re.compile("[ァ-ー]{1,4}[・=＝ ][ァ-ー]{2,8}"), re.compile("[一-鿿]{2,3}")
+_AS_SPOKEN, _AS_WRITTEN = re.compile("[ァ-ー]{1,3}[・･=＝ ][ァ-ー]{2,8}"), re.compile("[一-鿿]{2,3}")
 _PLACE_BEFORE = re.compile(r"\b(?:[Ii]n|at|near|visit(?:ed|ing)?) $")
+_RELATIVE_BEFORE = re.compile(r"\b(?:[Hh]is|[Hh]er) (?:father|mother|son|daughter),? $")
 _WORD_BEFORE = re.compile(r"\b([A-Z]\w+)\.? $")
 _COURTESY = ("Mr", "Mrs", "Ms", "Dr", "氏", "さん", "君", "容疑者", "被告")  # these show a person, but not which
 _TITLE_AFTER = re.compile(f"[一-鿿]{{0,6}}?({'|'.join(sorted(PERSONAL_ENDINGS, key=len, reverse=True))})")
@@ -55,13 +58,15 @@ def usages_on(page: Page, names: Sequence[TypedSpan], dictionary: str | None) ->
     defined = dict(_definitions(text, names, spelled))
     meant = _full_names(text, names, spelled, defined, dictionary)
     keys, links = [stem_key(full) for full, _ in meant], _linked_names(page, {spelling for spelling, _ in spelled})
+    # As a partner, a person is known by the surname, which is all that another page may give.
+    known_as = [stem_key((kind == PERSON and short_form(full, kind, dictionary)) or full) for full, kind in meant]
     groups = defaultdict(list)
     for number, (spelling, _) in enumerate(spelled):
         groups[spelling, *meant[number]].append(number)
     usages = []
     for (spelling, full, kind), numbers in groups.items():
         spans = [names[number][:2] for number in numbers]
-        near = {key for number in numbers for key in keys[max(0, number - _NEIGHBOURS) : number + _NEIGHBOURS + 1]}
+        near = {key for number in numbers for key in known_as[max(0, number - _NEAR) : number + _NEAR + 1]}
         personal = numbers if kind == PERSON else []
         titles = {title for number in personal if (title := _title_of(text, *names[number][:2]))}
         usage = Usage(
@@ -69,7 +74,7 @@ def usages_on(page: Page, names: Sequence[TypedSpan], dictionary: str | None) ->
             full,
             kind,
             spans,
-            partners=sorted(near - {stem_key(full)}),
+            partners=sorted(near - {known_as[numbers[0]]}),
             is_titled=any(title in _COURTESY or title.isascii() for title in titles) and " " not in spelling,
             titles=sorted(titles.difference(_COURTESY)),
             employers=sorted({keys[other] for number in personal for other in _employers(text, names, number)}),
@@ -120,8 +125,9 @@ def _full_names(
     headline_end = text.find("\n")
     for (spelling, kind), (start, _, _) in zip(spelled, names, strict=True):
         key = stem_key(spelling)
-        full = defined.get(key) or (None if has_legal_form(spelling) else last.get((key, kind)))
-        if not full and (key, PERSON) in last and key not in standing_alone:
+        is_other = has_legal_form(spelling) or ((key, kind) in last and _before(_RELATIVE_BEFORE, text, start))
+        full = defined.get(key) or (None if is_other else last.get((key, kind)))
+        if not (full or is_other) and (key, PERSON) in last and key not in standing_alone:
             if start > headline_end and last[key, PERSON] not in introduced:
                 standing_alone.add(key)
             elif not (kind == PLACE and _before(_PLACE_BEFORE, text, start)):
@@ -141,17 +147,21 @@ def _definitions(text: str, names: Sequence[TypedSpan], spelled: list[_Name]) ->
         other = spelled[number + 1] if following else ("", "")
         if remark := _REMARK.match(text, end):
             yield from ((stem_key(short), (name, kind)) for short in short_forms_in(remark[1], name))
-            if kind == PERSON and _AS_WRITTEN.fullmatch(name) and _AS_SPOKEN.fullmatch(remark[1]):
+            if kind == PERSON and (_is_read_as(name, remark[1]) or _is_read_as(remark[1], name)):
                 yield stem_key(remark[1]), (name, kind)
-            elif kind == PERSON and _AS_SPOKEN.fullmatch(name) and _AS_WRITTEN.fullmatch(other[0]):
-                if other == (remark[1], PERSON):
-                    yield stem_key(name), other
             elif other[0] == remark[1] and name in short_forms_in(name, other[0]):
                 yield stem_key(name), other
         if following and other[1] == kind and _ALSO_CALLED.fullmatch(text, end, following.start):
             yield stem_key(other[0]), (name, kind)
         elif following and other[1] == kind and text[end : following.start] in ("こと", "」こと"):
             yield stem_key(name), other
+
+
+def _is_read_as(written: str, spoken: str) -> bool:
+    """Whether these are a Korean or Chinese name in its two scripts, as 盧武鉉 and ノ・ムヒョン are."""
+    if not (_AS_WRITTEN.fullmatch(written) and _AS_SPOKEN.fullmatch(spoken)):
+        return False
+    return len(japanese_words(written)[0].text) == 1 or type_of(written) == PERSON
 
 
 def _before(pattern: re.Pattern[str], text: str, start: int) -> re.Match[str] | None:

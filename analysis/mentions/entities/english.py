@@ -19,10 +19,10 @@ from analysis.text.sentences import ABBREVIATIONS, SENTENCE_END
 from analysis.text.terms import STOP_WORDS
 
 _TYPE_OF_TAG = {"PER": PERSON, "LOC": PLACE, "ORG": ORGANISATION}  # the model's fourth, MISC, is for other names
-# Words as the model's training data cut them, but London-based is two.
+# Words as the model's training data cut them, but Paris-born is two, with no hyphen.
 _WORD = re.compile(
     rf"(?:[A-Z]\.){{2,}}|(?:{'|'.join(ABBREVIATIONS)})\.(?= )|(?:Inc|Ltd|Corp|Co)\.(?=,| [a-z(])|['’][sS]\b"
-    r"|\w+(?:(?:['’](?![sS]\b)|[&.]|-(?![a-z]+ed\b|born\b))\w+)*|[^\w\s]"
+    r"|\w+(?:(?:['’](?![sS]\b)|[&.]|-(?![a-z]+ed\b|born\b))\w+)*|(?!-(?:[a-z]+ed|born)\b)[^\w\s]"
 )
 _CALENDAR = re.compile("[A-Z][a-z]+(?:day|uary|mber)|March|April|May|June|July|August|October")
 # A name that ends in one of these is a body's, though the model takes leagues for events and hospitals for places.
@@ -32,7 +32,6 @@ _BODIES = frozenset(
     Federation Foundation Fund Group Hospital Institute Laboratory League Library Ministry Museum Orchestra Party
     Records School Society University""".split()
 )
-_LEAST_CHANCE = 0.5  # of a name's type; below it, the model is wrong more often than right
 
 _Range = tuple[int, int, int]  # a sentence's number, and a range of its words
 
@@ -52,10 +51,10 @@ def english_names(documents: Sequence[Sequence[str]], model: Model) -> list[list
     chances = dict(zip(texts, tag_chances(model, texts), strict=True))
     found = []
     for lines, own, ranges in zip(documents, sentences, read, strict=True):
-        votes: dict[tuple[str, ...], list[Counter[str]]] = defaultdict(list)
+        votes: dict[tuple[str, ...], Counter[str]] = defaultdict(Counter)
         for text in ranges.values():
             for name, kinds in _tagged_names(text, chances[text], tags_of(model)):
-                votes[name].append(kinds)
+                votes[name].update(kinds)
         by_line: list[list[TypedSpan]] = [[] for _ in lines]
         found.append(by_line)
         for line, span in _mentions(own, {name: _type_of(name, kinds) for name, kinds in votes.items()}):
@@ -149,15 +148,17 @@ def _tagged_names(
         kinds: Counter[str] = Counter()
         for tag, chance in zip(tags, chances[start:end].mean(axis=0).tolist(), strict=True):
             kinds[tag[2:]] += chance
+        # The model learnt London-based as one word, and no place.
+        if words[end : end + 1] in (("based",), ("born",)) and kinds["LOC"] > max(kinds["ORG"], kinds["PER"]):
+            kinds["LOC"] += kinds.pop("MISC", 0)
         yield words[start:end], kinds
 
 
-def _type_of(name: tuple[str, ...], mentions: list[Counter[str]]) -> str:
+def _type_of(name: tuple[str, ...], chances: Counter[str]) -> str:
     """The type that a document's mentions of the name favour, or ""."""
     if name[-1] in _BODIES:
         return ORGANISATION if len(name) > 1 else ""
-    tag, chance = sum(mentions, Counter[str]()).most_common(1)[0]
-    return _TYPE_OF_TAG.get(tag, "") if chance >= _LEAST_CHANCE * len(mentions) else ""
+    return _TYPE_OF_TAG.get(max(chances, key=chances.__getitem__), "")
 
 
 def _mentions(sentences: list[_Sentence], types: dict[tuple[str, ...], str]) -> Iterator[tuple[int, TypedSpan]]:

@@ -49,7 +49,7 @@ def _shown_types(lines: Sequence[str], found: Sequence[Sequence[_Candidate]]) ->
             if shown := cued_type(line, start, end) if kind[0] == MAYBE else kind:
                 votes[name, shown] += 1
             joint = line[previous_end] if previous and start == previous_end + 1 else "\n"
-            if kind != MAYBE + PLACE and (joint in "、や" or (joint in "（(" and name.isupper())):
+            if kind != MAYBE + PLACE and (joint in "と、や" or (joint in "（(" and name.isupper())):
                 listed.append((previous, name))
             previous, previous_end = name if kind != MAYBE + PLACE else "", end
     # That a mention is no name says nothing of the others.

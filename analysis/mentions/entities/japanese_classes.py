@@ -43,9 +43,9 @@ _CLASSES_BY_SCRIPT = (
     "loanword",  # katakana that the dictionary knows as common words
     "unknown",  # other katakana
     "dotted",  # katakana words joined by dots, as most foreign names are
-    "plural",  # katakana that ends in ズ, as teams do, or in a word such as モーター
+    "team",  # katakana that ends in ズ, as teams do, or in a word such as モーター
     "compound",  # katakana words joined by dots that end in a common word, as few persons' names do
-    "capitals",
+    "capitals",  # initials, or Latin words with one such as Inc
     "latin",
 )
 CLASSES = sorted({*_CLASS_OF_TAG.values(), *CLASS_OF_WORD.values(), *_CLASSES_BY_SCRIPT})
@@ -57,11 +57,13 @@ _LATIN = "[A-Za-zＡ-Ｚａ-ｚ][A-Za-z0-9Ａ-Ｚａ-ｚ０-９À-ÿ]*"
 _INITIAL = r"[A-ZＡ-Ｚ]\.?[・.]"
 # UniDic cuts foreign names that it does not know at random, so each is taken whole.
 _FOREIGN = re.compile(
-    rf"(?:{_INITIAL}){{,3}}{_KATAKANA}(?:[・･=＝゠](?:{_INITIAL}){{,3}}{_KATAKANA}){{,9}}|{_LATIN}(?:[ &.'-]{_LATIN})*"
+    rf"(?:{_INITIAL}){{,3}}{_KATAKANA}(?:[・･=＝゠&＆](?:{_INITIAL}){{,3}}{_KATAKANA}){{,9}}"
+    rf"|{_LATIN}(?:[ &.'-]{_LATIN})*"
 )
 _HAS_KATAKANA = re.compile(_KATAKANA)
 _FOREIGN_BODY = re.compile(f"^ザ・|(?:{'|'.join(FOREIGN_BODIES)})$")
 _INITIALS = re.compile("[A-ZＡ-Ｚ][A-ZＡ-Ｚ &.]{2,}(?:[0-9]{2})?")  # two letters are mostly a common word: CM, PC
+_LATIN_BODY = re.compile(r" (?:Inc|Ltd|Corp|Company|Society|Group|Records|Entertainment|Technologies|Systems)\b")
 _JOINT = re.compile("[・･=＝゠]")
 _OFFICE_OF_STATE = re.compile("[一-鿿]{0,5}(?:大統領|相|大臣|長官|大使|国王|女王|議長|主席)")
 _JOINING = re.compile(r"[・･=＝゠&.'\s-]|[一-鿿]+|[A-Za-zＡ-Ｚａ-ｚァ-ー]+")
@@ -84,7 +86,7 @@ def units(text: str, words: list[Word]) -> list[Unit]:
         if unit.word_class == "counter":  # the 年 of 1953年 starts no name
             unit = unit._replace(word_class="other" if previous in ("number", "kanji") else "kanji")
         elif (previous, unit.word_class) == ("place", "loanword") and text[unit.end - 1] in "ズスツ":  # 阪神タイガース
-            unit = unit._replace(word_class="plural")
+            unit = unit._replace(word_class="team")
         found.append(unit)
         if text[unit.start : unit.end] not in _LAST_PIECES:
             continue
@@ -130,12 +132,13 @@ def _foreign_units(text: str, words: list[Word]) -> list[Unit]:
     """A run of katakana or Latin words as one unit, unless its parts show that it holds more than a name."""
     start, end = words[0].start, words[-1].end
     if not _HAS_KATAKANA.search(text, start, end):
-        return [Unit("capitals" if _INITIALS.fullmatch(text, start, end) else "latin", start, end)]
+        is_body = _INITIALS.fullmatch(text, start, end) or _LATIN_BODY.search(text, start, end)
+        return [Unit("capitals" if is_body else "latin", start, end)]
     parts = [word for word in words if not _JOINT.fullmatch(word.text)]
     classes = [_class_of(word.text, word.tag) if word.known else "unknown" for word in parts]
     joints = [joint.start() for joint in _JOINT.finditer(text, start, end)]
     if text[end - 1] in "ズスツ" and joints and classes[0] == "place":
-        return [Unit("plural", start, end)]
+        return [Unit("team", start, end)]
     if len(parts) == 1:
         return [Unit(classes[0] if classes[0] in _NAMING else "loanword", start, end)]
     if parts[-1].text in CLASS_OF_WORD:
@@ -143,7 +146,7 @@ def _foreign_units(text: str, words: list[Word]) -> list[Unit]:
         name = Unit("unknown" if joints or _NAMING.intersection(classes) else "loanword", start, parts[-1].start)
         return [name, Unit("loanword", parts[-1].start, end)]
     if _FOREIGN_BODY.search(text, start, end) and (joints or _NAMING.intersection(classes)):
-        return [Unit("plural", start, end)]
+        return [Unit("team", start, end)]
     if words[1].text == "・" and (classes[0] == "country" or set(classes) <= {"country", "place"}):
         # A list of places, or a country and then something in it.
         first = Unit(classes[0], start, words[1].start)
@@ -155,7 +158,7 @@ def _foreign_units(text: str, words: list[Word]) -> list[Unit]:
     if classes[0] in _PERSONAL:
         return [Unit("foreigner" if joints else "unknown", start, end)]
     if text[end - 1] == "ズ":
-        return [Unit("plural", start, end)]
+        return [Unit("team", start, end)]
     if joints and (classes[0] == "place" or classes[-1] in (*_COMMON, "place", "country", "proper")):
         return [Unit("compound", start, end)]
     if joints:

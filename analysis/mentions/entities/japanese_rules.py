@@ -11,8 +11,8 @@ _SYMBOLS = {name: chr(0xE000 + number) for number, name in enumerate(CLASSES)}
 # Shorthands. All but the last two stand inside [brackets].
 _MACROS = {
     "PERSONAL": "surname given foreigner dotted",
-    "PROPER": "PERSONAL country place proper unknown plural compound capitals latin",
-    "COMMON": "loanword noun verbal kanji",
+    "PROPER": "PERSONAL country place proper unknown team compound capitals latin",
+    "COMMON": "company loanword noun verbal kanji",
     "NOUN": "PROPER COMMON suffix prefix opener compass division feature body ministry unit trade number",
     "BODY": "body state ministry unit trade legal_form",
     "OPENING": "COMMON BODY compass division era opener place_suffix hiragana",
@@ -51,17 +51,24 @@ _RULES = (
         """(?! [PERSONAL unknown] [country place] | surname given )
         [opener compass]? [PROPER] [NOUN facility place_suffix]{0,8} [BODY]""",
     ),
-    (ORGANISATION, "[country place] [NOUN]{0,4} title [body unit]"),
+    (ORGANISATION, "[country place] [NOUN]{0,4} title [body unit] | [PROPER] [PLAIN]{0,4} company END"),
     # 環境省, 第3師団; 海上挺進部隊, デルタ航空; 毎日新聞社.
-    (ORGANISATION, "(?: [OPENING] | prefix [number kanji] ) [NOUN]{0,6} [body state ministry legal_form]"),
+    (ORGANISATION, "(?: [OPENING] | prefix [number kanji] ) [NOUN facility]{0,6} [body state ministry legal_form]"),
     (ORGANISATION, "[COMMON BODY] [COMMON BODY suffix]{1,5} unit END | loanword [COMMON]? trade END"),
     (ORGANISATION, "adverbial [body trade]{1,2} END | state"),
     (MAYBE + ORGANISATION, "[noun loanword] [unit trade] (?= subject )"),
     # Teams and branches: 西武ライオンズ, 日本代表, ベガルタ仙台, JR東海.
-    (ORGANISATION, "[country place]? [country place proper capitals] [plural unknown proper] END"),
+    (ORGANISATION, "[country place]? [country place proper capitals] [team unknown proper] END"),
     (ORGANISATION, "[country place] division? [COMMON]{0,2} delegate (?! [COMMON] ) | [country place] capitals END"),
     (ORGANISATION, "[unknown dotted compound proper] place END | [capitals latin] [proper place] END"),
     (MAYBE + ORGANISATION, "place? proper [loanword capitals latin] END | place loanword (?= subject )"),
+    # Two scripts in one name: JPモルガン, ゴイアスEC.
+    (MAYBE + ORGANISATION, "latin [unknown compound foreigner dotted] END"),
+    (MAYBE + ORGANISATION, "[unknown compound foreigner] [latin capitals] END"),
+    # A firm whose name UniDic lacks or cuts up: 西肥バス, 阪和電気鉄道. Then 第3中隊, 明治政府.
+    (ORGANISATION, "[kanji compass opener era] [kanji suffix compass noun] trade{1,2} END"),
+    (ORGANISATION, "[noun verbal] trade{2} END"),
+    (ORGANISATION, "prefix [number kanji]{1,3} [COMMON]{0,2} unit | era unit END"),
     (PLACE, _ADDRESS),
     # ルイ14世; a given name after a surname of any tag; anything before an honorific or an office.
     (PERSON, "[foreigner dotted unknown given] number+ generation"),
@@ -71,10 +78,11 @@ _RULES = (
     (MAYBE + PERSON, "unknown (?= [subject name_suffix] | OFFICE )"),
     (MAYBE + PERSON, "[PERSONAL]+ (?= END | OFFICE | [suffix verbal name_suffix] )"),
     # A place on its own, unless it starts a longer name.
-    (PLACE, "compass? country (?! [unknown loanword plural proper capitals latin] )"),
+    (PLACE, "compass? country (?! [unknown loanword team proper capitals latin] )"),
     (MAYBE + PLACE, "compass? place+ (?= END | OFFICE | [country suffix verbal name_suffix] )"),
     # Any other proper noun, or capitals.
-    (MAYBE + ORGANISATION, "plural | (?<![NOUN]) (?: proper | capitals (?= [subject locative genitive] | OFFICE ) )"),
+    (MAYBE + ORGANISATION, "team | (?<![NOUN]) proper (?! [noun kanji number latin facility] )"),
+    (MAYBE + ORGANISATION, "(?<![NOUN]) capitals (?= [subject locative genitive] | OFFICE )"),
     (MAYBE, "[country place latin capitals]? [unknown compound loanword latin capitals]"),
     (MAYBE, "[COMMON hiragana]{1,3} [unit trade]"),
 )
