@@ -65,6 +65,13 @@ def test_english_word_pieces_possessives_and_headlines(real_models):
     assert english("PRESIDENT REAGAN WILL VISIT JAPAN NEXT WEEK") == [("REAGAN", "person"), ("JAPAN", "place")]
 
 
+def test_a_nickname_and_the_kind_of_a_place_are_part_of_the_name(real_models):
+    assert english('Wilfried "Willi" Schneider left the Province of Rieti, and the Bank.') == [
+        ('Wilfried "Willi" Schneider', "person"),
+        ("Province of Rieti", "place"),
+    ]
+
+
 def test_a_sentence_longer_than_the_model_takes_is_read_to_its_end(real_models):
     assert english("They walked " + "on and on, " * 140 + "x" * 3000 + " to meet Ada Byron.") == [
         ("Ada Byron", "person")

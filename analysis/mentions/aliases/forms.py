@@ -20,8 +20,8 @@ _LEGAL_FORM = re.compile(
 # After two words these add nothing: the Federal Reserve Board, and System. After one, they tell Labor from Labor.
 _IDLE_ENDING = re.compile(r"(?<= )(\S+) (?:Board|System|Group)$")
 _KIND_OF_BODY = re.compile(
-    r" (?:Department|Party|University|Group|Holdings?|Industries|International|Motors?|Air ?[Ll]ines|Airways|Club|F\.?C\.?)$"
-    "|(?<=..)(?:グループ|ホールディングス|自動車|電器産業|電機|工業)$"
+    r" (?:Department|Party|University|Group|Holdings?|Industries|International|Motors?|Air ?[Ll]ines|Airways|Club"
+    r"|F\.?C\.?)$|(?<=..)(?:グループ|ホールディングス|自動車|電器産業|電機|工業)$"
 )
 _NATIONALITY = re.compile(
     r"^(?:U\.?[SK]\.?|French|Swiss|Dutch|(?:West |East )?\w{3,}(?:ish|ese|an)) |^(?:[米英]|日本)(?=...)"

@@ -32,6 +32,11 @@ _BODIES = frozenset(
     Federation Foundation Fund Group Hospital Institute Laboratory League Library Ministry Museum Orchestra Party
     Records School Society University""".split()
 )
+# The model often leaves these out of a place's name: Mount Guna, the Bay of Lübeck. Alone, they are no name either.
+_FEATURES = frozenset(
+    """Archdiocese Bay Cape County Diocese District Duchy Gmina Island Islands Kingdom Lake Mount Mountains Municipality
+    Province Region Republic River Sea Strait Township Valley Village Zone""".split()
+)
 
 _Range = tuple[int, int, int]  # a sentence's number, and a range of its words
 
@@ -151,11 +156,28 @@ def _tagged_names(
         # The model learnt London-based as one word, and no place.
         if words[end : end + 1] in (("based",), ("born",)) and kinds["LOC"] > max(kinds["ORG"], kinds["PER"]):
             kinds["LOC"] += kinds.pop("MISC", 0)
+        start, end = _widened(words, start, end, max(kinds, key=kinds.__getitem__))
         yield words[start:end], kinds
+
+
+def _widened(words: tuple[str, ...], start: int, end: int, tag: str) -> tuple[int, int]:
+    """A place with the word for its kind, and a person with the given name before a nickname in quotation marks."""
+    if tag == "LOC":
+        kind_at = start - 2 if words[start - 1 : start] == ("of",) else start - 1
+        if kind_at >= 0 and words[kind_at] in _FEATURES:
+            return kind_at, end
+        return start, end + 1 if _FEATURES.intersection(words[end : end + 1]) else end
+    if tag == "PER":
+        for first in range(max(0, start - 4), start):
+            if first + 4 < end and words[first + 1] == words[first + 3] == '"' and words[first].istitle():
+                return first, end
+    return start, end
 
 
 def _type_of(name: tuple[str, ...], chances: Counter[str]) -> str:
     """The type that a document's mentions of the name favour, or ""."""
+    if len(name) == 1 and name[0] in _FEATURES:
+        return ""
     if name[-1] in _BODIES:
         return ORGANISATION if len(name) > 1 else ""
     return _TYPE_OF_TAG.get(max(chances, key=chances.__getitem__), "")
