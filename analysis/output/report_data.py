@@ -16,7 +16,7 @@ _LIBRARIES = ("lxml", "mecab-python3", "numpy", "scikit-learn", "scipy")  # thos
 def report_data(result: Result, changes: Changes | None = None) -> Json:
     view, data, pages = result.view(), result.to_dict(), dict[tuple[str, str], int]()
     rows = [pair for cluster in data.get("clusters", ()) for pair in cluster["pairs"]]
-    rows += (row for key in ("results", "pairs", "names") for row in data.get(key, ()))
+    rows += (row for key in ("results", "pairs", "names", "skipped") for row in data.get(key, ()))
     for row in rows:
         for item in row.get("evidence", ()):
             _shorten(item, pages)
@@ -57,7 +57,7 @@ def _shorten(item: Json, pages: dict[tuple[str, str], int]) -> None:
 def _add_marks(rows: list[Json], columns: tuple[str, ...], review: Review) -> None:
     marked = {
         "right": [*zip(review.right_names), *review.right_pairs, *(p for c in review.clusters for p in c.right)],
-        "wrong": [*zip(review.wrong_names), *review.wrong_pairs, *(p for c in review.clusters for p in c.wrong)],
+        "wrong": [*zip(review.wrong_names), *review.wrong_pairs],
     }
     marks = {tuple(map(key_of, names)): mark for mark, items in marked.items() for names in items}
     for row in rows if marks else ():

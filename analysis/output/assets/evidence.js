@@ -74,15 +74,15 @@ function whyNoEvidence(row) {
 function evidenceOf(result, row) {
   if (row.cells) return sourcesOf(result, row);
   const alsoWritten = (side) => [t(`${row[side]} is also written`, `${row[side]}の別表記`), aliasesOf(row, side).join(", ")];
-  const isClustered = row.cluster !== undefined;
+  const hasLabel = (id) => result.clusters.get(id)?.labels.length > 0;
   const facts = [
     [t("Also written", "別表記"), row.aliases?.join(", ")],
     alsoWritten("e1"),
     alsoWritten("e2"),
     [t("Linked by", "結ぶ語句"), row.phrase],
     [t("Relation words", "関係を表す語"), row.words?.join(", ")],
-    [t("Closest relation, which its passages do not state", "最も近い関係（本文に明記なし）"), isClustered && !row.member && clusterTag(result, row.cluster)],
-    [t("Next closest", "次に近い関係"), result.clusters.has(row.runner_up) && clusterTag(result, row.runner_up)],
+    [t("Closest relation, which its passages do not state", "最も近い関係（本文に明記なし）"), hasLabel(row.cluster) && !row.member && clusterTag(result, row.cluster)],
+    [t("Next closest", "次に近い関係"), hasLabel(row.runner_up) && clusterTag(result, row.runner_up)],
     ...Object.entries(row.extra ?? {}),
   ].filter(([, value]) => value);
   return [

@@ -38,7 +38,8 @@ class Result {
   #texts = new WeakMap();
   #terms = [];
 
-  // The hooks, all optional: mark(row, "right" | "wrong" | ""), openPage({url, title, names, snippet, row}), actions(row).
+  // The hooks, all optional: mark(row, "right" | "wrong" | ""), openPage({url, title, names, snippet, row}),
+  // and actions(row), relationActions() and nameActions({name, aliases, pairs}), which return elements to add.
   constructor(data, hooks = {}) {
     Result.latest = this;
     this.hooks = hooks;
@@ -62,7 +63,7 @@ class Result {
       const rank = this.rows.length + place + 1;
       return bare({ name, rank, member: rank <= this.above, unlisted: true });
     });
-    this.skipped = (data.skipped ?? []).map(bare);
+    this.skipped = (data.skipped ?? []).map((pair) => bare(pair.review === "wrong" ? { ...pair, reason: t("marked wrong", "誤りと判定") } : pair));
     this.findable = [...seeds, ...this.rows, ...unlisted, ...this.skipped];
     this.byKey = new Map();
     for (const row of this.findable) {
@@ -138,7 +139,9 @@ class Result {
   }
 
   labelOf(id) {
-    return this.clusters.get(id)?.labels[0] ?? t(`relation ${id}`, `関係${id}`);
+    const cluster = this.clusters.get(id);
+    const isNoRelation = cluster && !cluster.labels.length && !cluster.pairs.some((pair) => pair.member);
+    return cluster?.labels[0] ?? (isNoRelation ? t("merely related", "関連のみ") : t(`relation ${id}`, `関係${id}`));
   }
 
   // Only a pair whose own passages state the relation gets its label.

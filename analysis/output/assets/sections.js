@@ -46,7 +46,8 @@ function clusterCards(result) {
       const related = rows.length - stated.length;
       return press(button({ class: "card", "data-key": id, "--colour": colourOf(id), onclick: () => result.narrow({ relation: result.relation?.id !== id && id }) },
         html("strong", {}, result.labelOf(id)),
-        html("span", { class: "count" }, `#${id} · ${counted(stated.length, "pair")}`, related > 0 && t(` · ${number(related)} merely related`, ` · 関連のみ${number(related)}組`)),
+        html("span", { class: "count" }, `#${id} · ${counted(labels.length ? stated.length : rows.length, "pair")}`,
+          related > 0 && labels.length > 0 && t(` · ${number(related)} merely related`, ` · 関連のみ${number(related)}組`)),
         html("span", { class: "labels" }, labels.slice(1, 6).join(" · ")),
         stated.length > 0 && html("span", { class: "example" }, pairName(stated[0]))));
     };
@@ -110,8 +111,9 @@ function skippedSection(result) {
   return part;
 }
 
-const relationsSection = (result, ...more) => section("clusters", t("Relations", "関係"),
-  t("Click one to see only its pairs, in every view below.", "クリックすると、以下の表示をその関係のペアに絞り込みます。"), clusterCards(result), more);
+const relationsSection = (result) => section("clusters", t("Relations", "関係"),
+  t("Click one to see only its pairs, in every view below.", "クリックすると、以下の表示をその関係のペアに絞り込みます。"),
+  result.hooks.relationActions && result.live(html("div"), result.hooks.relationActions), clusterCards(result));
 
 const pairsSection = (result) => section("pairs", t("Pairs", "ペア"),
   t("Click a row for its best passages.", "行をクリックすると主な根拠の文を表示します。"), sideChoices(result), resultTable(result));
