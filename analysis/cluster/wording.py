@@ -25,6 +25,7 @@ _NO_PART = re.compile(
 _OF_TIME = ("元", "前", "現", "新")  # as words of their own, and not as in 新聞記者
 _LESSER = re.compile(r"\b(?:deputy|assistant|vice|acting|interim|under)[ -]$", re.IGNORECASE)
 _PREPOSITION = re.compile(r" (?:in|at|by|from|to|with|for|on|as|into|near|against|through)\b")
+_GOVERNED = re.compile(r"\b(?:and|with|to|from|(?:outside|north|south|\w*east|\w*west) of) (?:the )?$")
 _PARTICIPLE = re.compile(r"(?:[a-z]+ed|born|built|held|led|sold|written)")
 _JAPANESE_VERB = re.compile("([一-鿿]{2,})(?:(され)|し|する|$)|(生)まれ")
 _SITUATED = re.compile("に(?:ある|位置|所在|本[社部拠])")
@@ -46,11 +47,7 @@ def wording_of(passage: Passage, link: Link, types: tuple[str, str], dictionary:
     phrase, end = _written(passage, link)
     if phrase.startswith(_OF_TIME) and japanese_words(phrase, dictionary)[0].text in _OF_TIME:
         phrase = phrase[1:]
-    implied = Wording()
-    if by_types := _BY_TYPES.get((holder, other)):
-        # 日本の使節団 may be anywhere, while a place of a place is in it.
-        is_firm = link.strength >= _FIRM_LINK or (holder == other and link.form is LinkKind.POSSESSIVE)
-        implied = Wording(by_types[passage.language], _IMPLIED if is_firm else DOUBTFUL, is_implied=True)
+    implied = _implied(passage, link, holder, other)
     if not phrase or _SITUATED.match(phrase):
         return implied if phrase or link.form in _WITHOUT_A_VERB else Wording()
     is_common = _is_common(phrase, dictionary)
@@ -63,6 +60,17 @@ def wording_of(passage: Passage, link: Link, types: tuple[str, str], dictionary:
     # "Sweden's car maker Volvo" says more than where Volvo is, but nothing more of Sweden.
     is_described = holder == ORGANISATION and link.form in _WITHOUT_A_VERB and link.holder == 1
     return implied if is_described and implied.phrase else Wording(phrase, DOUBTFUL)
+
+
+def _implied(passage: Passage, link: Link, holder: str, other: str) -> Wording:
+    if (holder, other) not in _BY_TYPES:
+        return Wording()
+    # 日本の使節団 may be anywhere, while a place of a place is in it.
+    is_firm = link.strength >= _FIRM_LINK or (holder == other and link.form is LinkKind.POSSESSIVE)
+    # In "talks with Canada in Japan" the second place is that of the talks.
+    if holder == PLACE and link.form is LinkKind.PREPOSITION and _GOVERNED.search(passage.text, 0, passage.first[0]):
+        is_firm = False
+    return Wording(_BY_TYPES[holder, other][passage.language], _IMPLIED if is_firm else DOUBTFUL, is_implied=True)
 
 
 def _written(passage: Passage, link: Link) -> tuple[str, int]:
@@ -91,10 +99,13 @@ def _verb(passage: Passage, link: Link, phrase: str, end: int) -> str:
     is_predicate = link.form in (LinkKind.PREDICATE, LinkKind.SUBJECT)
     if passage.language == "ja":
         found = _JAPANESE_VERB.match(phrase)
-        takes_a_particle = passage.text[end - len(phrase) - 1] in "をにへとで"
-        if not (found and is_predicate and takes_a_particle):
+        if not (found and is_predicate):
             return ""
-        return "生まれ" if found[3] else found[1] + ("された" if found[2] else "")
+        if found[3]:
+            return "生まれ"
+        # After で the name is only where something happened.
+        is_object = passage.text[end - len(phrase) - 1] in "をにへと"
+        return found[1] + ("された" if found[2] else "") if is_object else ""
     preposition = _PREPOSITION.match(passage.text, end)
     is_bare = is_predicate and phrase.isalpha() and phrase.islower() and not passage.text.startswith(" of", end)
     is_verb = is_bare or (preposition and _PARTICIPLE.fullmatch(phrase))

@@ -183,6 +183,8 @@ FOUND = [
     ("林文子:person", "横浜市:place", "林文子横浜市長が話した。", "市長", "forward"),
     ("東芝:organisation", "山田電機:organisation", "山田電機は東芝を買収した。", "買収", "backward"),
     ("Flo Sato:person", "Reno:place", "Flo Sato met the mayor of Reno.", "", ""),
+    ("Chad:place", "Mali:place", "They held talks with Chad in Mali.", "", ""),
+    ("星一夫:person", "大阪市:place", "星一夫氏が大阪市で会見した。", "", ""),
     ("森一郎:person", "青森県:place", "森一郎氏は青森県の知事を批判した。", "", ""),
     ("岡健二:person", "岩手県:place", "岡健二氏は岩手県の知事に就任した。", "知事", "forward"),
     ("中谷元:person", "衆議院:organisation", "衆議院の審議で中谷元大臣は答えた。", "", ""),
