@@ -17,6 +17,7 @@ class Entry:
     url: str
     site: str
     title: str
+    opening: str  # only where there is no title
     published: str  # empty where the page states no date
     labels: str
     problem: str  # why the page has no text; empty where it has some
@@ -71,6 +72,7 @@ def _entry(fetch: Fetch) -> Entry:
         url=fetch.final_url,
         site=_site(fetch.final_url, seen.canonical),
         title=seen.title,
+        opening="" if seen.title else seen.opening(),
         published=seen.published,
         labels=labels_of(fetch),
         problem=problem,

@@ -32,7 +32,7 @@ TITLE_HEAD = "substr(title, 1, instr(replace(title, ' | ', ' - ') || ' - ', ' - 
 _SCHEMA = f"""
 CREATE TABLE state (code TEXT NOT NULL, revision TEXT, checksum INTEGER);
 CREATE TABLE pages (
-    id INTEGER PRIMARY KEY, url TEXT NOT NULL UNIQUE, site TEXT, title TEXT, date TEXT, digest BLOB,
+    id INTEGER PRIMARY KEY, url TEXT NOT NULL UNIQUE, site TEXT, title TEXT, opening TEXT, date TEXT, digest BLOB,
     fetch_id INTEGER, problem TEXT, labels TEXT, has_bad_bytes INTEGER
 );
 CREATE INDEX pages_by_title ON pages ({TITLE_HEAD});
@@ -209,9 +209,9 @@ def _catch_up(db: sqlite3.Connection, store: Store, scheduler: str | None) -> No
 
 
 def _insert(db: sqlite3.Connection, entry: "Entry", version: Version) -> None:
-    about = (entry.url, entry.site, entry.title, entry.published)
+    about = (entry.url, entry.site, entry.title, entry.opening, entry.published)
     origin = (version.digest, version.fetch_id, entry.problem, entry.labels, entry.has_bad_bytes)
-    page_id = db.execute("INSERT INTO pages VALUES (NULL,?,?,?,?,?,?,?,?,?)", (*about, *origin)).lastrowid
+    page_id = db.execute("INSERT INTO pages VALUES (NULL,?,?,?,?,?,?,?,?,?,?)", (*about, *origin)).lastrowid
     db.execute("INSERT INTO texts VALUES (?, ?, ?)", (page_id, entry.text, entry.layout))
     db.execute("INSERT INTO search (rowid, tokens) VALUES (?, ?)", (page_id, entry.tokens))
 

@@ -121,8 +121,9 @@ class Corpus:
 
     def info(self, page_id: int) -> PageInfo:
         db, row = self.locate(page_id)
-        about = db.execute("SELECT url, site, title, date, digest FROM pages WHERE id = ?", (row,)).fetchone()
-        return PageInfo(page_id, *about)
+        query = "SELECT opening, url, site, title, date, digest FROM pages WHERE id = ?"
+        opening, *about = db.execute(query, (row,)).fetchone()
+        return PageInfo(page_id, *about, opening=opening)
 
     def page(self, page_id: int) -> Page:
         """A page that someone still holds is not unpacked again."""

@@ -39,5 +39,5 @@ def _hits(names: list[str], pages: list[Page]) -> list[Hit]:
         if all(found):
             first = found[0][0]
             snippet = snippet_of(page, [(first.start, first.end)]).snippet
-            hits.append(Hit(min(map(len, found)), page.title, page.url, snippet))
+            hits.append(Hit(min(map(len, found)), page.caption, page.url, snippet))
     return hits

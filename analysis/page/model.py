@@ -20,6 +20,12 @@ class PageInfo:
     title: str
     date: str  # YYYY-MM-DD as the page states it, and otherwise empty
     digest: bytes
+    opening: str = field(default="", kw_only=True)  # of a page with no title: its main heading, or its first words
+
+    @property
+    def caption(self) -> str:
+        """What to call the page in evidence. Analyses read `title`, which only the page can give."""
+        return self.title or self.opening
 
 
 @dataclass(frozen=True)
@@ -33,7 +39,7 @@ class Page(PageInfo):
 
     @property
     def info(self) -> PageInfo:
-        return PageInfo(self.id, self.url, self.site, self.title, self.date, self.digest)
+        return PageInfo(self.id, self.url, self.site, self.title, self.date, self.digest, opening=self.opening)
 
     @cached_property
     def layout(self) -> Layout:

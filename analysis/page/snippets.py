@@ -25,7 +25,7 @@ def snippet_of(page: Page, spans: Iterable[tuple[int, int]]) -> Snippet:
     end, closing = _closing(text, last, around)
     shift = len(opening) - start
     passage = opening + text[start:end].replace("\n", " ").rstrip() + closing
-    return Snippet(page.url, page.title, page.date, passage, tuple((a + shift, b + shift) for a, b in ordered))
+    return Snippet(page.url, page.caption, page.date, passage, tuple((a + shift, b + shift) for a, b in ordered))
 
 
 def is_one_sentence(snippet: Snippet) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from itertools import accumulate, chain
 
 from analysis.page.arranging import Arrangement
 from analysis.page.asides import aside_spans
@@ -22,6 +23,7 @@ from analysis.page.parsing import Parse
 from analysis.page.unwrapping import unwrapped
 from analysis.text.fold import UNSPACED
 
+_PARAGRAPH, _OPENING = 80, 60  # characters
 _BETWEEN_BLOCKS = "\x00"
 _OPENINGS = f"(?:[{LINK}{INLINE}]{ANY_DETAIL})+"
 _STYLED = f"{INLINE}(?={DETAIL}\\w+\\.(?![a-z]\\d|SpellE|GramE))"  # with a class, other than a word processor's
@@ -52,6 +54,16 @@ class Visible:
     title: str = ""
     published: str = ""  # YYYY-MM-DD, where the page states it
     canonical: str = ""  # the address that the page gives as its own
+
+    def opening(self) -> str:
+        """The main heading, or else how the first paragraph starts."""
+        lines = self.text.split("\n")
+        headings = (lines[group.blocks[0]] for group in Layout(self.layout).groups if group.tags.endswith("<h1>"))
+        starts = accumulate((len(line) + 1 for line in lines), initial=0)
+        long = ((line, start) for line, start in zip(lines, starts, strict=False) if len(line) > _PARAGRAPH)
+        prose = (line for line, start in long if not any(first <= start < end for first, end in self.asides))
+        line = next(chain(headings, prose, lines))
+        return line if len(line) <= _OPENING else line[:_OPENING].rstrip() + "…"
 
 
 def visible_html(html: str) -> Visible:

@@ -150,7 +150,7 @@ class _Witness(Generic[Item]):
                     if is_like_the_best and len(wrappers) < _WRAPPERS_SHOWN and found.wrapper not in wrappers:
                         wrappers.append(found.wrapper)
         by_url = {
-            page.url: Listing(page.url, page.title, tuple(wrappers), found.swapped, self._quote(page, found, entity))
+            page.url: Listing(page.url, page.caption, tuple(wrappers), found.swapped, self._quote(page, found, entity))
             for (page, found, _), wrappers in shown.values()
         }
         return tuple(by_url.values())

@@ -1,9 +1,12 @@
 import random
 
+import pytest
+
 from analysis.corpus import entries
 from analysis.corpus.packing import packed_text, unpacked_text
 from analysis.corpus.reader import Corpus
 from analysis.text.fold import fold_text
+from tests.expand.pages import PLANETS, expanded, listing
 from tests.support import fetch_of, store_fetches
 
 
@@ -29,3 +32,17 @@ def test_any_text_comes_back_from_the_index_with_its_folding():
         text = "".join(chance.choices(["Zürich ", "ＡＢＣ", "ｶﾞｽ", "髙 橋", "\n", "㈱", "Straße  ", "𠮷"], k=size))
         kept = text, fold_text(text), ((0, size),)
         assert unpacked_text(packed_text(*kept)) == kept
+
+
+@pytest.mark.parametrize(
+    "start, caption",
+    [
+        ("<title>Planets</title><h1>Sky</h1>", "Planets"),
+        ("<p>Home<h1>Sky</h1>", "Sky"),
+        (f"<nav>{'Menu ' * 20}</nav><p>{'Eight planets. ' * 6}", "Eight planets. " * 3 + "Eight planets.…"),
+        ("", "Mercury"),
+    ],
+)
+def test_evidence_names_a_page_that_has_no_title(corpus_of, start, caption):
+    result = expanded(corpus_of([start + listing(PLANETS)]), PLANETS[:3])
+    assert result.results[0].evidence[0].title == caption
