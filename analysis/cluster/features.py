@@ -18,6 +18,8 @@ _LONGEST_FEATURE = 2  # terms of a phrase in a vector; longer ones are too rare 
 _FEWEST_TERMS = 4  # a window with no noun or verb is still a sentence if it has so many, and otherwise a bare row
 _OF_THE_NAME = 0.45  # what a lone character after a name counts for: it is mostly the name's, as the 県 of 兵庫県
 _VERB = 0.5  # and a verb, which tells the day's event more often than a lasting relation
+_OF_ANOTHER = 0.05  # and a capitalised word that is no title of the pair's: it is mostly a third party's name or title
+_INSIDE_A_TITLE = ("of", "the", "'s", "’s", ",", ":")
 EVERY_PASSAGE = 1.0  # added to closeness for labels, where being in most passages beats being in the closest one
 _CONJUNCTIONS = ("and", "or", "と", "や")  # any other small word between two names states something: "Ito, of Kobe"
 _JOINING_WORDS = (["of"], ["of", "the"], ["and"])
@@ -84,7 +86,24 @@ def _strengths(
             if joined_to:
                 # What runs on from a name that is in many pairs is mostly the rest of it: アメリカ合衆国.
                 strength /= joined_to.pairs**0.5
+            if term.text[0].isupper() and not _is_title(phrase, terms, window):
+                strength *= _OF_ANOTHER
             yield phrase, strength * (_VERB if _is_verb(phrase, terms) else 1)
+
+
+def _is_title(phrase: Phrase, terms: Sequence[Term], window: Window) -> bool:
+    """Whether the phrase runs on to one of the pair's names, or closes the pair as in "Ito, Japan's Treasurer".
+
+    In "Indonesian Oil Minister Subroto met Suharto", Oil Minister is no title of Suharto's.
+    """
+    stop = next((term for term in terms[phrase.last :] if not _is_in_title(term)), None)
+    if terms is not window.after:
+        return stop is None
+    return all(map(_is_in_title, terms[: phrase.first])) and not (stop and stop.kind is Kind.NAME)
+
+
+def _is_in_title(term: Term) -> bool:
+    return term.kind is Kind.NOUN or term.text.lower() in _INSIDE_A_TITLE
 
 
 def name_features(passage: Passage, window: Window, names: Sequence[Named]) -> Iterator[Feature]:
