@@ -94,8 +94,6 @@ ABLATIONS = {
     "Support": Parameters(half_at_support=0),
     "Steadiness": Parameters(steadiness=0),
     "idf": Parameters(idf=False),
-    "Settling": Parameters(settles=False),
-    "LSA and settling": Parameters(settles=False, dimensions=(300, 300)),
 }
 
 

@@ -165,7 +165,7 @@ def offering_models() -> Iterator[None]:
 
 
 def _get(arguments: Namespace) -> None:
-    for name in arguments.names or DEFAULTS:
+    for name in arguments.names or dict.fromkeys(USES.values()):
         for model in get(name):
             say(f"{model} is installed.")
 

@@ -52,7 +52,8 @@ def cached_study(corpus: Corpus, wanted: Wanted, method: Method) -> Study:
 def _key(corpus: Corpus, wanted: Wanted, method: Method) -> str:
     dictionaries = [find_dictionary(folder) / "sys.dic" for folder in (None, method.reading.dictionary)]
     versions = [(path, path.stat().st_size, path.stat().st_mtime_ns) for path in dictionaries]
-    encoders = installed_models() if method.encoder is None else choose_model(method.encoder, (), "")
+    named = None if method.encoder is None else choose_model(method.encoder, (), "")
+    encoders = [] if method.encoder == "none" else [named, *installed_models()]
     settings = (method.name, method.reading, method.parameters, method.encoder, encoders)
     inputs = (code_stamp(*_FILLED_BY), corpus.stores[0].revision(), corpus.sites, versions, wanted, settings)
     return hashlib.sha256(repr(inputs).encode()).hexdigest()[:32]
@@ -60,7 +61,7 @@ def _key(corpus: Corpus, wanted: Wanted, method: Method) -> str:
 
 def _save(study: Study, path: Path) -> None:
     evidence = [[(s.url, s.title, s.date, s.snippet, s.spans) for s in snippets] for snippets in study.evidence]
-    about = (study.encoder, study.notes, study.statements)
+    about = (study.encoder, study.notes, study.statements, study.translations)
     texts = (study.reasons, study.sources, study.words, evidence, study.fingerprints, study.phrases.columns, about)
     arrays: dict[str, Any] = {"positions": study.positions, **study.merges._asdict()}
     for name, matrix in (("vectors", study.vectors), ("phrases", study.phrases.matrix)):
@@ -81,7 +82,9 @@ def _load(path: Path) -> Study:
     evidence = [tuple(_snippet(*fields) for fields in snippets) for snippets in evidence]
     matrices = (vectors, Counts(phrases, columns), merges, positions)
     statements = [Statement(*fields) for fields in about[2]]
-    return Study(reasons, sources, words, evidence, fingerprints, statements, *matrices, about[0], tuple(about[1]))
+    return Study(
+        reasons, sources, words, evidence, fingerprints, statements, *matrices, about[0], tuple(about[1]), about[3]
+    )
 
 
 def _snippet(url: str, title: str, date: str, text: str, spans: list[list[int]]) -> Snippet:

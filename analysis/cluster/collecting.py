@@ -2,7 +2,7 @@
 
 import marshal
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cache, partial
 
 from analysis.cluster.passages import Passage, Reached, Reading, read_pages
@@ -29,13 +29,12 @@ class Collected:
     of_subjects: list[list[Passage]]  # for each pair, those in which one name is only the page's subject
     reached: list[Reached]
 
-    def with_subjects(self) -> "Collected":
-        """A pair that has no close passage also gets those about a page's subject."""
-        of_pairs = [
-            own if own and own[0].closeness >= _CLOSE_ENOUGH else own + distant
+    def fallbacks(self) -> list[list[Passage]]:
+        """For each pair that has no close passage, those about a page's subject."""
+        return [
+            [] if own and own[0].closeness >= _CLOSE_ENOUGH else distant
             for own, distant in zip(self.of_pairs, self.of_subjects, strict=True)
         ]
-        return replace(self, of_pairs=of_pairs)
 
 
 def collect(corpus: Corpus, wanted: Wanted, reading: Reading) -> Collected:

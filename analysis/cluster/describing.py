@@ -1,8 +1,9 @@
 """Passages to one vector a pair, and to the phrases that may label it."""
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
+from operator import add
 
 import numpy as np
 from scipy import sparse
@@ -25,6 +26,7 @@ from analysis.text.terms import term_key
 _DOUBT = 0.3
 # A name that is in n pairs, such as 日本, says less about each: it counts for n to the minus this power.
 _SHARED_NAME = 0.25
+_PAIR_VIEWS = ("words", "labels", "passages", "sentences", "edges")  # those of `pair_features`
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,6 +38,16 @@ class Described:
     words: list[tuple[str, ...]]  # each pair's own best
     encoder: str = ""  # the model that the vectors draw on
     notes: tuple[str, ...] = ()
+    translations: dict[str, str] = field(default_factory=dict)  # Japanese titles to English ones, in lower case
+
+
+@dataclass(frozen=True, slots=True)
+class Tally:
+    """The counts of a job, from which it can be described with or without its doubtful passages."""
+
+    views: dict[str, Counts]  # a row for each pair's own passages, and then one for each pair's fallbacks
+    passages: list[list[Passage]]  # of each of those rows
+    of_names: dict[str, sparse.csr_array]  # views with a row for each name
 
 
 def describe_as_published(
@@ -54,18 +66,39 @@ def describe_as_published(
     )
 
 
-def describe_by_views(
-    corpus: Corpus, wanted: Wanted, found: Collected, reading: Reading, parameters: Parameters, bare: bool = False
+def describe_leniently(
+    corpus: Corpus, wanted: Wanted, found: Collected, reading: Reading, parameters: Parameters
 ) -> Described:
-    """Several views of each pair, joined. Each is a mean over its passages, in which the close ones count most.
+    """A link may have no words of its own, or a pronoun for a name."""
+    return describe_by_views(tally_of(corpus, wanted, found, reading, parameters), wanted, parameters, lenient=True)
 
-    With `bare`, a pair is kept if its names share a line with no usable word, as in the dateline "WARSAW, Poland".
-    """
+
+def tally_of(corpus: Corpus, wanted: Wanted, found: Collected, reading: Reading, parameters: Parameters) -> Tally:
+    """Tokenise each passage, once."""
     pair_counts = Counter(name for pair in wanted.pairs for name in pair)
     named = [Named(spellings[0], pair_counts[name]) for name, spellings in enumerate(wanted.names)]
-    of_pairs = ((named[left], named[right]) for left, right in wanted.pairs)
-    views, passages = count(corpus, partial(pair_features, parameters), of_pairs, found.of_pairs, reading)
-    in_one_line = [bare and any("\n" not in passage.text for passage in used) for used in passages]
+    of_pairs = [(named[left], named[right]) for left, right in wanted.pairs]
+    describe = partial(pair_features, parameters)
+    views, passages = count(corpus, describe, of_pairs * 2, found.of_pairs + found.fallbacks(), reading)
+
+    beside, mentions = count(corpus, name_features, ([name] for name in named), found.of_names, reading)
+    means = np.array([1 / max(1, len(mentioned)) for mentioned in mentions])
+    of_names = {view: scaled(beside[view].matrix, rows=means) for view in ("name attached", "name edges")}
+    forms = views_of((row_of(name_form(name.name, reading.dictionary)) for name in named), len(named))
+    return Tally(views, passages, of_names | {view: counts.matrix for view, counts in forms.items()})
+
+
+def describe_by_views(tally: Tally, wanted: Wanted, parameters: Parameters, lenient: bool) -> Described:
+    """Several views of each pair, joined. Each is a mean over its passages, in which the close ones count most.
+
+    With `lenient`, the fallbacks count, and so do names that share a line with no usable word, as in "WARSAW, Poland".
+    """
+    pairs = len(wanted.pairs)
+    owners = membership(np.append(np.arange(pairs), np.arange(pairs) if lenient else np.full(pairs, -1)), pairs)
+    views = {view: Counts(owners @ tally.views[view].matrix, tally.views[view].columns) for view in _PAIR_VIEWS}
+    own, fallbacks = tally.passages[:pairs], tally.passages[pairs:]
+    passages = list(map(add, own, fallbacks)) if lenient else own
+    in_one_line = [lenient and any("\n" not in passage.text for passage in used) for used in passages]
     kept = np.flatnonzero(np.diff(views["sentences"].matrix.indptr) + in_one_line)
     if not len(kept):
         return Described(passages, kept, sparse.csr_array((0, 0)), Counts(sparse.csr_array((0, 0)), []), [])
@@ -77,7 +110,7 @@ def describe_by_views(
     means = {
         "words": scaled(views["words"].matrix[kept], rows=1 / (closeness + _DOUBT), columns=steady),
         "edges": scaled(views["edges"].matrix[kept], rows=1 / closeness),
-        **_name_views(corpus, named, found, names, reading),
+        **_name_views(tally.of_names, names),
     }
     labels = views["labels"].merged(term_key)
     keys = {key_of(spelling) for spellings in wanted.names for spelling in spellings}
@@ -87,18 +120,8 @@ def describe_by_views(
     return Described(passages, kept, joined_views(means, names, parameters), phrases, pair_words(phrases))
 
 
-def _name_views(
-    corpus: Corpus, named: list[Named], found: Collected, names: np.ndarray, reading: Reading
-) -> dict[str, sparse.csr_array]:
+def _name_views(of_names: dict[str, sparse.csr_array], names: np.ndarray) -> dict[str, sparse.csr_array]:
     """What is known of each pair's two names, side by side."""
-    used, names = np.unique(names, return_inverse=True)
-    views, passages = count(
-        corpus, name_features, ([named[n]] for n in used), [found.of_names[n] for n in used], reading
-    )
-    mentions = np.array([max(1, len(mentioned)) for mentioned in passages])
-    of_names = {view: scaled(views[view].matrix, rows=1 / mentions) for view in ("name attached", "name edges")}
-    forms = views_of((row_of(name_form(named[n].name, reading.dictionary)) for n in used), len(used))
-    of_names |= {view: counts.matrix for view, counts in forms.items()}
     sides = {
         view: [scaled(matrix[side], rows=np.bincount(side)[side] ** -_SHARED_NAME) for side in names.T]
         for view, matrix in of_names.items()

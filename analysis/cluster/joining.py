@@ -1,52 +1,76 @@
-"""The encoder's vectors beside the words, each weighed by how much the other leaves to be explained."""
+"""The encoder's vectors beside the words, weighed for each pair by how good the evidence of its words is."""
 
 import numpy as np
 from scipy import sparse
 
-from analysis.cluster.matrices import row_blocks, unit_rows
+from analysis.cluster.matrices import point_columns, row_blocks, scaled, squared_lengths, unit_rows
 from analysis.cluster.parameters import Parameters
-from analysis.cluster.tree import dimensions_for, sample
+from analysis.cluster.tree import dimensions_for, latent, sample
 
-_COMPARED = 1_000  # pairs that each pair is compared with, which is enough to find its like
-_ALIKE_SHARE = 1 / 30  # of the pairs: about the smallest relation that gets a cluster
-_A_DOUBLING = 0.05  # a word that comes back in a pair's passages is surer than one that stands in its only one
-_FITTED = 3_000  # pairs from which the axes are estimated
+_COMPARED = 2_000  # pairs that each pair is compared with, which is enough to find its like
+_ALIKE = 5  # pairs: about the smallest relation that gets a cluster
+_STEADY_PASSAGES = 4  # in so many, a word that comes back can be told from a turn of phrase
+_FITTED = 2_000  # pairs from which the axes are estimated
 _AXES = 150  # beyond these the masks' vectors are mostly noise
 _NEIGHBOURS = 10
 _WORDS_IN_POINTS = 0.6  # the length of a pair's words, beside 1 for each mask
+_CENTRING = 0.7  # of the words' mean is taken off. What is left keeps those pairs apart from the encoder's.
+_RIDGE = 1.0  # beside unit rows, so a feature of few encoded pairs carries little to the others
 
 
-def word_agreement(vectors: sparse.csr_array) -> np.ndarray:
-    """Each pair's mean cosine with the pairs that are most like it.
+def word_doubt(
+    vectors: sparse.csr_array, passages: np.ndarray, parameters: Parameters
+) -> tuple[np.ndarray, np.ndarray]:
+    """For each pair how far its words leave its relation open, from 0 to 1; and its agreement.
 
-    It is high where a title comes back in many passages and pairs, and low where a pair has one sentence of its own.
+    Agreement is the mean cosine with the five pairs that are most like it. Evidence is that, times
+    min(1, log passages / log 4). Half of it is then taken from those five, or pairs would gather by their evidence.
     """
     rows = vectors.shape[0]
-    if rows < 3:
-        return np.ones(rows)
     chosen = sample(rows, _COMPARED)
-    others, alike = vectors[chosen].T.tocsr(), max(2, round(_ALIKE_SHARE * len(chosen)))
-    agreement = np.empty(rows)
+    others, count = vectors[chosen].T.tocsr(), min(_ALIKE, max(1, rows // _ALIKE))
+    agreement, alike = np.empty(rows), np.empty((rows, count), int)
     for block in row_blocks(rows, len(chosen)):
         cosines = np.where(np.arange(rows)[block, None] == chosen, 0, (vectors[block] @ others).toarray())
-        agreement[block] = np.partition(cosines, -alike, axis=1)[:, -alike:].mean(axis=1)
-    return agreement
+        best = np.argpartition(cosines, -count, axis=1)[:, -count:]
+        agreement[block], alike[block] = np.take_along_axis(cosines, best, axis=1).mean(axis=1), chosen[best]
+    evidence = agreement * np.minimum(1, np.log(passages) / np.log(_STEADY_PASSAGES))
+    return np.interp((evidence + evidence[alike].mean(axis=1)) / 2, parameters.word_evidence, (1, 0)), agreement
 
 
-def encoder_share(agreement: np.ndarray, passages: np.ndarray, parameters: Parameters) -> float:
-    """The encoder's share of a squared length, which falls to nothing as the pairs' words become good evidence.
-
-    A pair's evidence is its agreement, and a little more for each doubling of its passages. The job has one share, by
-    the mean: with a share for each pair, pairs gather by how much evidence they have.
-    """
-    evidence = np.mean(agreement + _A_DOUBLING * np.log2(passages))
-    return parameters.encoder * float(np.interp(evidence, parameters.word_evidence, (1, 0))) ** 2
-
-
-def joined(words: sparse.csr_array, points: np.ndarray, share: float) -> sparse.csr_array:
+def joined(words: sparse.csr_array, points: np.ndarray, shares: np.ndarray) -> sparse.csr_array:
     """The words' columns, and then the points'. Only the second kind has negative values."""
-    parts = [(1 - share) ** 0.5 * words, sparse.csr_array(share**0.5 * points)]
+    parts = [scaled(words, rows=np.sqrt(1 - shares)), sparse.csr_array(np.sqrt(shares)[:, None] * points)]
     return sparse.hstack(parts, format="csr", dtype=np.float32)
+
+
+def reduced(vectors: sparse.csr_array, parameters: Parameters) -> np.ndarray:
+    """Unit rows for the tree and the map: the encoder's points, beside an LSA of the words of the pairs that have few.
+
+    The words get axes of their own, since among many one-sentence pairs the titles of a few would get none.
+    """
+    is_point = point_columns(vectors)
+    points = vectors[:, is_point].toarray().astype(float) / parameters.encoder**0.5
+    trust = (1 - squared_lengths(points)).clip(0).round(3)
+    if trust.sum() < 1:
+        return unit_rows(points).round(6)
+    trusted = np.flatnonzero(trust)
+    words = scaled(unit_rows(vectors[trusted][:, ~is_point]), rows=trust[trusted])
+    few = latent(words, dimensions_for(trust.sum(), parameters.dimensions))
+    centred = np.zeros((len(trust), few.shape[1]))
+    centred[trusted] = unit_rows(few - _CENTRING * np.average(few, 0, trust[trusted]))
+    return unit_rows(np.hstack([points, np.sqrt(trust)[:, None] * centred])).round(6)
+
+
+def carried(points: np.ndarray, words: sparse.csr_array, encoded: np.ndarray) -> np.ndarray:
+    """A point for every pair, given those of the encoded ones. A ridge regression on the words predicts the rest."""
+    from scipy.sparse.linalg import lsqr
+
+    known = words[encoded]
+    weights = np.column_stack([lsqr(known, axis, _RIDGE, atol=1e-4, btol=1e-4)[0] for axis in points.T])
+    every = unit_rows(words @ weights).round(4)
+    every[encoded] = points
+    return every
 
 
 def points_of(masks: np.ndarray, words: sparse.csr_array, languages: np.ndarray, parameters: Parameters) -> np.ndarray:
@@ -100,9 +124,12 @@ def _whitening(points: np.ndarray, dimensions: int) -> np.ndarray:
     """The inverse root of the covariance between pairs and their neighbours, shrunk halfway to the identity."""
     leading = unit_rows(points[:, :dimensions])
     # A small job has few pairs of each relation.
-    neighbours = np.argsort(-leading @ leading.T, kind="stable")[:, 1 : 1 + min(_NEIGHBOURS, len(points) // 15)]
-    if not neighbours.size:
+    count = min(_NEIGHBOURS, len(points) // 15)
+    if not count:
         return np.eye(points.shape[1])
+    cosines = leading @ leading.T
+    np.fill_diagonal(cosines, -1)
+    neighbours = np.argpartition(cosines, -count, axis=1)[:, -count:]
     differences = points - points[neighbours].mean(axis=1)
     values, vectors = np.linalg.eigh(differences.T @ differences)
     return vectors / np.sqrt(values.clip(0) + values.mean() + 1e-9)

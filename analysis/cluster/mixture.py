@@ -6,7 +6,7 @@ import numpy as np
 from scipy import sparse
 
 from analysis.cluster.matrices import membership, point_columns, unit_rows
-from analysis.cluster.tree import Merges, affinities, ward_linkage
+from analysis.cluster.tree import affinities
 
 _MOST_GROUPS = 200  # the model is dense in groups × features, and more groups are too small to estimate it from
 _ROUNDS, _CONVERGED = 60, 0.01  # at most; it ends sooner once no pair's share of a group changes by this much
@@ -15,8 +15,6 @@ _CONCENTRATION = 20  # of the points around their group's direction, as in a von
 _BACKGROUND = 0.2  # smoothing: each group gets this much of an average group's features
 _CONFIRMED_WEIGHT = 2.0  # a pair that is known to belong shapes its group more than one that is guessed to
 _INERTIA = 1.0  # log odds: the user has seen these groups, so a pair leaves its own only for a clearly better one
-_GROUPS_A_DIMENSION = 1.5  # more small groups than there may be relations, so that few of them mix two
-_OWN_SHARE = 0.6  # a point beside its small group's centre: enough to order the pairs within it, not to leave it
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,18 +31,6 @@ class Constraints:
 _FREE = Constraints({}, [])
 
 
-def settled_tree(vectors: sparse.csr_array, points: np.ndarray) -> Merges:
-    """Ward's tree, once each point is drawn towards the small group in which it settles.
-
-    An encoder's points are sharp enough as they are.
-    """
-    if point_columns(vectors).any():
-        return ward_linkage(points)
-    groups = settle(vectors, ward_linkage(points).cut(round(_GROUPS_A_DIMENSION * points.shape[1])))
-    centres = unit_rows(membership(groups) @ points)
-    return ward_linkage(unit_rows(np.hstack([_OWN_SHARE * points, centres[groups]])).round(6))
-
-
 def settle(
     vectors: sparse.csr_array, groups: np.ndarray, constraints: Constraints = _FREE, rounds: int = _ROUNDS
 ) -> np.ndarray:
@@ -58,12 +44,15 @@ def settle(
     penalties, weights = _penalties_and_weights(vectors, groups, constraints)
     is_point = point_columns(vectors)
     vectors, points = vectors[:, ~is_point], vectors[:, is_point].toarray()
+    has_point = points.any(axis=1)
     background = (_BACKGROUND * vectors.sum(axis=0) / count + 1e-9).astype(np.float32)[:, None]
     shares, by_feature = membership(groups).T.toarray(), vectors.T.tocsr()
     for _ in range(rounds):
         sums = by_feature @ (shares * weights) + background
         fit = _SHARPNESS * (vectors @ np.log(sums / sums.sum(axis=0))) + penalties
-        fit += _CONCENTRATION * points @ unit_rows((shares * weights).T @ points).T
+        # A group of pairs that have no points has no direction, or it would take that of any stray.
+        pointed = (has_point @ (shares * weights)) / ((shares * weights).sum(axis=0) + 1e-9)
+        fit += _CONCENTRATION * pointed * (points @ unit_rows((shares * weights).T @ points).T)
         previous, shares = shares, np.exp(fit - fit.max(axis=1, keepdims=True))
         shares /= shares.sum(axis=1, keepdims=True)
         if np.abs(shares - previous).max() < _CONVERGED:

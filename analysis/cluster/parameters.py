@@ -28,10 +28,8 @@ class Parameters:
     half_at_support: float = 5  # a feature counts half in a squared length when about this many names have it
     idf: bool = True
     dimensions: tuple[int, int] = (7, 40)  # the fewest and most of LSA: about as many as there may be relations
-    settles: bool = True
-    encoder: float = 0.85  # its share of a squared length where the words agree little
-    word_evidence: tuple[float, float] = (0.5, 0.7)  # between these that share falls to 0; see `joining.encoder_share`
-    guesses: float = 1.0  # what a word that the encoder is sure of counts for in a label, beside 1 between the names
+    encoder: float = 0.85  # its share of the squared length of a pair whose words are no evidence
+    word_evidence: tuple[float, float] = (0.33, 0.53)  # between these that share falls to 0; see `joining.word_doubt`
 
 
 TUNED = Parameters()

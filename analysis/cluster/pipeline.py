@@ -20,7 +20,7 @@ from analysis.cluster.stating import Stated, members_of, stated_by_likeness, sta
 from analysis.cluster.study import Study
 from analysis.cluster.tree import Merges
 from analysis.corpus.reader import Corpus
-from analysis.encoder.models import Model, choose_model, installed_models
+from analysis.encoder.models import TRANSLATOR, Model, choose_model, installed_models
 from analysis.records.clusters import Cluster, ClusteredPair, Clustering, Skipped, Tree
 from analysis.records.errors import YukariError
 from analysis.records.given import NO_REVIEW, PairRow, Review
@@ -118,7 +118,7 @@ def _for_found_pairs(options: ClusterOptions, rows: Iterable[PairRow]) -> Cluste
 def _model_of(study: Study, options: ClusterOptions) -> Model | None:
     """The encoder that made the study."""
     models = installed_models() if options.encoder is None else [choose_model(options.encoder, (), "")[0]]
-    return next((model for model in models if model and str(model) == study.encoder), None)
+    return next((model for model in models if model and model.name != TRANSLATOR and str(model) in study.encoder), None)
 
 
 def _clusters(

@@ -5,24 +5,19 @@ Each passage is followed by two short sentences about its names, with a mask whe
 
 import re
 from collections.abc import Sequence
+from zlib import crc32
 
 import numpy as np
-from scipy import sparse
 
-from analysis.cluster.counting import Counts
-from analysis.cluster.matrices import membership
 from analysis.cluster.passages import Passage
 from analysis.corpus.reader import Corpus
-from analysis.encoder.guesses import guessed_words
 from analysis.encoder.models import Model
 from analysis.encoder.vectors import Marked, encode
-from analysis.text.terms import Kind, terms_of
-from analysis.text.words import english_words, japanese_words, language_of
 
 # A is e1, B is e2 and _ is a mask. The first mask draws a verb or a particle, and the second a noun.
 _PROMPTS = {"en": ". A _ B. A is the _ of B.", "ja": "。A_B。BはAの_である。"}
 _PASSAGES_A_PAIR = 3
-_PASSAGES_A_JOB = 12_000  # two minutes on two cores. In a larger job each pair has fewer read, but at least one.
+_PASSAGES_A_JOB = 12_000  # two minutes on two cores. A larger job has fewer read of each pair, and then a sample.
 
 
 def prompted(passage: Passage) -> Marked:
@@ -37,6 +32,12 @@ def prompted(passage: Passage) -> Marked:
     return Marked(text, masks=tuple(masks))
 
 
+def pairs_to_read(passages: Sequence[Sequence[Passage]], wanting: np.ndarray) -> np.ndarray:
+    """The wanting pairs, or as many as a job can afford. A hash of the text draws them, so a rerun draws the same."""
+    drawn = sorted(wanting.tolist(), key=lambda pair: crc32(passages[pair][0].text.encode()))
+    return np.sort(drawn[:_PASSAGES_A_JOB])
+
+
 def mask_vectors(corpus: Corpus, model: Model, passages: Sequence[Sequence[Passage]]) -> np.ndarray:
     """Pairs × masks × dimensions: the mean over each pair's closest passages, in which the close ones count most."""
     most = int(np.clip(_PASSAGES_A_JOB // len(passages), 1, _PASSAGES_A_PAIR))
@@ -44,18 +45,3 @@ def mask_vectors(corpus: Corpus, model: Model, passages: Sequence[Sequence[Passa
     vectors = iter(encode(corpus, model, [prompted(passage) for used in read for passage in used]))
     means = (np.average([next(vectors) for _ in used], 0, [p.closeness for p in used]) for used in read)
     return np.array([mean.astype(np.float16) for mean in means])
-
-
-def guessed_phrases(model: Model, masks: np.ndarray, dictionary: str | None) -> Counts:
-    """For each pair, the probability of each noun and verb that the model expects at its masks."""
-    pairs, count, width = masks.shape
-    chances, words = guessed_words(model, masks.reshape(-1, width))
-    used = np.unique(chances.indices).tolist()
-    columns = [column for column in used if _is_content_word(words[column], dictionary)]
-    summed = membership(np.repeat(np.arange(pairs), count)) @ chances[:, columns]
-    return Counts(sparse.csr_array(summed), [words[column] for column in columns])
-
-
-def _is_content_word(word: str, dictionary: str | None) -> bool:
-    terms = terms_of(japanese_words(word, dictionary) if language_of(word) == "ja" else english_words(word))
-    return all(term.kind in (Kind.NOUN, Kind.VERB) for term in terms)

@@ -4,21 +4,25 @@ import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
+from typing import TYPE_CHECKING
 
 import numpy as np
 from scipy import sparse
 
 from analysis.cluster.collecting import collect
 from analysis.cluster.counting import Counts
+from analysis.cluster.joining import reduced
 from analysis.cluster.layout import positions
-from analysis.cluster.methods import Method
 from analysis.cluster.passages import Passage, Reached, Reading
 from analysis.cluster.rows import Wanted
 from analysis.cluster.statements import Statement, statements_of
-from analysis.cluster.tree import Merges, latent
+from analysis.cluster.tree import Merges
 from analysis.corpus.passes import snippets_at
 from analysis.corpus.reader import Corpus
 from analysis.records.results import Snippet
+
+if TYPE_CHECKING:
+    from analysis.cluster.methods import Method
 
 _SNIPPETS = 6  # of which the result quotes those that show its cluster's label
 _WITHOUT_ITS_WORD = 0.3  # what a passage is worth as a snippet if it does not show why the pair has its best word
@@ -39,16 +43,17 @@ class Study:
     positions: np.ndarray  # on the report's map
     encoder: str  # the model that was used, if any
     notes: tuple[str, ...]
+    translations: dict[str, str]
 
 
-def study_pairs(corpus: Corpus, wanted: Wanted, method: Method) -> Study:
+def study_pairs(corpus: Corpus, wanted: Wanted, method: "Method") -> Study:
     """Read the pages, and run the method's stages up to the tree."""
     found = collect(corpus, wanted, method.reading)
     described = method.describe(corpus, wanted, found, method.reading, method.parameters)
     kept, vectors, words = described.kept.tolist(), described.vectors, described.words
     reached = [Reached.CLOSE if used else stage for used, stage in zip(described.passages, found.reached, strict=True)]
     reasons = _reasons(corpus, wanted, reached, set(kept), method.reading)
-    phrases, about = described.phrases, (described.encoder, described.notes)
+    phrases, about = described.phrases, (described.encoder, described.notes, described.translations)
     if not kept:
         nothing = np.zeros((0, 2), int)
         return Study(reasons, [], [], [], [], [], vectors, phrases, Merges(nothing, nothing, nothing), nothing, *about)
@@ -59,7 +64,7 @@ def study_pairs(corpus: Corpus, wanted: Wanted, method: Method) -> Study:
     quoted = map(_best_passages, passages, words, stating)
     evidence = snippets_at(corpus, [[(p.page, p.spans) for p in best] for best in quoted])
     fingerprints = list(map(_fingerprint, passages))
-    points = latent(vectors, method.parameters.dimensions)
+    points = reduced(vectors, method.parameters)
     merges = method.build_tree(vectors, points)
     texts = (reasons, sources, words, evidence, fingerprints, list(statements))
     return Study(*texts, vectors, phrases, merges, positions(points), *about)

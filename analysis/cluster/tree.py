@@ -7,11 +7,10 @@ from scipy import sparse
 
 from analysis.cluster.matrices import membership, row_blocks, squared_lengths, unit_rows
 
-MOST_LEAVES = 2_000  # their distances take 16 MB, and a larger sample finds no more relations
 _EXACT_UP_TO = 500  # pairs; up to here an exact LSA takes less time than importing scikit-learn
 _DIMENSIONS_A_ROOT = 0.7  # times √pairs: the rule of thumb √(n/2) for how many clusters n items hold
-_MOST_CHOSEN = 40  # clusters; on sparse evidence the silhouette only rises with their number, and nobody reads more
-_JUDGED_PAIRS = 4_000  # a hundred for each of those clusters, which is enough for a mean silhouette
+_MOST_CHOSEN = 80  # clusters, which leaves each a few dozen of a tree's leaves
+_JUDGED_PAIRS = 4_000  # enough for a mean silhouette
 
 
 class Merges(NamedTuple):
@@ -37,15 +36,13 @@ def sample(rows: int, size: int) -> np.ndarray:
     return np.sort(np.random.default_rng(0).permutation(rows)[:size])
 
 
-def dimensions_for(rows: int, bounds: tuple[int, int]) -> int:
+def dimensions_for(rows: float, bounds: tuple[int, int]) -> int:
     return int(np.clip(round(_DIMENSIONS_A_ROOT * rows**0.5), *bounds))
 
 
-def latent(vectors: sparse.csr_array, bounds: tuple[int, int]) -> np.ndarray:
+def latent(vectors: sparse.csr_array, dimensions: int) -> np.ndarray:
     """LSA: unit rows in the few directions that most pairs share, where words that go together are one."""
-    rows = vectors.shape[0]
-    dimensions = dimensions_for(rows, bounds)
-    if rows <= _EXACT_UP_TO:
+    if vectors.shape[0] <= _EXACT_UP_TO:
         values, axes = np.linalg.eigh((vectors @ vectors.T).toarray().astype(float))
         points = (axes * np.sqrt(values.clip(0)))[:, : -dimensions - 1 : -1]
     else:
@@ -70,16 +67,11 @@ def complete_linkage(vectors: sparse.csr_array) -> Merges:
 
 
 def ward_linkage(points: np.ndarray) -> Merges:
-    """Heights are shares of the top merge's. In a large job a sample makes the tree, and the rest join its leaves."""
-    chosen = sample(len(points), MOST_LEAVES)
-    leaves = np.empty(len(points), int)
-    for block in row_blocks(len(points), len(chosen)):
-        leaves[block] = (points[block] @ points[chosen].T).argmax(axis=1)
-    leaves[chosen] = np.arange(len(chosen))
+    """Heights are shares of the top merge's."""
     from scipy.spatial.distance import pdist
 
-    children, heights = _linkage(pdist(points[chosen]), "ward", len(chosen))
-    return Merges(leaves, children, heights / max(heights.max(initial=0), 1e-9))
+    children, heights = _linkage(pdist(points), "ward", len(points))
+    return Merges(np.arange(len(points)), children, heights / max(heights.max(initial=0), 1e-9))
 
 
 def _linkage(distances: np.ndarray, method: str, leaves: int) -> tuple[np.ndarray, np.ndarray]:
@@ -89,14 +81,14 @@ def _linkage(distances: np.ndarray, method: str, leaves: int) -> tuple[np.ndarra
     return merges[:, :2].astype(int), merges[:, 2]
 
 
-def best_count(vectors: sparse.csr_array, merges: Merges, cost: float = 0) -> int:
-    """The cut with the best mean silhouette, by cosine, less a cost for each cluster."""
+def best_count(vectors: sparse.csr_array, merges: Merges, bonus: float = 0, most: int = _MOST_CHOSEN) -> int:
+    """The k with the best mean cosine silhouette plus bonus / √k. That hardly holds back a long tail of relations."""
     rows = vectors.shape[0]
     if merges.count_at(1e-6) <= 2:
         return merges.count_at(1e-6)
     judged = sample(rows, _JUDGED_PAIRS)
-    counts = range(2, min(rows - 1, _MOST_CHOSEN) + 1)
-    return max(counts, key=lambda k: round(_silhouette(vectors[judged], merges.cut(k)[judged]) - cost * k, 6))
+    vectors, counts = vectors[judged], range(2, min(rows - 1, most) + 1)
+    return max(counts, key=lambda k: round(_silhouette(vectors, merges.cut(k)[judged]) + bonus / k**0.5, 6))
 
 
 def _silhouette(vectors: sparse.csr_array, groups: np.ndarray) -> float:

@@ -16,8 +16,10 @@ from analysis.records.errors import YukariError
 ENGLISH, MULTILINGUAL = "FacebookAI/roberta-base", "FacebookAI/xlm-roberta-base"
 DEFAULTS = {"en": ENGLISH, "ja": MULTILINGUAL}
 TAGGER = "dslim/bert-base-NER"  # recognises English names
-USES = {ENGLISH: "en", TAGGER: "en", MULTILINGUAL: "ja"}  # every default model, and the language that it comes with
-DOWNLOAD_MEGABYTES = {ENGLISH: 500, MULTILINGUAL: 1125, TAGGER: 434}  # so that an offer needs no network
+TRANSLATOR = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"  # matches Japanese titles with English ones
+# Every default model, and the language that it comes with.
+USES = {ENGLISH: "en", TAGGER: "en", MULTILINGUAL: "ja", TRANSLATOR: "mixed"}
+DOWNLOAD_MEGABYTES = {ENGLISH: 500, MULTILINGUAL: 1125, TAGGER: 434, TRANSLATOR: 480}  # for an offer
 SOURCE_FILES = ("config.json", "tokenizer.json", "model.safetensors")  # none of them can hold code
 TAGGER_FILES = ("config.json", "vocab.txt", "model.safetensors")  # it is older than tokenizer.json
 MANIFEST, HEAD_FILE, TAGS_FILE = "model.json", "head.npz", "tags.npz"

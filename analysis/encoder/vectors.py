@@ -11,6 +11,7 @@ from pathlib import Path
 
 import numpy as np
 
+from analysis.corpus.caches import open_cache
 from analysis.corpus.reader import Corpus
 from analysis.corpus.store import TREES_FOLDER
 from analysis.encoder.models import Model
@@ -19,13 +20,14 @@ from analysis.terminal import progress
 from analysis.workers import batches
 
 CACHE_FILE = Path(TREES_FOLDER, "vectors-1.sqlite")  # raise the number when the same text would get other vectors
+_TABLE = "vectors (key BLOB PRIMARY KEY, rows INTEGER, data BLOB)"
 _BATCH_TOKENS = 512  # larger batches are no faster
 
 
 def encode(corpus: Corpus, model: Model, texts: Sequence[Marked]) -> list[np.ndarray]:
     """For each text a float16 array: a row for each of its spans, and then for each of its masks."""
     keys = {text: hashlib.sha256(ascii((model.checksum, *text)).encode()).digest()[:16] for text in texts}
-    with closing(_open_cache(corpus.stores[0].folder / CACHE_FILE)) as cache:
+    with closing(open_cache(corpus.stores[0].folder / CACHE_FILE, _TABLE)) as cache:
         found = {}
         with suppress(sqlite3.DatabaseError):
             for text, key in keys.items():
@@ -69,23 +71,3 @@ def _on_threads(model: Model, tasks: list[list[Tokens]]) -> Iterator[list[np.nda
         yield from pool.map(partial(vectors_of, model, threads), tasks)
     finally:
         pool.shutdown(cancel_futures=True)
-
-
-def _open_cache(path: Path) -> sqlite3.Connection:
-    """A damaged cache is replaced. Where none can be written, the connection has no table and keeps nothing."""
-    for _ in range(2):
-        cache = None
-        try:
-            path.parent.mkdir(exist_ok=True)
-            cache = sqlite3.connect(path, timeout=30)
-            cache.execute("PRAGMA synchronous = NORMAL")
-            cache.execute("CREATE TABLE IF NOT EXISTS vectors (key BLOB PRIMARY KEY, rows INTEGER, data BLOB)")
-            return cache
-        except (OSError, sqlite3.DatabaseError) as error:
-            if cache:
-                cache.close()
-            if type(error) is not sqlite3.DatabaseError:  # its subclasses say that it is locked, full or read-only
-                break
-            with suppress(OSError):
-                path.unlink()
-    return sqlite3.connect(":memory:")

@@ -1,11 +1,16 @@
 """Clustering with the real encoders, where each pair has one sentence and few of them share a word."""
 
+import os
+import sqlite3
+from contextlib import closing
+
 from analysis.cluster.options import ClusterOptions
 from analysis.cluster.pipeline import cluster
 from analysis.encoder import models
 from analysis.encoder.vectors import CACHE_FILE
 from analysis.records.given import Review, ReviewedCluster
-from tests.cluster.world import ENGLISH, first_labels, partition, reasons, rows_of, world
+from analysis.terminal import Progress, listening
+from tests.cluster.world import ENGLISH, JAPANESE, first_labels, groups_of, partition, reasons, rows_of, some, world
 
 SENTENCES = {
     "birthplace": """[Alma Brandt] was born on a farm outside [Lyon].
@@ -47,7 +52,7 @@ def one_sentence_each():
 
 
 GOLD, PAGES = one_sentence_each()
-RELATIONS = {frozenset(pair for pair in GOLD if GOLD[pair] == relation) for relation in SENTENCES}
+RELATIONS = groups_of(GOLD)
 
 
 def test_without_a_model_it_runs_and_says_what_one_would_gain(corpus_of):
@@ -126,3 +131,36 @@ def test_the_smallest_jobs(real_models, corpus_of):
     for names in (["Al"], ["Al", "Bo"], ["Al", "Bo", "Cy"]):
         result = cluster(corpus, rows_of((name, "Odes") for name in names))
         assert len(first_labels(result)) == len(names) and len(result.clusters) == 1
+
+
+def test_titles_that_translate_each_other_are_one_relation(real_models, corpus_of, monkeypatch):
+    japanese, japanese_pages = world(some(JAPANESE, "知事", "市長", "首相"))
+    english, english_pages = world(some(ENGLISH, "governor", "mayor", "president"))
+    offices = {"知事": "governor", "市長": "mayor"}
+    gold = {pair: offices.get(office, office) for pair, office in (japanese | english).items()}
+    corpus = corpus_of(japanese_pages + english_pages)
+    for options in (ClusterOptions(), ClusterOptions(clusters=4)):
+        result = cluster(corpus, rows_of(gold), options)
+        assert partition(result) == groups_of(gold) and result.run.encoder.startswith(models.TRANSLATOR)
+    monkeypatch.setenv("YUKARI_MODELS", os.devnull)
+    result = cluster(corpus, rows_of(gold))
+    assert partition(result) == groups_of(japanese | english) and "yukari models get mixed" in result.run.notes[0]
+
+
+def test_a_mixed_job_reads_titles_by_words_and_single_sentences_by_the_encoder(real_models, corpus_of):
+    titled, pages = world(some(ENGLISH, "president", "prime minister", "finance minister"), mentions=5)
+    corpus = corpus_of(pages + PAGES)
+    assert partition(cluster(corpus, rows_of(titled | GOLD), ClusterOptions(clusters=6))) == groups_of(titled | GOLD)
+    with closing(sqlite3.connect(corpus.stores[0].folder / CACHE_FILE)) as cache:
+        assert cache.execute("SELECT count(*) FROM vectors").fetchone()[0] < 3 * len(titled) + len(GOLD)
+
+
+def test_a_sample_is_encoded_and_carried_to_the_rest_by_their_words(real_models, corpus_of, monkeypatch):
+    monkeypatch.setattr("analysis.cluster.prompting._PASSAGES_A_JOB", 60)
+    copies = [(f"{letter}z ", pair, page) for letter in "QVX" for pair, page in zip(GOLD, PAGES, strict=True)]
+    gold = {(prefix + one, other): GOLD[one, other] for prefix, (one, other), _ in copies}
+    corpus = corpus_of([page.replace(one, prefix + one) for prefix, (one, _), page in copies])
+    events = []
+    with listening(events.append):
+        assert partition(cluster(corpus, rows_of(gold), ClusterOptions(clusters=3))) == groups_of(gold)
+    assert next(e.total for e in events if isinstance(e, Progress) and e.label == "Encoding") == 60

@@ -108,7 +108,7 @@ def test_each_pair_has_words_confidence_a_runner_up_and_a_place(corpus_of):
 
 
 def test_a_large_job_builds_its_tree_on_groups(corpus_of, monkeypatch):
-    monkeypatch.setattr("analysis.cluster.tree.MOST_LEAVES", 30)
+    monkeypatch.setattr("analysis.cluster.merging._MOST_LEAVES", 30)
     monkeypatch.setattr("analysis.cluster.tree._EXACT_UP_TO", 30)
     monkeypatch.setattr("analysis.cluster.layout._LANDMARKS", 30)
     gold, pages = world(some(ENGLISH, "mayor", "president", "governor"), size=30)
@@ -123,3 +123,11 @@ def test_the_published_method_separates_plain_relations(corpus_of):
     result = cluster(corpus_of(pages), rows_of(gold), ClusterOptions(method="mori", clusters=3))
     assert first_labels(result) == gold
     assert len(partition(result)) == 3
+
+
+def test_the_title_of_a_third_person_is_not_the_pairs(corpus_of):
+    gold, pages = world(some(ENGLISH, "president", "finance minister"))
+    pages += [f"<p>Polish Finance Minister {name} met Adam Bek." for name in ("Jan Zor", "Ewa Lis", "Ola Kot")]
+    pages.append("<p>In Warsaw, President Adam Bek thanked Polish voters.")
+    result = cluster(corpus_of(pages), rows_of([*gold, ("Adam Bek", "Polish")]), ClusterOptions(clusters=2))
+    assert first_labels(result)["Adam Bek", "Polish"] == "president"

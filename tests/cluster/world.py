@@ -83,3 +83,7 @@ def partition(clustering):
 
 def reasons(clustering):
     return {(pair.e1, pair.e2): pair.reason for pair in clustering.skipped}
+
+
+def groups_of(gold):
+    return {frozenset(pair for pair in gold if gold[pair] == relation) for relation in gold.values()}
