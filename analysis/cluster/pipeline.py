@@ -150,7 +150,7 @@ def _clusters(
             fingerprint=study.fingerprints[pair],
             member=bool(members[pair]),
             qualifier="" if members[pair] else statement.qualifier,
-            direction=statement.direction if stated.directed[pair] else "",
+            direction=statement.direction if stated.directed[pair] and (members[pair] or statement.qualifier) else "",
             phrase=statement.phrase if stated.evidence[pair][0] == study.evidence[pair][0] else "",
             e1_aliases=row.e1_aliases,
             e2_aliases=row.e2_aliases,

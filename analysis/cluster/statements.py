@@ -9,6 +9,7 @@ from analysis.cluster.passages import Passage
 from analysis.cluster.qualifiers import DENIED, FORMER, qualifier_of
 from analysis.cluster.wording import DOUBTFUL, wording_of
 from analysis.corpus.reader import Corpus
+from analysis.mentions.entities.records import PERSON
 from analysis.mentions.linking import link_between
 from analysis.text.terms import term_key
 from analysis.workers import batches
@@ -56,7 +57,10 @@ def statement_in(passage: Passage, types: Types, dictionary: str | None) -> Stat
     direction = ""
     if phrase and link.holder is not None:
         direction = "forward" if link.holder == passage.flipped else "backward"
-    return Statement(phrase, direction, qualifier_of(passage, link, dictionary), link.strength, trust, is_implied)
+    qualifier = qualifier_of(passage, link, dictionary)
+    if qualifier == FORMER and is_implied and link.words and in_order[link.holder or 0] == PERSON:
+        qualifier = ""  # in 自民党の小泉元首相 the office has ended, and not the membership
+    return Statement(phrase, direction, qualifier, link.strength, trust, is_implied)
 
 
 def _within(statement: Statement, words: Sequence[str]) -> Statement:

@@ -22,7 +22,7 @@ _NO_PART = re.compile(
     r"^(?:(?:[Ff]ormer|[Ee]x|current|new|present|late|then|one-?time|veteran|named|appointed|elected)[ -])+"
     r"| (?:Sir|Lord|Lady|Sheikh|Dr|Mrs?|Ms)$|(?<=..)(?:氏|ら|自身)$"
 )
-_OF_TIME = ("元", "前", "現", "新")  # as words of their own, and not as in 新聞記者
+_PREFIXES = ("元", "前", "現", "新", "人")  # as words of their own: in 日本人宇宙飛行士, but not in 新聞記者
 _LESSER = re.compile(r"\b(?:deputy|assistant|vice|acting|interim|under)[ -]$", re.IGNORECASE)
 _PREPOSITION = re.compile(r" (?:in|at|by|from|to|with|for|on|as|into|near|against|through)\b")
 _GOVERNED = re.compile(r"\b(?:and|with|to|from|(?:outside|north|south|\w*east|\w*west) of) (?:the )?$")
@@ -45,7 +45,7 @@ def wording_of(passage: Passage, link: Link, types: tuple[str, str], dictionary:
         return Wording()
     holder, other = types[link.holder], types[1 - link.holder]
     phrase, end = _written(passage, link)
-    if phrase.startswith(_OF_TIME) and japanese_words(phrase, dictionary)[0].text in _OF_TIME:
+    if phrase.startswith(_PREFIXES) and japanese_words(phrase, dictionary)[0].text in _PREFIXES:
         phrase = phrase[1:]
     implied = _implied(passage, link, holder, other)
     if not phrase or _SITUATED.match(phrase):

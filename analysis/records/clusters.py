@@ -1,5 +1,6 @@
 """What clustering returns: pairs grouped by relation, and which of them the text states."""
 
+from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
@@ -96,8 +97,8 @@ class Clustering:
             for pair in c.pairs
         ]
         rows += (fields_of(pair, "e1 e2 extra") | {"member": False, "skipped": pair.reason} for pair in self.skipped)
-        largest = sorted(self.clusters, key=lambda cluster: -len(cluster.pairs))
-        labels = [cluster.labels[0] for cluster in largest if cluster.labels]
+        stated = Counter(row["label"] for row in rows if row.get("label"))
+        labels = [label for label, _ in stated.most_common()]
         return View(
             kind="clusters",
             title=", ".join([*labels[:5], "…"] if len(labels) > 5 else labels) or "Relations",
