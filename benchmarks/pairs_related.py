@@ -43,8 +43,9 @@ def measured(label: str, documents: Sequence[dict[str, Any]]) -> list[object]:
 
 def main(data: Path) -> None:
     documents = json.loads(gzip.decompress((data / "en-docred.json.gz").read_bytes()))
-    rows = [measured("tuning", documents[::2]), measured("held-out", documents[1::2])]
-    print_table("Related pairs from documents alone", ["Half", "Pairs", "Precision", "Recall"], rows)
+    tuning = [document for number, document in enumerate(documents) if number % 4 < 3]
+    rows = [measured("tuning", tuning), measured("held-out", documents[3::4])]
+    print_table("Related pairs from documents alone", ["Documents", "Pairs", "Precision", "Recall"], rows)
 
 
 if __name__ == "__main__":

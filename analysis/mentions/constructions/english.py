@@ -72,6 +72,7 @@ _SHORTHANDS = {
     "REMARK": "(ASIDE | comma [^comma say]+ comma)?",
     # After a name that is not a mere modifier, as Japan is in "Japan's exports".
     "HEAD": "(?! [NAME noun plural gerund possessive])",
+    "OBJECT": "(?! [NAME noun plural gerund possessive auxiliary be])",  # not "agreed Peru must pay"
     "CLOSED": "(?= [comma close stop and PREPOSITION] | $)",
     "UNFRONTED": "(?<! ^[in preposition]) (?<! ^[in preposition] article)",  # not "In Tokyo, ..."
 }
@@ -165,13 +166,13 @@ _CONSTRUCTIONS = (
         before="START",
         after="HEAD",
     ),
-    Construction(LinkKind.PREDICATE, 0.8, "[NAME] REMARK <VERB> article? [NAME]", before="START", after="HEAD"),
+    Construction(LinkKind.PREDICATE, 0.8, "[NAME] REMARK <VERB> article? [NAME]", before="START", after="OBJECT"),
     Construction(
         LinkKind.PREDICATE,
         0.7,
         "[NAME subject] REMARK (<VERB> | auxiliary* be <verb> WHEN) ([PREPOSITION] (place comma)?)? OPENING [NAME]",
         before="START",
-        after="HEAD",
+        after="OBJECT",
     ),
     Construction(
         LinkKind.PREDICATE,
@@ -204,7 +205,7 @@ ENGLISH = Grammar(
     shorthands=_SHORTHANDS,
     constructions=_CONSTRUCTIONS,
     marks=Marks(
-        listing="[NAME] ((comma ITEM){0,9} comma? and (ITEM | plural) | (comma ITEM){4,})",
+        listing="[NAME] ((comma ITEM){0,9} comma? and (ITEM | noun? plural) | (comma ITEM){4,})",
         definition="""article? noun{0,2} <[NAME]>
             (ASIDE be verb | (?<= place) be verb | noun? ASIDE* ([comma and] [^be say]*)? be (article | noun+ of))""",
         region="""(be article (?= place noun) (?= .* in) | [in of] article? noun{0,2})

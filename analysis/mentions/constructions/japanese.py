@@ -57,8 +57,10 @@ _SHORTHANDS = {
     "WHEN": "(comma? time++ ASIDE? object? comma?+)",
     # After a name that is not a mere modifier, as 台湾 is in 中国の台湾政策 and 中国の台湾への圧力.
     "HEAD": "(?! [NAME noun toward say] | object [noun say]+ ([ending finite] [NAME noun] | of))",
-    # After a name: its particle and verb, 〜に入社した; and the post that a verb is about, 〜の社長に就任.
-    "VERBAL": "(STYLE [object in with] <noun ENDED> | <located> | (of noun)?? of? <noun> ([dot comma] noun)* DEFINED)",
+    # After a name: its particle and verb, 〜に入社した; what someone is, 〜の作家である; and the post
+    # that a verb is about, 〜の社長に就任.
+    "VERBAL": "(((?<= PERSON) STYLE | ASIDE?) [object in with] <noun ENDED> | <located>)",
+    "CALLING": "(of noun)?? of? <noun> ([dot comma] noun)* DEFINED",
     "DEFINED": "(be | in comma | $)",
     "POST": "of? <noun> [object with] (noun | (?= [ending finite])) ENDED",
     # Of a verb that ends its clause, and so belongs to the subject and not to a noun after it.
@@ -89,7 +91,12 @@ _CONSTRUCTIONS = (
     ),
     # 麻生太郎自民党幹事長, シラク・フランス大統領, 森喜朗（自民党）
     Construction(LinkKind.TITLE, 0.9, "PERSON dot? noun? BODY", after="<noun>"),
-    Construction(LinkKind.APPOSITION, 0.8, "PERSON STYLE open (time comma)? BODY", after="<noun?> [close comma dot]"),
+    Construction(
+        LinkKind.APPOSITION,
+        0.8,
+        "PERSON STYLE open (time comma)? BODY",
+        after="((?<! place) <noun>)? [close comma dot]",
+    ),
     Construction(LinkKind.ADDRESS, 0.8, "place place", after="HEAD", holder=1),
     Construction(LinkKind.ADDRESS, 0.7, "[organisation name] open PLACE", after="close | comma"),
     # 青森県にある弘前大学, フランスの首都パリ, 米国のボーイング社
@@ -110,7 +117,12 @@ _CONSTRUCTIONS = (
         "([organisation person name subject] STYLE | place) [topic nominative] comma? WHEN* (BODY noun? of?)? [NAME]",
         after="VERBAL",
     ),
-    Construction(LinkKind.PREDICATE, 0.7, "PERSON STYLE [topic nominative] comma? WHEN* BODY", after="POST"),
+    Construction(
+        LinkKind.PREDICATE,
+        0.7,
+        "PERSON STYLE [topic nominative] comma? WHEN* (BODY noun? of?)? [NAME]",
+        after="CALLING | POST",
+    ),
     # 父は作家の太宰治。
     Construction(LinkKind.PREDICATE, 0.7, "subject <noun> topic (noun of)? person", after="DEFINED | comma", holder=1),
     # What a page says of its subject may run on, until another topic or subject takes over.
@@ -118,7 +130,7 @@ _CONSTRUCTIONS = (
         LinkKind.PREDICATE,
         0.65,
         "subject (STYLE topic)? ([^topic nominative clause quote say stop open] | ASIDE)* [NAME]",
-        after="VERBAL | POST | of <noun> [dot comma] | <noun> of (?= [NAME]? noun [be comma dot] | noun $)",
+        after="VERBAL | CALLING | POST | of <noun> [dot comma] | <noun> of (?= [NAME]? noun [be comma dot] | noun $)",
     ),
 )
 
