@@ -1,4 +1,4 @@
-"""Reading, exporting and the report, on generated tables; and what a user dictionary does to real text."""
+"""Reading and exporting, on generated tables; and what a user dictionary does to real text."""
 
 import gzip
 import json
@@ -26,11 +26,6 @@ _OURS = "import sys; from analysis.inputs.readers import read_pairs; read_pairs(
 _PANDAS = """import sys, pandas
 read = pandas.read_excel if sys.argv[1].endswith("xlsx") else pandas.read_csv
 read(sys.argv[1], dtype=str, keep_default_na=False).drop_duplicates().to_dict("records")"""
-# Milliseconds from an action to the end of the next frame.
-_UNTIL_PAINTED = """async () => {{
-  const started = performance.now(); {}
-  await new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
-  return performance.now() - started; }}"""
 
 
 def _name(rng: random.Random, length: int) -> str:
@@ -103,31 +98,6 @@ def exporting() -> None:
     print_table("Exporting clusters, three snippets a pair", titles, rows)
 
 
-def report() -> None:
-    from playwright.sync_api import sync_playwright
-
-    actions = (
-        "const box = document.querySelector('input'); box.value = '山'; box.dispatchEvent(new Event('input'));",
-        "narrow({query: ''}); document.querySelector('th.name button').click();",
-    )
-    rows = []
-    with sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
-        for generate, count in (
-            (generated_set, 100),
-            *((g, n) for g in (generated_set, generated_clusters) for n in (100, ROWS)),
-        ):
-            path = FOLDER / "report.html"
-            save(generate(count), path)
-            page.goto(path.as_uri())
-            page.wait_for_function("() => [...document.querySelectorAll('.figure')].every((f) => f.firstChild)")
-            opened = page.evaluate("performance.now()")
-            times = [float(page.evaluate(_UNTIL_PAINTED.format(action))) for action in actions]
-            rows.append((f"{generate.__name__.removeprefix('generated_')}, {count:,} rows", float(opened), *times))
-    # The first page only warms the browser.
-    print_table("The report in Chromium", ("result", "open, figures drawn, ms", "search ms", "sort ms"), rows[1:])
-
-
 Spans = Callable[[str], set[tuple[int, int]]]
 
 
@@ -187,7 +157,6 @@ def main(data: Path) -> None:
     FOLDER.mkdir(parents=True)
     reading()
     exporting()
-    report()
     user_dictionary(data)
 
 

@@ -4,7 +4,7 @@ import pytest
 
 from analysis.corpus.reader import Corpus
 from analysis.encoder.models import USES, installed
-from tests.support import store_pages
+from tests.support import require_program, store_pages
 
 REAL_MODELS = os.environ.get("YUKARI_TEST_MODELS")
 
@@ -41,6 +41,17 @@ def corpus_of(tmp_path):
     yield build
     for corpus in opened:
         corpus.close()
+
+
+@pytest.fixture(scope="module")
+def browser():
+    from playwright.sync_api import sync_playwright
+
+    chromium = require_program("chromium", "chromium fonts-noto-cjk")
+    with sync_playwright() as playwright:
+        # No name but loopback's resolves, whatever a page asks for.
+        only_loopback = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
+        yield playwright.chromium.launch(executable_path=chromium, args=[only_loopback, "--no-proxy-server"])
 
 
 @pytest.hookimpl(wrapper=True)

@@ -73,3 +73,9 @@ def edit_sheet(path, **changes_by_name):
         writer = csv.DictWriter(file, rows[0], delimiter=delimiter)
         writer.writeheader()
         writer.writerows(row | changes_by_name.get(next(iter(row.values())), {}) for row in rows)
+
+
+def names_shown(page, section="ranking"):
+    """The first name of each row of a report's table."""
+    rows = page.locator(f"#{section} tr.row")
+    return rows.evaluate_all("rows => rows.map(row => row.querySelector('.name').firstChild.data)")

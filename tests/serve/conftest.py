@@ -8,9 +8,8 @@ import urllib.error
 import urllib.request
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
-from tests.support import require_program
 from yukari.serve.server import AppServer
 
 expect.set_options(timeout=20_000)
@@ -56,15 +55,6 @@ def app(tmp_path):
     yield RunningApp(server)
     done.set()
     thread.join()
-
-
-@pytest.fixture(scope="module")
-def browser():
-    chromium = require_program("chromium", "chromium fonts-noto-cjk")
-    with sync_playwright() as playwright:
-        # No name but loopback's resolves, whatever a page asks for.
-        only_loopback = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
-        yield playwright.chromium.launch(executable_path=chromium, args=[only_loopback, "--no-proxy-server"])
 
 
 @pytest.fixture

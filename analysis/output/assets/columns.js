@@ -20,7 +20,7 @@ function evidenceColumn(result) {
   const cell = (row) => {
     const [best, ...others] = row.evidence;
     if (!best) return html("span", { class: "count" }, whyNoEvidence(row));
-    if (best.text) return html("div", { class: "clamp" }, glimpse(best));
+    if (best.text) return html("div", { class: !best.wrappers && "clamp" }, best.wrappers ? passage(best) : glimpse(best));
     const [url, title] = result.data.cited[best.page];
     return [pageLink(url, shortened(pageName(url, title), 48)), others.length > 0 && html("span", { class: "count" }, ` +${number(others.length)}`)];
   };

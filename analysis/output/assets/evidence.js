@@ -14,7 +14,7 @@ function readable(url) {
 
 // Of a local file's address, only the end says anything to the reader.
 const placeOf = (url) => readable(url.startsWith("file:") ? url.slice(5).split("/").slice(-2).join("/") : url);
-const pageName = (url, title) => title || (url.startsWith("file:") ? placeOf(url).split("/").at(-1) : placeOf(url));
+const pageName = (url, title) => title || placeOf(url);
 
 function pageLink(url, text) {
   const href = webAddress(url);
@@ -27,7 +27,7 @@ function sourceLine(result, place, date) {
   const { openPage } = result.hooks;
   return html("div", { class: "source" },
     pageLink(url, pageName(url, title)),
-    placeOf(url) !== pageName(url, title) && html("span", { class: "url" }, placeOf(url)),
+    title && html("span", { class: "url" }, placeOf(url)),
     date && html("time", {}, date),
     openPage && button({ class: "stored", onclick: () => openPage(place) }, t("Show on the stored page", "保存したページで見る")));
 }
@@ -46,7 +46,7 @@ function glimpse(item) {
   const [before, ...rest] = item.text;
   const characters = [...before];
   const room = /[\u3040-\u9fff]/.test(before) ? 14 : 30;
-  if (paper.isInUse || item.heading || characters.length <= room || !rest.length) return passage(item);
+  if (paper.isInUse || characters.length <= room || !rest.length) return passage(item);
   return passage({ ...item, text: ["…" + characters.slice(-room).join(""), ...rest] });
 }
 

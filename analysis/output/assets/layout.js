@@ -86,10 +86,13 @@ function tidy(nodes) {
   }
 }
 
-// Give every node ({width, neighbours, inflow}) an x and a y. The components go on shelves; returns the size of the whole.
-function layOut(nodes, available, linkLength) {
+// Give nodes ({width, neighbours, inflow}) an x and a y. The components go on shelves in a `room` {width, height}, the
+// largest first, and those that find no place are left out. Returns the placed nodes, and the size of the whole.
+function layOut(nodes, room, linkLength) {
   const boxes = componentsOf(nodes).map((some) => {
-    if (some.length > 1) spread(some, linkLength);
+    // A tree has about one link a node. A denser component needs longer links to find room for their labels.
+    const density = some.reduce((sum, node) => sum + node.neighbours.size, 0) / (2 * some.length);
+    if (some.length > 1) spread(some, linkLength * within(1, density, 3));
     else Object.assign(some[0], { x: 0, y: 0 });
     tidy(some);
     const left = smallest(some.map((node) => node.x - node.width / 2)) - 14;
@@ -97,16 +100,16 @@ function layOut(nodes, available, linkLength) {
     const width = largest(some.map((node) => node.x + node.width / 2)) + 14 - left;
     return { some, left, top, width, height: largest(some.map((node) => node.y)) + 26 - top };
   });
-  const area = boxes.reduce((sum, box) => sum + box.width * box.height, 0);
-  const width = Math.max(available, Math.sqrt(area * 1.6), largest(boxes.map((box) => box.width)));
+  const width = Math.max(room.width, largest(boxes.map((box) => box.width)));
   const placed = [];
-  for (const box of boxes.sort((a, b) => b.height - a.height)) {
+  for (const box of boxes) {
     // The highest, then leftmost, corner that has room.
     const lefts = [0, ...placed.map((other) => other.x + other.width)].filter((x) => x + box.width <= width + 0.01);
     const under = (x) => largest([0, ...placed.filter((o) => o.x < x + box.width && x < o.x + o.width).map((o) => o.y + o.height)]);
     [box.y, box.x] = lefts.map((x) => [under(x), x]).sort((a, b) => a[0] - b[0] || a[1] - b[1])[0];
+    if (placed.length && box.y + box.height > Math.max(room.height, placed[0].height)) continue;
     placed.push(box);
     for (const node of box.some) Object.assign(node, { x: node.x - box.left + box.x, y: node.y - box.top + box.y });
   }
-  return { width: largest(placed.map((box) => box.x + box.width)), height: largest(placed.map((box) => box.y + box.height)) };
+  return { nodes: placed.flatMap((box) => box.some), width: largest(placed.map((box) => box.x + box.width)), height: largest(placed.map((box) => box.y + box.height)) };
 }

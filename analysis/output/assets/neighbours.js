@@ -25,7 +25,7 @@ function neighbourItem(result, name, row) {
     arrowOf(row) && html("span", { title: arrowOf(row).join(" → ") }, arrowOf(row)[0] === name ? "→ " : "← "),
     button({ class: "lookup", "data-key": row.key, onclick: () => lookUp(result, row[side]) }, row[side]),
     otherSpellings(aliasesOf(row, side)),
-    qualifierOf(row) && badge(qualifierOf(row), "qualifier"),
+    qualifierOf(row) && badge(`${qualifierOf(row)}: ${row.phrase}`.replace(/: $/, ""), "qualifier"),
     html("ol", { class: "evidence" }, row.evidence.slice(0, 1).map((item) => evidenceItem(result, row, item))));
 }
 

@@ -1,6 +1,6 @@
 // The network: a name is a node, and a pair is a link with its relation's label.
 
-const PIXELS_A_LINK = 11; // of the figure's width: about 100 links on a desk, 30 on a phone
+const PIXELS_A_LINK = 11; // of the figure's width: up to 100 links on a desk, 30 on a phone
 const LINKS_OF_A_HUB = 10;
 const LEAST_SCALE = 0.85; // names stay 11 px high, and the reader drags to see the rest
 const LINK_REACH = 10; // pixels from a line within which a click is for it
@@ -41,13 +41,18 @@ function networkFigure(result) {
 }
 
 function drawNetwork(result, width, camera) {
-  // Pairs below the cut show when they are asked for, or when there are no others.
+  const most = Math.floor(width / PIXELS_A_LINK);
   const members = result.shown.filter((row) => row.member);
-  const rows = result.isSearching || !members.length || result.shown.length <= width / PIXELS_A_LINK && result.clusters.size ? result.shown : members;
+  // Other pairs show when they are looked for or there are no members, and merely related ones where there is room.
+  const showsAll = result.isSearching || !members.length || (result.clusters.size > 0 && result.shown.length <= most);
+  const rows = showsAll ? result.shown : members;
   if (!rows.length) return nothingMatches();
-  const { nodes, links } = graphOf(bestConnected(rows, Math.floor(width / PIXELS_A_LINK)));
-  const size = layOut(nodes, width - 24, result.clusters.size ? 92 : 48);
-  const tallest = paper.isInUse ? 850 : Math.max(240, innerHeight * (width < 640 ? 0.6 : 0.8));
+  const graph = graphOf(bestConnected(rows, most));
+  const tallest = paper.isInUse ? 850 : Math.max(240, innerHeight * (width < 640 ? 0.6 : 0.85));
+  // A sample need only fill the frame.
+  const room = { width: (width - 24) / LEAST_SCALE, height: rows.length > most ? tallest / LEAST_SCALE : Infinity };
+  const { nodes, ...size } = layOut(graph.nodes, room, result.clusters.size ? 92 : 48);
+  const links = graph.links.filter(({ a }) => nodes.includes(a));
   const fit = Math.min(1, (width - 24) / size.width, tallest / size.height);
   const scale = paper.isInUse ? fit : Math.max(fit, LEAST_SCALE);
   const height = within(160, size.height * scale + 32, tallest + 32);

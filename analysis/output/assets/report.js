@@ -9,7 +9,7 @@ function masthead({ data, rows, above, members, clusters, skipped }) {
     table: () => [[rows.length, t("rows", "行")], [data.columns.length, t("columns", "列")]],
     pairs: () => [[members, isTop ? t("top pairs", "上位のペア") : t("pairs found", "見つかったペア")], below],
     clusters: () => [
-      [clusters.size, t("relations", "関係")], [members, t("pairs", "ペア")],
+      [[...clusters.values()].filter(statedIn).length, t("relations", "関係")], [members, t("pairs", "ペア")],
       [rows.length - members, t("merely related", "関連のみ")], [skipped.length, t("skipped", "対象外")],
     ],
   }[data.kind]().concat([[data.pages, t("pages", "ページ")]]).filter(([count], place) => count || !place);

@@ -24,10 +24,12 @@ const arrowOf = (row) => row.member && { forward: [row.e1, row.e2], backward: [r
 const qualifierOf = (row) => ({ former: t("former", "元"), denied: t("denied", "否定"), "would-be": t("would-be", "予定・候補") })[row.qualifier];
 const surestFirst = (a, b) => b.member - a.member || b.score - a.score;
 
-function rowsOf(data) {
+const statedIn = (cluster) => cluster.pairs.reduce((count, pair) => count + pair.member, 0);
+
+function rowsOf(data, clusters) {
   if (data.kind === "table") return data.rows.map((row) => ({ member: row.review !== "wrong", ...row }));
   if (data.kind !== "clusters") return (data.results ?? data.pairs ?? data.names).map((row) => ({ member: true, evidence: [], ...row }));
-  return data.clusters.flatMap(({ id, pairs }) => pairs.map((pair) => ({ member: true, ...pair, cluster: id, score: pair.confidence })));
+  return clusters.flatMap(({ id, pairs }) => pairs.map((pair) => ({ ...pair, cluster: id, score: pair.confidence })));
 }
 
 const viewInAddress = () => Object.fromEntries(new URLSearchParams(location.hash.split("?")[1]));
@@ -51,8 +53,9 @@ class Result {
   update(data) {
     this.data = data;
     this.noun = { set: "name", table: "row" }[data.kind] ?? "pair";
-    this.clusters = new Map((data.clusters ?? []).map((cluster) => [cluster.id, cluster]));
-    this.rows = rowsOf(data);
+    const clusters = (data.clusters ?? []).map((cluster) => [statedIn(cluster), cluster]).sort(([a], [b]) => b - a).map(([, cluster]) => cluster);
+    this.clusters = new Map(clusters.map((cluster) => [cluster.id, cluster]));
+    this.rows = rowsOf(data, clusters);
     this.rows.forEach((row, place) => (row.rank = place + 1));
     this.members = this.rows.filter((row) => row.member).length;
     // With --top, the cut may lie past the last row.
@@ -140,7 +143,7 @@ class Result {
 
   labelOf(id) {
     const cluster = this.clusters.get(id);
-    const isNoRelation = cluster && !cluster.labels.length && !cluster.pairs.some((pair) => pair.member);
+    const isNoRelation = cluster && !cluster.labels.length && !statedIn(cluster);
     return cluster?.labels[0] ?? (isNoRelation ? t("merely related", "関連のみ") : t(`relation ${id}`, `関係${id}`));
   }
 

@@ -44,15 +44,15 @@ function clusterCards(result) {
       const rows = byCluster.get(id) ?? [];
       const stated = rows.filter((row) => row.member).sort(surestFirst);
       const related = rows.length - stated.length;
-      return press(button({ class: "card", "data-key": id, "--colour": colourOf(id), onclick: () => result.narrow({ relation: result.relation?.id !== id && id }) },
+      return press(button({ class: "card", "data-key": id, "--colour": stated.length ? colourOf(id) : NO_COLOUR, onclick: () => result.narrow({ relation: result.relation?.id !== id && id }) },
         html("strong", {}, result.labelOf(id)),
         html("span", { class: "count" }, `#${id} · ${counted(labels.length ? stated.length : rows.length, "pair")}`,
-          related > 0 && labels.length > 0 && t(` · ${number(related)} merely related`, ` · 関連のみ${number(related)}組`)),
+          related > 0 && labels.length > 0 && t(` · ${number(related)} related`, ` · 関連のみ${number(related)}組`)),
         html("span", { class: "labels" }, labels.slice(1, 6).join(" · ")),
         stated.length > 0 && html("span", { class: "example" }, pairName(stated[0]))));
     };
-    const { clusters } = result.data;
-    const atFirst = cards.children.length > CARDS_AT_FIRST + 1 || clusters.indexOf(result.relation) >= CARDS_AT_FIRST ? clusters.length : CARDS_AT_FIRST;
+    const clusters = [...result.clusters.values()];
+    const atFirst = cards.querySelectorAll(".card").length > CARDS_AT_FIRST || clusters.indexOf(result.relation) >= CARDS_AT_FIRST ? clusters.length : CARDS_AT_FIRST;
     redrawn(cards, abridged(html("div"), clusters, card, atFirst));
   });
   return cards;

@@ -30,7 +30,7 @@ function rowTable(result, { id, rows, columns = () => columnsOf(result), filtere
   const [head, body, status, legend] = [html("tr"), html("tbody"), html("span", { role: "status" }), html("div")];
   const turner = (text, step) => button({ onclick: () => turn(step) }, text);
   const [back, forward] = [turner(t("Previous", "前へ"), -1), turner(t("Next", "次へ"), 1)];
-  const element = html("div", { class: `table of-${result.data.kind}`, ...onPaper(() => draw()) },
+  const element = html("div", { class: `table of-${result.data.kind}`, ...onPaper(() => (drawHead(), draw())) },
     legend, html("div", { class: "scroll" }, html("table", {}, html("thead", {}, head), body)), html("div", { class: "pager" }, status, back, forward));
   const state = (name) => result.view[`${id}.${name}`] ?? "";
   const openKeys = () => state("open").split("\n").filter(Boolean);
@@ -106,7 +106,7 @@ function rowTable(result, { id, rows, columns = () => columnsOf(result), filtere
       const isSorted = Math.abs(sort) === place + 1;
       const onclick = () => result.narrow({ [`${id}.sort`]: isSorted ? -sort : (column.descending ? -1 : 1) * (place + 1), [`${id}.page`]: "" });
       return html("th", { class: column.class, scope: "col", title: column.hint, "aria-sort": isSorted ? (sort > 0 ? "ascending" : "descending") : null },
-        column.value ? button({ "data-key": place, onclick }, column.title) : column.title);
+        column.value && !paper.isInUse ? button({ "data-key": place, onclick }, column.title) : column.title);
     }));
     const hints = shownColumns.filter((column) => hasLegend && column.hint);
     refill(legend, hints.length > 0 && factList(hints.map(({ title, hint }) => [title, hint]), "legend"));

@@ -72,8 +72,8 @@ function drawTree(result, width) {
   function drawTip(node) {
     const [y, groups] = [(bottom += pitch), clustersIn(node)];
     const surest = groups.map((rows) => rows.reduce((a, b) => (surestFirst(a, b) > 0 ? b : a)));
-    const nameOf = (row) => (row.member ? result.labelOf(row.cluster) : result.relationOf(row));
-    const label = (row, room) => svg("tspan", { class: "label", fill: rowColour(row) }, fitted(nameOf(row), 12, room));
+    const nameOf = (row) => (groups.length > 1 ? result.labelOf(row.cluster) : result.relationOf(row));
+    const label = (row, room) => svg("tspan", { class: "label", fill: groups.length > 1 ? colourOf(row.cluster) : rowColour(row) }, fitted(nameOf(row), 12, room));
     const count = (text) => svg("tspan", { class: "axis" }, text);
     const [room, isMixed] = [width - right - 24, groups.length > 1];
     const more = node.size > 1 ? ` +${number(node.size - 1)}` : "";
