@@ -26,6 +26,7 @@ _PAST_A_NAME = 0.95
 _IMPERSONAL = 0.75  # "it" and "the line" are less sure to mean the subject than "she" is
 # Looking no further keeps the work in proportion to the text. Links that are longer are seldom right.
 _NAMES_AHEAD, _MOST_WORDS, _WORDS_AROUND = 6, 40, 16
+_SUBJECT_WORDS = 12  # further on, only a definition is still likely to speak of its subject
 _OPENING_SENTENCES = 2  # with names, in which to look for a definition; a note may come first
 _PERSONAL_PRONOUNS = ("he", "she", "his", "her", "彼", "彼女")
 _STATING = {SYMBOLS[name] for name in ("noun", "plural", "verb", "gerund", "ending", "finite", "located")}
@@ -104,7 +105,8 @@ class _ClassedSentence:
 
     def _link(self, symbol: str, start: int, end: int, second: int) -> Link:
         """The words from `start` to `end` are read as the one `symbol`."""
-        if second - end > _MOST_WORDS:
+        is_far = symbol == SYMBOLS[SUBJECT] and second - end > _SUBJECT_WORDS
+        if second - end > _MOST_WORDS or (is_far and self.name_in(self.grammar.definition) is None):
             return _APART
         for rule, between in self.grammar.fitting(symbol + self.symbols[end : second + 1]):
             after = rule.after.match(self.symbols, second + 1, second + 1 + _WORDS_AROUND)

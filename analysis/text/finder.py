@@ -30,7 +30,7 @@ _BREAK = re.compile(
     | , (?![ ](?:inc|ltd|llc|co|jr|sr|d\.?c)\b)        # a list's comma
     | [ ][=・-] | [=・-][ ]                             # a dash
     | (?<=\d) [{JOINTS}]+ \d                           # two numbers
-    | (?<=[一-鿿]) [{JOINTS}] | [{JOINTS}] [一-鿿]       # 東・京都""",
+    | (?-i: (?<=[一-鿿]) [{JOINTS}] | [{JOINTS}] [一-鿿])  # 東・京都; ignoring case would be slow to compile""",
     re.VERBOSE | re.IGNORECASE,
 )
 # Folding drops a space between Japanese words, and takes the dash of パリ―ローマ for a long vowel.
