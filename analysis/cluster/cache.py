@@ -20,15 +20,12 @@ from analysis.cluster.statements import Statement
 from analysis.cluster.study import Study, study_pairs
 from analysis.cluster.tree import Merges
 from analysis.corpus.reader import Corpus
-from analysis.corpus.stamps import code_stamp
 from analysis.corpus.store import TREES_FOLDER
 from analysis.encoder.models import choose_model, installed_models
 from analysis.files import written_whole
 from analysis.records.results import Snippet
-from analysis.text.words import find_dictionary
 
 _STUDIES_KEPT = 8  # enough for a few jobs on one corpus, and a few trials of each
-_FILLED_BY = ("cluster", "corpus", "encoder", "mentions", "page", "text")
 _SPARSE_PARTS = ("data", "indices", "indptr")
 
 
@@ -50,12 +47,10 @@ def cached_study(corpus: Corpus, wanted: Wanted, method: Method) -> Study:
 
 
 def _key(corpus: Corpus, wanted: Wanted, method: Method) -> str:
-    dictionaries = [find_dictionary(folder) / "sys.dic" for folder in (None, method.reading.dictionary)]
-    versions = [(path, path.stat().st_size, path.stat().st_mtime_ns) for path in dictionaries]
     named = None if method.encoder is None else choose_model(method.encoder, (), "")
     encoders = [] if method.encoder == "none" else [named, *installed_models()]
-    settings = (method.name, method.reading, method.parameters, method.encoder, encoders)
-    inputs = (code_stamp(*_FILLED_BY), corpus.stores[0].revision(), corpus.sites, versions, wanted, settings)
+    settings = (method.name, method.reading.stamp(), method.parameters, method.encoder, encoders)
+    inputs = (corpus.stores[0].revision(), corpus.sites, wanted, settings)
     return hashlib.sha256(repr(inputs).encode()).hexdigest()[:32]
 
 

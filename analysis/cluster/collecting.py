@@ -1,13 +1,15 @@
 """The one pass over the pages: which of them to read, and which passages to keep."""
 
 import marshal
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cache, partial
+from hashlib import blake2b
 
-from analysis.cluster.passages import Passage, Reached, Reading, read_pages
+from analysis.cluster.passages import Passage, Reached, Reading
+from analysis.cluster.reading import ProseReader, WindowReader, read_pages
 from analysis.cluster.rows import Wanted
-from analysis.corpus.passes import map_documents
+from analysis.corpus.passes import cached_findings
 from analysis.corpus.reader import Corpus
 from analysis.mentions.senses import Doubt, excused
 
@@ -19,6 +21,8 @@ _CLOSE_ENOUGH = 0.1  # 18 words apart in one sentence
 _FIRST_PAGES = 8  # of each pair, which may well give all its passages
 # One search of the index costs about as much as reading this many pages.
 _PAGES_A_SEARCH = 10
+_PAGES_AT_ONCE = 4_000  # all their passages are in memory before the closest are chosen
+_PLAIN_FORMAT = 2  # of `marshal`: later ones give equal values other bytes, by which of their parts are shared
 _ALWAYS_SEARCHED = 500  # pairs, whose searches take too little time to matter
 
 
@@ -37,42 +41,70 @@ class Collected:
         ]
 
 
-def collect(corpus: Corpus, wanted: Wanted, reading: Reading) -> Collected:
-    """The passages of each pair and name, and how near each pair came to having any."""
-    reached = [Reached.NOTHING] * len(wanted.pairs)
-    found = Collected([[] for _ in wanted.pairs], [[] for _ in wanted.names], [[] for _ in wanted.pairs], reached)
+def collect_every_window(corpus: Corpus, wanted: Wanted, reading: Reading) -> Collected:
+    """All the passages of each pair, and how near each came to having any."""
+    found, packed = _nothing_yet(wanted), marshal.dumps((wanted.names, wanted.pairs, {}), _PLAIN_FORMAT)
+    for page_ids in _rounds(corpus, wanted, has_enough=lambda _: False):
+        _read(corpus, page_ids, found, WindowReader, packed, frozenset(), reading)
+    return found
+
+
+def collect_closest(corpus: Corpus, wanted: Wanted, reading: Reading) -> Collected:
+    """The closest passages of each pair, and some of each name. Pages are read only while a pair lacks them."""
     columns = [
         [name for number in column for name in wanted.names[number]] for column in zip(*wanted.pairs, strict=True)
     ]
     # Beside the partner that the user gave it, a name is mostly meant even in a longer one, such as "Oder River".
-    habits = excused(corpus, columns, reading.dictionary, [Doubt.LONGER_NAME]) if reading.selective else {}
-    packed = marshal.dumps((wanted.names, wanted.pairs, habits))
+    habits = excused(corpus, columns, reading.dictionary, [Doubt.LONGER_NAME])
+    found, packed = _nothing_yet(wanted), marshal.dumps((wanted.names, wanted.pairs, habits), _PLAIN_FORMAT)
 
     def has_enough(pair: int) -> bool:
         passages = found.of_pairs[pair]
-        return reading.selective and len(passages) >= _PASSAGES_A_PAIR and passages[-1].closeness >= _CLOSE_ENOUGH
+        return len(passages) >= _PASSAGES_A_PAIR and passages[-1].closeness >= _CLOSE_ENOUGH
 
     for page_ids in _rounds(corpus, wanted, has_enough):
         known = frozenset(name for name, passages in enumerate(found.of_names) if len(passages) == _PASSAGES_A_NAME)
-        read = partial(read_pages, packed, known, reading)
-        for harvest in map_documents(corpus, read, page_ids, "Reading contexts"):
-            _keep(found.of_pairs, harvest.of_pairs, _PASSAGES_A_PAIR if reading.selective else None)
-            _keep(found.of_names, harvest.of_names, _PASSAGES_A_NAME)
-            _keep(found.of_subjects, harvest.of_subjects, _SUBJECTS_A_PAIR)
-            for pair, stage in harvest.reached:
-                found.reached[pair] = max(stage, found.reached[pair])
+        for start in range(0, len(page_ids), _PAGES_AT_ONCE):
+            _read(corpus, page_ids[start : start + _PAGES_AT_ONCE], found, ProseReader, packed, known, reading)
+            _keep_closest(found.of_pairs, _PASSAGES_A_PAIR)
+            _keep_closest(found.of_names, _PASSAGES_A_NAME)
+            _keep_closest(found.of_subjects, _SUBJECTS_A_PAIR)
     return found
 
 
-def _keep(kept: list[list[Passage]], passages: Iterable[Passage], limit: int | None) -> None:
-    """Add the passages. Under a limit, copies count once and the closest stay."""
-    changed = set()
-    for passage in passages:
-        kept[passage.owner].append(passage)
-        changed.add(passage.owner)
-    for owner in changed if limit else ():
-        distinct = {passage.copy: passage for passage in reversed(kept[owner])}
-        kept[owner] = sorted(distinct.values(), key=lambda passage: (-passage.closeness, passage.copy))[:limit]
+def _nothing_yet(wanted: Wanted) -> Collected:
+    reached = [Reached.NOTHING] * len(wanted.pairs)
+    return Collected([[] for _ in wanted.pairs], [[] for _ in wanted.names], [[] for _ in wanted.pairs], reached)
+
+
+def _read(
+    corpus: Corpus,
+    page_ids: list[int],
+    found: Collected,
+    kind: type[WindowReader],
+    packed: bytes,
+    known: frozenset[int],
+    reading: Reading,
+) -> None:
+    """Add what the pages give. Those that were last read for the same job are not read again."""
+    stamp = blake2b(repr((kind.__name__, sorted(known), reading.stamp())).encode() + packed).hexdigest()
+    harvests = cached_findings(
+        corpus, partial(read_pages, kind, packed, known, reading), page_ids, "Reading contexts", stamp
+    )
+    for page_id in page_ids:
+        *kinds, reached = harvests.pop(page_id)
+        for kept, passages in zip((found.of_pairs, found.of_names, found.of_subjects), kinds, strict=True):
+            for fields in passages:
+                kept[fields[0]].append(Passage.from_json(page_id, fields))
+        for pair, stage in reached.items():
+            found.reached[int(pair)] = max(Reached(stage), found.reached[int(pair)])
+
+
+def _keep_closest(kept: list[list[Passage]], limit: int) -> None:
+    """Copies count once."""
+    for passages in (passages for passages in kept if len(passages) > 1):
+        distinct = {passage.copy: passage for passage in reversed(passages)}
+        passages[:] = sorted(distinct.values(), key=lambda passage: (-passage.closeness, passage.copy))[:limit]
 
 
 def _rounds(corpus: Corpus, wanted: Wanted, has_enough: Callable[[int], bool]) -> Iterator[list[int]]:

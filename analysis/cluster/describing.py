@@ -54,7 +54,8 @@ def describe_as_published(
     corpus: Corpus, wanted: Wanted, found: Collected, reading: Reading, _: Parameters
 ) -> Described:
     """The tf-idf of the nouns in each pair's windows."""
-    views, passages = count(corpus, published_features, [()] * len(wanted.pairs), found.of_pairs, reading)
+    of_pairs = ([Named(wanted.names[name][0], 1) for name in pair] for pair in wanted.pairs)
+    views, passages = count(corpus, published_features, of_pairs, found.of_pairs, reading, "published")
     words = views["words"].merged(fold)
     pages = {passage.page for used in passages for passage in used}
     frequencies = Counter(column.partition(" ")[2] for column in views["pages"].columns)
@@ -79,9 +80,11 @@ def tally_of(corpus: Corpus, wanted: Wanted, found: Collected, reading: Reading,
     named = [Named(spellings[0], pair_counts[name]) for name, spellings in enumerate(wanted.names)]
     of_pairs = [(named[left], named[right]) for left, right in wanted.pairs]
     describe = partial(pair_features, parameters)
-    views, passages = count(corpus, describe, of_pairs * 2, found.of_pairs + found.fallbacks(), reading)
+    views, passages = count(
+        corpus, describe, of_pairs * 2, found.of_pairs + found.fallbacks(), reading, repr(parameters)
+    )
 
-    beside, mentions = count(corpus, name_features, ([name] for name in named), found.of_names, reading)
+    beside, mentions = count(corpus, name_features, ([name] for name in named), found.of_names, reading, "")
     means = np.array([1 / max(1, len(mentioned)) for mentioned in mentions])
     of_names = {view: scaled(beside[view].matrix, rows=means) for view in ("name attached", "name edges")}
     forms = views_of((row_of(name_form(name.name, reading.dictionary)) for name in named), len(named))

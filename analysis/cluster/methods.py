@@ -1,14 +1,14 @@
 """The methods, each a choice of stages. Nothing else asks which of them is running."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
 from scipy import sparse
 
 from analysis import limits
-from analysis.cluster.collecting import Collected
+from analysis.cluster.collecting import Collected, collect_closest, collect_every_window
 from analysis.cluster.counting import Counts
 from analysis.cluster.cutting import phrase_cut, published_cut, settled_cut
 from analysis.cluster.describing import Described, describe_as_published, describe_leniently
@@ -34,6 +34,7 @@ class Method:
     describe: Callable[[Corpus, Wanted, Collected, Reading, Parameters], Described]
     build_tree: Callable[[sparse.csr_array, np.ndarray], Merges]  # from the vectors, and their points
     cut: Callable[[Study, ClusterOptions, LastRun | None], np.ndarray]
+    collect: Callable[[Corpus, Wanted, Reading], Collected] = collect_closest
     label: Callable[[Counts, np.ndarray], list[tuple[str, ...]]] = distinctive_labels
     # The groups, once similar pairs have followed those that a review moved.
     follow_review: Callable[[sparse.csr_array, np.ndarray, Constraints], np.ndarray] = lambda _, groups, __: groups
@@ -46,7 +47,7 @@ class Method:
 def method_for(options: ClusterOptions, parameters: Parameters) -> Method:
     """The stages of the method that the options name."""
     window = (options.between, options.around, options.lang, options.dictionary, options.whole_page)
-    reading = Reading(*window, selective=True, half_at_words=parameters.half_at_words)
+    reading = Reading(*window, half_at_words=parameters.half_at_words)
     auto = Method(
         "auto",
         reading,
@@ -60,8 +61,9 @@ def method_for(options: ClusterOptions, parameters: Parameters) -> Method:
     phrases = Method("phrases", reading, parameters, describe_leniently, settled_tree, phrase_cut, by_phrase=True)
     mori = Method(
         "mori",
-        replace(reading, selective=False),
+        reading,
         parameters,
+        collect=collect_every_window,
         describe=describe_as_published,
         build_tree=lambda vectors, _: complete_linkage(vectors),
         cut=published_cut,

@@ -9,7 +9,6 @@ from typing import TYPE_CHECKING
 import numpy as np
 from scipy import sparse
 
-from analysis.cluster.collecting import collect
 from analysis.cluster.counting import Counts
 from analysis.cluster.joining import reduced
 from analysis.cluster.layout import positions
@@ -48,7 +47,7 @@ class Study:
 
 def study_pairs(corpus: Corpus, wanted: Wanted, method: "Method") -> Study:
     """Read the pages, and run the method's stages up to the tree."""
-    found = collect(corpus, wanted, method.reading)
+    found = method.collect(corpus, wanted, method.reading)
     described = method.describe(corpus, wanted, found, method.reading, method.parameters)
     kept, vectors, words = described.kept.tolist(), described.vectors, described.words
     reached = [Reached.CLOSE if used else stage for used, stage in zip(described.passages, found.reached, strict=True)]

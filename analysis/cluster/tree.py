@@ -10,6 +10,7 @@ from analysis.cluster.matrices import membership, row_blocks, squared_lengths, u
 _EXACT_UP_TO = 500  # pairs; up to here an exact LSA takes less time than importing scikit-learn
 _DIMENSIONS_A_ROOT = 0.7  # times √pairs: the rule of thumb √(n/2) for how many clusters n items hold
 _MOST_CHOSEN = 80  # clusters, which leaves each a few dozen of a tree's leaves
+_COUNTS_TRIED = 60  # at even ratios, which takes in every count up to 18
 _JUDGED_PAIRS = 4_000  # enough for a mean silhouette
 
 
@@ -87,7 +88,8 @@ def best_count(vectors: sparse.csr_array, merges: Merges, bonus: float = 0, most
     if merges.count_at(1e-6) <= 2:
         return merges.count_at(1e-6)
     judged = sample(rows, _JUDGED_PAIRS)
-    vectors, counts = vectors[judged], range(2, min(rows - 1, most) + 1)
+    vectors, highest = vectors[judged], min(rows - 1, most)
+    counts = np.unique(np.geomspace(2, highest, _COUNTS_TRIED).round()).astype(int).tolist()
     return max(counts, key=lambda k: round(_silhouette(vectors, merges.cut(k)[judged]) + bonus / k**0.5, 6))
 
 

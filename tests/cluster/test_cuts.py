@@ -17,7 +17,8 @@ from analysis.corpus.reader import Corpus
 from analysis.corpus.store import TREES_FOLDER
 from analysis.records.errors import YukariError
 from analysis.records.given import PairRow
-from tests.cluster.world import ENGLISH, JAPANESE, first_labels, rows_of, some, world
+from analysis.terminal import Progress, listening
+from tests.cluster.world import ENGLISH, JAPANESE, first_labels, partition, rows_of, some, world
 from tests.support import run_module, store_pages
 
 METHODS = pytest.mark.parametrize("method", ["auto", "mori"])
@@ -91,7 +92,8 @@ def test_the_order_of_rows_pages_and_corpora_does_not_matter(method, tmp_path):
         folders = [store_pages(tmp_path / f"{seed}-{part}", dict(by_url[part :: seed + 1])) for part in range(seed + 1)]
         with Corpus(folders) as corpus:
             results.append(cluster(corpus, rows, ClusterOptions(method, 4)))
-        assert any((folder / TREES_FOLDER).exists() for folder in folders) == (len(folders) == 1)
+        assert any(any((folder / TREES_FOLDER).glob("*.npz")) for folder in folders) == (len(folders) == 1)
+        assert any((folder / TREES_FOLDER / "rows.sqlite").exists() for folder in folders) == (len(folders) == 1)
     assert results[0] == results[1] == results[2]
 
 
@@ -140,3 +142,23 @@ def test_the_command_gives_the_same_json_under_any_hash_seed(tmp_path):
     found = {(p["e1"], p["e2"]): (c, p) for c in json.loads(outputs[0])["clusters"] for p in c["pairs"]}
     for number, (pair, office) in enumerate(gold.items()):
         assert (found[pair][0]["labels"][0], found[pair][1]["extra"]) == (office, {"id": f"{number:04}"})
+
+
+@METHODS
+def test_a_second_run_reads_and_counts_only_what_changed(method, tmp_path):
+    def run(folder):
+        events = []
+        with Corpus(folder) as corpus, listening(events.append):
+            result = cluster(corpus, rows_of(gold), ClusterOptions(method))
+        started = [event for event in events if isinstance(event, Progress) and not event.done]
+        return result, [
+            sum(e.total for e in started if e.label == label) for label in ("Reading contexts", "Counting words")
+        ]
+
+    gold, pages = world(some(JAPANESE, "市長", "大統領", "首相"))
+    by_url = {f"https://site{number}.example/": page for number, page in enumerate(pages)}
+    changed = {"https://site0.example/": pages[0].replace("<p>", "<p>昨日、")}
+    assert run(store_pages(tmp_path / "weekly", by_url))[1][0] == len(pages)
+    result, (read, counted) = run(store_pages(tmp_path / "weekly", changed))
+    assert read == 1 and 1 <= counted <= 3  # the pair, and each of its names
+    assert partition(result) == partition(run(store_pages(tmp_path / "fresh", by_url | changed))[0])
