@@ -5,12 +5,13 @@ import random
 import shutil
 import threading
 from collections.abc import Iterator
+from pathlib import Path
 from statistics import median
 
 from playwright.sync_api import Page, sync_playwright
 
 from analysis.output.formats import save
-from benchmarks.harness import SCRATCH, print_table
+from benchmarks.harness import SCRATCH, data_parser, print_table
 from benchmarks.output import ROWS, generated_clusters, generated_set
 from tests.support import store_pages
 from yukari.serve.server import AppServer
@@ -34,8 +35,8 @@ _READING = {
     "open a row": "all('td.name')[2 * n].click();",
 }
 _BROWSING = {
-    "look up a name": "all('.node')[0].dispatchEvent(new MouseEvent('click', {bubbles: true}));",
-    "show all": "Result.latest.narrow({name: '', side: n % 2 && 'members'});",
+    "look up a name": "lookUp(Result.latest, Result.latest.rows[n].e2);",
+    "show all": "Result.latest.narrow({name: '', side: ['', 'members', ''][n]});",
     "choose a relation": "all('.card')[n].click();",
 }
 _EDITING = {
@@ -48,14 +49,25 @@ _EDITING = {
 
 
 def measured(page: Page, screen: str, actions: dict[str, str]) -> Iterator[tuple[object, ...]]:
+    """Each action's time by the clock, and by the processor, which other work on the machine does not lengthen."""
     page.wait_for_selector(".figure > *")
+    tools = page.context.new_cdp_session(page)
+    tools.send("Performance.enable", {"timeDomain": "threadTicks"})
+
+    def busy_ms() -> float:
+        return 1000 * next(
+            m["value"] for m in tools.send("Performance.getMetrics")["metrics"] if m["name"] == "TaskDuration"
+        )
+
     for name, action in actions.items():
-        times = []
+        clock, processor = [], []
         for repeat in range(_REPEATS):
             page.wait_for_timeout(600)  # for the figures, which follow
             page.wait_for_selector("[aria-busy=true]", state="detached")
-            times.append(float(page.evaluate(_UNTIL_PAINTED.format(action), repeat)))
-        yield screen, name, median(times), max(times)
+            before = busy_ms()
+            clock.append(float(page.evaluate(_UNTIL_PAINTED.format(action), repeat)))
+            processor.append(busy_ms() - before)
+        yield screen, name, median(clock), max(clock), max(processor)
 
 
 def fill_folder() -> None:
@@ -71,7 +83,7 @@ def fill_folder() -> None:
     )
 
 
-def main() -> None:
+def main(data: Path) -> None:
     shutil.rmtree(FOLDER, ignore_errors=True)
     FOLDER.mkdir(parents=True)
     fill_folder()
@@ -91,8 +103,12 @@ def main() -> None:
             rows += measured(page, "app, relations", _READING | _BROWSING | _EDITING)
     finally:
         done.set()
-    print_table(f"From an action to the next frame, {ROWS:,} rows", ("screen", "action", "median ms", "most ms"), rows)
+    print_table(
+        f"From an action to the next frame, {ROWS:,} rows",
+        ("screen", "action", "median ms", "most ms", "most CPU ms"),
+        rows,
+    )
 
 
 if __name__ == "__main__":
-    main()
+    main(data_parser(__doc__).parse_args().data)

@@ -31,8 +31,8 @@ def centre(locator):
 
 def test_each_label_of_a_busy_network_opens_its_own_pair(opened):
     page = opened(busy())
-    page.locator(".network svg").scroll_into_view_if_needed()
     page.click("text=Fit")
+    page.locator(".network").evaluate("figure => figure.scrollIntoView()")
     covered = page.locator(".link-label").evaluate_all("""(labels) => labels.filter((label) => {
         const { x, y, width, height } = label.getBoundingClientRect();
         return document.elementFromPoint(x + width / 2, y + height / 2) !== label;
