@@ -49,6 +49,7 @@ def network(workspace: Workspace, /, *, review: Paths = (), **options: Any) -> C
         workspace.tell(f"Found {counted(len(rows), 'pair')}.", *found.run.notes)
         # The searches for each name have brought the pages, so the pairs need none of their own.
         result = Workspace.cluster(workspace, rows, clustering, decisions)
+        result = replace(result, run=replace(result.run, recogniser=found.run.recogniser))
         if pairing.about is None:
             return result
         parameters = {**result.run.parameters, "about": found.run.parameters["about"]}

@@ -104,6 +104,20 @@ def test_the_fed_is_one_entity(real_models, entities_of):
     assert entities.recogniser.startswith(f"{TAGGER}@") and entities.notes == ()
 
 
+def test_another_countrys_body_is_not_the_one_that_is_named_in_full(real_models, entities_of):
+    entities = entities_of(
+        "James Baker runs the U.S. Treasury Department. The Treasury is large.",
+        "James Baker met Giovanni Goria, who runs the Treasury in Rome.",
+        "The EC Commission spoke for the EC.",
+    )
+    assert [names[0] for names in spellings(entities, "organisation")] == [
+        "EC",
+        "EC Commission",
+        "Treasury",
+        "U.S. Treasury Department",
+    ]
+
+
 def test_english_namesakes_stay_apart(real_models, entities_of):
     entities = entities_of(
         "James Baker runs the Treasury.",

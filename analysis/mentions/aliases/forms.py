@@ -26,6 +26,9 @@ _KIND_OF_BODY = re.compile(
 _NATIONALITY = re.compile(
     r"^(?:U\.?[SK]\.?|French|Swiss|Dutch|(?:West |East )?\w{3,}(?:ish|ese|an)) |^(?:[米英]|日本)(?=...)"
 )
+# Another page's "Finance Ministry", "Treasury" or "Michigan" may well be another's.
+_IN_EVERY_COUNTRY = re.compile(r"\b(?:Ministry|Bank|Party|Force|Commission|Court|Assembly|Exchange)\b")
+_OF_ONE_WORD = re.compile(r"\S+ (?:Department|Party|University)")
 _KIND_OF_STATE = re.compile("(?<=..)(?:連邦共和国|共和国|王国|連邦)$")
 _GENERATION = re.compile(r",? (?:Jr|Sr|II|III|IV)\.?$|・(?:ジュニア|シニア)$|\d+世$")
 _PARTS = re.compile("[ ・･=＝゠]+")
@@ -87,9 +90,13 @@ def _of_person(name: str, dictionary: str | None) -> Iterator[tuple[str, Reach]]
 def _of_organisation(name: str, dictionary: str | None) -> Iterator[tuple[str, Reach]]:
     stem = _stem(name)
     local = _NATIONALITY.sub("", stem)
+    if is_unspaced(name):
+        yield local, Reach.PARTNERS
+    else:
+        yield local, Reach.CORPUS if " " in local and not _IN_EVERY_COUNTRY.search(local) else Reach.PAGE
     for form in (stem, local):
-        yield form, Reach.PARTNERS
-        yield _KIND_OF_BODY.sub("", form), Reach.PARTNERS
+        bare = _KIND_OF_BODY.sub("", form)
+        yield bare, Reach.PAGE if bare == form or _OF_ONE_WORD.fullmatch(form) else Reach.PARTNERS
     for form in (name, _LEGAL_FORM.sub("", name), local):
         yield _initials(form), Reach.PARTNERS
     words = local.split()
@@ -107,4 +114,4 @@ def _of_organisation(name: str, dictionary: str | None) -> Iterator[tuple[str, R
 
 def _initials(name: str) -> str:
     letters = "".join(word[0] for word in name.removeprefix("The ").split() if word[0].isupper())
-    return letters if len(letters) > 1 and not is_unspaced(name) else ""
+    return letters if len(letters) > 1 and letters not in name.split() and not is_unspaced(name) else ""

@@ -8,10 +8,13 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from itertools import groupby
 from math import fsum
+from operator import itemgetter
 
 from analysis.mentions.aliases.forms import Reach, has_legal_form, shorter_forms, stem_key
 from analysis.mentions.aliases.on_page import Usage
+from analysis.mentions.aliases.titles import WALK_OF_LIFE
 from analysis.mentions.entities.records import ORGANISATION, PERSON, PLACE
 from analysis.text.names import key_of
 
@@ -22,32 +25,36 @@ _CLEAR_LEAD = 2  # times the evidence for the next best bearer
 _DOMINANT_SHARE, _DOMINANT_PAGES = 0.8, 3
 _MOST_BEARERS = 50  # of one form; with more it tells nothing, and comparing them all would be slow
 _FAIR_SHARE = 0.2  # of pages; a recogniser takes a person for a place less often than this
-_BARE_SURNAME = re.compile("[一-鿿々]{1,2}|[一-鿿]々[一-鿿]|[ァ-ー]+|[A-Z][\\w'-]+")
+_BARE_SURNAME = re.compile("[一-鿿々]{1,2}|[一-鿿]々[一-鿿]|[ァ-ヺー]+|[A-Z][\\w'-]+")
 
 _Name = tuple[str, str]  # a key and a type
+_Placed = list[tuple[int, Usage]]  # each with its page
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, slots=True)
 class Referent:
     """What some usages refer to: at first one name on one page, and in the end one entity."""
 
     type: str
-    usages: list[tuple[int, Usage]] = field(default_factory=list)  # each with its page
+    usages: _Placed = field(default_factory=list)
     partners: set[str] = field(default_factory=set)
     titles: set[str] = field(default_factory=set)
     employers: set[str] = field(default_factory=set)
     name: str = ""  # where the user chose it
     given_aliases: list[str] = field(default_factory=list)
 
-    def absorb(self, other: "Referent") -> None:
-        for page, usage in other.usages:
-            self.add(page, usage)
+    @classmethod
+    def of(cls, kind: str, usages: Iterable[tuple[int, Usage]]) -> "Referent":
+        referent = cls(kind)
+        referent.add(usages)
+        return referent
 
-    def add(self, page: int, usage: Usage) -> None:
-        self.usages.append((page, usage))
-        self.partners.update(usage.partners)
-        self.titles.update(usage.titles)
-        self.employers.update(usage.employers)
+    def add(self, usages: Iterable[tuple[int, Usage]]) -> None:
+        for page, usage in usages:
+            self.usages.append((page, usage))
+            self.partners.update(usage.partners)
+            self.titles.update(usage.titles)
+            self.employers.update(usage.employers)
 
     @property
     def is_surname(self) -> bool:
@@ -57,35 +64,41 @@ class Referent:
         return not (self.partners.isdisjoint(other.partners) and self.titles.isdisjoint(other.titles))
 
     def contradicts(self, other: "Referent") -> bool:
-        """Whether this is a bare surname, and the two have titles, or employers, and none in common."""
-        both = ((self.titles, other.titles), (self.employers, other.employers))
+        """Whether this is a bare surname, and the two are known to differ in their walk of life or their employer."""
+        both = ((self.walks(), other.walks()), (self.employers, other.employers))
         return self.is_surname and any(ours and theirs and ours.isdisjoint(theirs) for ours, theirs in both)
+
+    def walks(self) -> set[str]:
+        return {WALK_OF_LIFE[title] for title in self.titles if title in WALK_OF_LIFE}
 
     def without(self, key: str) -> "Referent":
         """Gives up the usages of a spelling, and of the short forms that stand for it, and returns them."""
-        kept, given_up = Referent(self.type), Referent(self.type)
+        parts: dict[bool, _Placed] = {True: [], False: []}
         for page, usage in self.usages:
-            owner = given_up if key in (key_of(usage.spelling), key_of(usage.full)) else kept
-            owner.add(page, usage)
-        self.usages, self.partners = kept.usages, kept.partners
-        return given_up
+            parts[key in (key_of(usage.spelling), key_of(usage.full))].append((page, usage))
+        self.usages = parts[False]
+        return Referent.of(self.type, parts[True])
 
 
 def merged(usages: Mapping[int, Sequence[Usage]], dictionary: str | None) -> list[Referent]:
     """The entities of the pages, which are given in a fixed order."""
     by_name = _by_name(usages)
-    popularity = Counter(key for pages in by_name.values() for key in set().union(*(page.partners for page in pages)))
+    popularity = Counter(key for used in by_name.values() for key in {p for _, usage in used for p in usage.partners})
     weights = {key: min(1, _TELLING_NAMES / names) for key, names in popularity.items()}
     bearers = _bearers(by_name, dictionary)
     entities: dict[_Name, list[Referent]] = {}
     for name in sorted(by_name, key=lambda name: (_depth(name, bearers), name)):
         reaches = {entity: reach for full, reach in bearers[name].items() for entity in entities.get(full, ())}
-        entities[name] = _settled(name, by_name[name], reaches if len(reaches) <= _MOST_BEARERS else {}, weights)
+        if (whole := Referent.of(name[1], by_name[name])).is_surname or reaches:
+            pages = [Referent.of(name[1], own) for _, own in groupby(whole.usages, itemgetter(0))]
+            entities[name] = _settled(name, pages, reaches if len(reaches) <= _MOST_BEARERS else {}, weights)
+        else:
+            entities[name] = [whole]
     return list(dict.fromkeys(entity for some in entities.values() for entity in some))
 
 
-def _by_name(usages: Mapping[int, Sequence[Usage]]) -> dict[_Name, list[Referent]]:
-    """By key and type, a referent for each page.
+def _by_name(usages: Mapping[int, Sequence[Usage]]) -> dict[_Name, _Placed]:
+    """The usages of each key and type.
 
     A recogniser often mistakes a type, so a key takes the type that most pages give it. But many places and firms
     are named after people: a title shows the person, and so does a fair share of the pages.
@@ -96,8 +109,8 @@ def _by_name(usages: Mapping[int, Sequence[Usage]]) -> dict[_Name, list[Referent
             if usage.spelling == usage.full:
                 votes[stem_key(usage.full)][usage.type] += 1
     usual = {key: min(kinds, key=lambda kind: (-kinds[kind], kind)) for key, kinds in votes.items()}
-    links = _trusted_links(usages.values(), usual)
-    by_name: dict[_Name, dict[int, Referent]] = defaultdict(dict)
+    links = _trusted_links(usages.values(), usual, votes)
+    by_name: dict[_Name, _Placed] = defaultdict(list)
     for page, on_page in usages.items():
         titled = {usage.full for usage in on_page if usage.is_titled}
         linked = {usage.full: usage.link for usage in on_page if (stem_key(usage.full), usage.link) in links}
@@ -106,37 +119,39 @@ def _by_name(usages: Mapping[int, Sequence[Usage]]) -> dict[_Name, list[Referent
             kind = usual.get(key, usage.type)
             if has_legal_form(usage.full):
                 kind = ORGANISATION
-            elif usage.full in titled or (
-                {kind, usage.type} == {PERSON, PLACE} and votes[key][usage.type] > _FAIR_SHARE * votes[key].total()
-            ):
+            elif kind != usage.type and (usage.full in titled or _is_namesake(usage, kind, votes[key])):
                 kind = usage.type
-            if page not in (pages := by_name[key, kind]):
-                pages[page] = Referent(kind)
-            pages[page].add(page, usage)
-    return {name: list(pages.values()) for name, pages in by_name.items()}
+            by_name[key, kind].append((page, usage))
+    return dict(by_name)
 
 
-def _trusted_links(pages: Iterable[Sequence[Usage]], types: Mapping[str, str]) -> set[tuple[str, str]]:
+def _is_namesake(usage: Usage, usual: str, votes: Counter[str]) -> bool:
+    is_common = votes[usage.type] > _FAIR_SHARE * votes.total()
+    return is_common and {usual, usage.type} == {PERSON, PLACE} and _BARE_SURNAME.fullmatch(usage.full) is not None
+
+
+def _trusted_links(
+    pages: Iterable[Sequence[Usage]], types: Mapping[str, str], votes: Mapping[str, Counter[str]]
+) -> set[tuple[str, str]]:
     """From a name to the other name of its type that its link ends in.
 
     "Japan" may link to an empire or a team, so only a name's usual target counts, unless it is a person's.
     """
-    targets: dict[str, Counter[str]] = defaultdict(Counter)
-    for usage in (usage for on_page in pages for usage in on_page if usage.spelling == usage.full):
-        targets[stem_key(usage.full)][usage.link] += 1
+    linked = (usage for on_page in pages for usage in on_page if usage.link and usage.spelling == usage.full)
     return {
         (key, target)
-        for key, counts in targets.items()
-        for target, count in counts.items()
-        if target != key and types.get(target) == types[key] and (types[key] == PERSON or 2 * count > counts.total())
+        for (key, target), count in Counter((stem_key(usage.full), usage.link) for usage in linked).items()
+        if target != key
+        and types.get(target) == types[key]
+        and (types[key] == PERSON or 2 * count > votes[key].total())
     }
 
 
-def _bearers(by_name: Mapping[_Name, list[Referent]], dictionary: str | None) -> dict[_Name, dict[_Name, Reach]]:
+def _bearers(by_name: Mapping[_Name, _Placed], dictionary: str | None) -> dict[_Name, dict[_Name, Reach]]:
     """For each name, the longer names that it may be short for."""
     bearers: dict[_Name, dict[_Name, Reach]] = {name: {} for name in by_name}
-    for (key, kind), pages in by_name.items():
-        used = [usage for page in pages for _, usage in page.usages]
+    for (key, kind), placed in by_name.items():
+        used = [usage for _, usage in placed]
         forms = [form for full in {u.full for u in used} for form in shorter_forms(full, kind, dictionary).items()]
         forms += [(stem_key(usage.spelling), Reach.CORPUS) for usage in used if usage.is_defined]
         for form, reach in sorted(forms):
@@ -168,7 +183,7 @@ def _settled(
             if len(possible := [full for full in candidates if not page.contradicts(full)]) == 1:
                 choices.setdefault(page, possible[0])
     for page, full in choices.items():
-        full.absorb(page)
+        full.add(page.usages)
     left = [page for page in pages if page not in choices]
     return [*dict.fromkeys(choices.values()), *_namesakes(left, weights)]
 
@@ -181,14 +196,14 @@ def _likeliest(page: Referent, others: Iterable[Referent], weights: Mapping[str,
 
 
 def _namesakes(pages: list[Referent], weights: Mapping[str, float]) -> list[Referent]:
-    """One entity, but for pages that give a bare surname another title or employer, and other partners."""
+    """One entity, but for pages that give a bare surname another walk of life or employer, and other partners."""
     found: list[Referent] = []
     for page in sorted(pages, key=lambda page: -len(page.partners)):
         known = found[:_MOST_BEARERS]
         possible = [other for other in known if not page.contradicts(other)]
         choice = _likeliest(page, known, weights) if len(known) > 1 or not possible else None
         if same := choice or next(iter(possible), None):
-            same.absorb(page)
+            same.add(page.usages)
         else:
             found.append(page)
     return found

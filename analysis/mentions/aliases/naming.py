@@ -40,10 +40,7 @@ def named(referents: Sequence[Referent]) -> list[tuple[Entity, Referent]]:
 
 
 def _spellings(referent: Referent) -> Counter[str]:
-    counts: Counter[str] = Counter()
-    for _, usage in referent.usages:
-        counts[usage.spelling] += len(usage.spans)
-    return Counter(dict(sorted(counts.items())))
+    return Counter(sorted([usage.spelling for _, usage in referent.usages for _ in usage.spans]))
 
 
 def _usual_name(referent: Referent, spellings: Counter[str], owners: Counter[str]) -> str:
@@ -56,7 +53,8 @@ def _usual_name(referent: Referent, spellings: Counter[str], owners: Counter[str
         longer = [other for other in spellings if len(stem_key(other)) > len(stem_key(name))]
         is_part = referent.type != ORGANISATION and any(key_of(name) in key_of(other) for other in longer)
         is_clipped = any(2 * len(name) <= len(other) for other in spellings) and not is_unspaced(name)
-        is_whole = not (is_word and (is_part or is_clipped)) and not (name.isupper() and not is_word)
+        is_part = is_part and (is_word or (referent.type == PERSON and not is_unspaced(name)))
+        is_whole = not (is_part or (is_word and is_clipped)) and not (name.isupper() and not is_word)
         return owners[key_of(name)] == 1, is_whole, spellings[name], len(name)
 
     return max(spellings, key=merit)

@@ -8,11 +8,10 @@ from typing import NamedTuple
 from urllib.parse import unquote
 
 from analysis.mentions.aliases.countries import demonyms_in
-from analysis.mentions.aliases.forms import has_legal_form, shorter_forms, stem_key
+from analysis.mentions.aliases.forms import NATIONALITY, has_legal_form, shorter_forms, stem_key
+from analysis.mentions.aliases.titles import COURTESIES, title_of
 from analysis.mentions.entities.japanese import type_of
-from analysis.mentions.entities.japanese_endings import PERSONAL_ENDINGS
 from analysis.mentions.entities.records import ORGANISATION, PERSON, PLACE, TypedSpan
-from analysis.mentions.senses import TITLE
 from analysis.mentions.short_forms import short_form
 from analysis.mentions.shortenings import short_forms_in
 from analysis.page.markup import links_in
@@ -27,11 +26,11 @@ _ALSO_CALLED = re.compile(
 )
 _AS_SPOKEN, _AS_WRITTEN = re.compile("[ァ-ー]{1,3}[・･=＝ ][ァ-ー]{2,8}"), re.compile("[一-鿿]{2,3}")
 _PLACE_BEFORE = re.compile(r"\b(?:[Ii]n|at|near|visit(?:ed|ing)?) $")
-_RELATIVE_BEFORE = re.compile(r"\b(?:[Hh]is|[Hh]er) (?:father|mother|son|daughter),? $")
-_WORD_BEFORE = re.compile(r"\b([A-Z]\w+)\.? $")
-_COURTESY = ("Mr", "Mrs", "Ms", "Dr", "氏", "さん", "君", "容疑者", "被告")  # these show a person, but not which
-_TITLE_AFTER = re.compile(f"[一-鿿]{{0,6}}?({'|'.join(sorted(PERSONAL_ENDINGS, key=len, reverse=True))})")
-_SAME_TITLES = {"総理": "首相", "委員": "議員", "外相": "大臣", "投手": "選手", "捕手": "選手"}
+# After these, a short form is another's name: his father George Bush, the Italian Treasury.
+_OTHER_BEFORE = {
+    PERSON: re.compile(r"\b(?:[Hh]is|[Hh]er) (?:father|mother|son|daughter),? $"),
+    ORGANISATION: re.compile(rf"\b{NATIONALITY} $"),
+}
 _CONTEXT = 20  # characters before a name, for one word
 
 _Name = tuple[str, str]  # a spelling or a key, and a type
@@ -46,7 +45,7 @@ class Usage(NamedTuple):
     spans: list[tuple[int, int]]
     partners: list[str]  # the keys of the names around it
     is_titled: bool  # as in Mr Washington and 田中氏, but not 阪神監督: it is surely a person's
-    titles: list[str]  # those that tell people apart: Senator, 教授
+    titles: list[str]  # without courtesies: Senator, 教授
     employers: list[str]  # the keys of the bodies in 京都大学の田中 and Baker of Texaco
     is_defined: bool  # the page says outright that the two are one: in brackets, or "also known as"
     link: str  # the key of the name in the address that it links to
@@ -66,17 +65,17 @@ def usages_on(page: Page, names: Sequence[TypedSpan], dictionary: str | None) ->
     usages = []
     for (spelling, full, kind), numbers in groups.items():
         spans = [names[number][:2] for number in numbers]
-        near = {key for number in numbers for key in known_as[max(0, number - _NEAR) : number + _NEAR + 1]}
+        near = set().union(*[known_as[max(0, number - _NEAR) : number + _NEAR + 1] for number in numbers])
         personal = numbers if kind == PERSON else []
-        titles = {title for number in personal if (title := _title_of(text, *names[number][:2]))}
+        titles = {title for number in personal if (title := title_of(text, *names[number][:2]))}
         usage = Usage(
             spelling,
             full,
             kind,
             spans,
             partners=sorted(near - {known_as[numbers[0]]}),
-            is_titled=any(title in _COURTESY or title.isascii() for title in titles) and " " not in spelling,
-            titles=sorted(titles.difference(_COURTESY)),
+            is_titled=any(title in COURTESIES or title.isascii() for title in titles) and " " not in spelling,
+            titles=sorted(titles.difference(COURTESIES)),
             employers=sorted({keys[other] for number in personal for other in _employers(text, names, number)}),
             is_defined=stem_key(spelling) in defined,
             link=links.get(spelling, ""),
@@ -125,7 +124,9 @@ def _full_names(
     headline_end = text.find("\n")
     for (spelling, kind), (start, _, _) in zip(spelled, names, strict=True):
         key = stem_key(spelling)
-        is_other = has_legal_form(spelling) or ((key, kind) in last and _before(_RELATIVE_BEFORE, text, start))
+        is_other = has_legal_form(spelling)
+        if (key, kind) in last and kind in _OTHER_BEFORE and _before(_OTHER_BEFORE[kind], text, start):
+            is_other = True
         full = defined.get(key) or (None if is_other else last.get((key, kind)))
         if not (full or is_other) and (key, PERSON) in last and key not in standing_alone:
             if start > headline_end and last[key, PERSON] not in introduced:
@@ -142,6 +143,8 @@ def _full_names(
 def _definitions(text: str, names: Sequence[TypedSpan], spelled: list[_Name]) -> Iterator[tuple[str, _Name]]:
     """The key of each name that the page gives as another of a name, with that name and its type."""
     for number, (_, end, kind) in enumerate(names):
+        if text[end : end + 1] not in '(（ ,」』"”こ':
+            continue
         name = spelled[number][0]
         following = names[number + 1] if number + 1 < len(names) else None
         other = spelled[number + 1] if following else ("", "")
@@ -166,13 +169,6 @@ def _is_read_as(written: str, spoken: str) -> bool:
 
 def _before(pattern: re.Pattern[str], text: str, start: int) -> re.Match[str] | None:
     return pattern.search(text, max(0, start - _CONTEXT), start)
-
-
-def _title_of(text: str, start: int, end: int) -> str:
-    if title := _TITLE_AFTER.match(text, end):
-        return _SAME_TITLES.get(title[1], title[1])
-    word = _before(_WORD_BEFORE, text, start)
-    return word[1] if word and (word[1] in _COURTESY or TITLE.search(word[1])) else ""
 
 
 def _employers(text: str, names: Sequence[TypedSpan], number: int) -> Iterator[int]:

@@ -40,7 +40,7 @@ def reviewed(entities: Sequence[tuple[Entity, Referent]], review: Review) -> lis
             other.usages = []
             by_name.update({key: whole for key, referent in by_name.items() if referent is other})
         for part in parts:
-            whole.absorb(part)
+            whole.add(part.usages)
         whole.name = whole.name or name
         whole.given_aliases.append(alias)
         by_name[key_of(name)] = by_name[key_of(alias)] = whole

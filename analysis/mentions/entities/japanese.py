@@ -102,7 +102,7 @@ def _matches(text: str, entries: tuple[str, ...], dictionary: str | None) -> lis
     for name, kind in matches_in(words):
         start, end = name[0].start, name[-1].end
         # UniDic reads the 一氏 of 石井一氏 as one given name.
-        if kind == PERSON and end - start > 3 and text[end - 1] == "氏":
+        if kind == PERSON and end - start > 3 and text[end - 1] in "氏君":
             end -= 1
         if len(name) > 1 or name[0].word_class != "given" or not _is_no_name_alone(text[start:end], dictionary):
             found.append((start, end, kind))

@@ -43,12 +43,12 @@ _AFTER = {
 _CUE_BEFORE = re.compile("(?:" + "|".join(f"(?P<{kind}>{cue})" for kind, cue in _BEFORE.items()) + ")「?$")
 _CUE_AFTER = re.compile("」?(?:" + "|".join(f"(?P<{kind}>{cue})" for kind, cue in _AFTER.items()) + ")", re.VERBOSE)
 _LONGEST_BEFORE = 8
-_QUOTED = re.compile("「([^「」、。]{2,30})」")
+_QUOTED = re.compile("「([^「」、。()（）]{2,30})」")
 _SOCIETY = re.compile(
     "(?<![一-鿿ァ-ー])(?!他の|別の|自分|[一二両各]|今日|本日|今回|当時|現在)[一-鿿ァ-ー]{1,6}の[党会](?![一-鿿ァ-ーわいうっえ])"
 )
-# Katakana for a kind of body is no body's name: チームに所属.
-_KIND = re.compile(f"{_BODY}|リーグ|プロ|メンバー|サービス|システム|ブランド|ソフト(?:ウェア)?")
+# Katakana for a kind of body, or a part in one, is no name: チームに所属, 球団オーナー.
+_KIND = re.compile(f"{_BODY}|リーグ|プロ|メンバー|オーナー|ファン|OB|サービス|システム|ブランド|ソフト(?:ウェア)?")
 
 
 def cued_type(line: str, start: int, end: int) -> str:
