@@ -192,14 +192,18 @@ MODELS = Menu(
         "get": Verb(
             "Install a model from the Hugging Face hub or from a folder.",
             ["", "en", "FacebookAI/roberta-large"],
-            [argument("names", "en, ja, a name on the hub or a folder (default: en ja)", nargs="*", metavar="NAME")],
+            [
+                argument(
+                    "names", "en, ja, mixed, a name on the hub or a folder (default: all)", nargs="*", metavar="NAME"
+                )
+            ],
             _get,
         ),
         "list": Verb("Show the installed models.", [""], [partial(add_output_arguments, plain_rows=True)], _list),
         "remove": Verb(
             "Delete a model, or its unfinished download.",
             ["ja"],
-            [argument("names", "en, ja, or a name that `list` shows", nargs="+", metavar="NAME")],
+            [argument("names", "en, ja, mixed, or a name that `list` shows", nargs="+", metavar="NAME")],
             _remove,
         ),
     },

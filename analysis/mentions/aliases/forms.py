@@ -23,9 +23,8 @@ _KIND_OF_BODY = re.compile(
     r" (?:Department|Party|University|Group|Holdings?|Industries|International|Motors?|Air ?[Ll]ines|Airways|Club"
     r"|F\.?C\.?)$|(?<=..)(?:グループ|ホールディングス|自動車|電器産業|電機|工業)$"
 )
-_NATIONALITY = re.compile(
-    r"^(?:U\.?[SK]\.?|French|Swiss|Dutch|(?:West |East )?\w{3,}(?:ish|ese|an)) |^(?:[米英]|日本)(?=...)"
-)
+NATIONALITY = r"(?:U\.?[SK]\.?|French|Swiss|Dutch|[A-Z]\w{2,}(?:ish|ese|an|ine))"
+_NATIONALITY = re.compile(f"^{NATIONALITY} |^(?:[米英]|日本)(?=...)")
 # Another page's "Finance Ministry", "Treasury" or "Michigan" may well be another's.
 _IN_EVERY_COUNTRY = re.compile(r"\b(?:Ministry|Bank|Party|Force|Commission|Court|Assembly|Exchange)\b")
 _OF_ONE_WORD = re.compile(r"\S+ (?:Department|Party|University)")
@@ -109,7 +108,8 @@ def _of_organisation(name: str, dictionary: str | None) -> Iterator[tuple[str, R
     elif has_legal_form(name):
         yield from ((" ".join(stem.split()[:count]), Reach.PAGE) for count in range(1, len(stem.split())))
     elif len(words) == 2 and not is_unspaced(name):
-        yield from ((words[0][:count], Reach.PARTNERS) for count in _CLIPPED if len(words[0]) > count + 2)
+        for clipped in (words[0][:count] for count in _CLIPPED if len(words[0]) > count + 2):
+            yield from ((form, Reach.PARTNERS) for form in (clipped, stem.removesuffix(local) + clipped))
 
 
 def _initials(name: str) -> str:

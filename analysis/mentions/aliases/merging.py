@@ -60,9 +60,6 @@ class Referent:
     def is_surname(self) -> bool:
         return self.type == PERSON and _BARE_SURNAME.fullmatch(self.usages[0][1].full) is not None
 
-    def is_akin_to(self, other: "Referent") -> bool:
-        return not (self.partners.isdisjoint(other.partners) and self.titles.isdisjoint(other.titles))
-
     def contradicts(self, other: "Referent") -> bool:
         """Whether this is a bare surname, and the two are known to differ in their walk of life or their employer."""
         both = ((self.walks(), other.walks()), (self.employers, other.employers))
@@ -171,6 +168,10 @@ def _settled(
     """The entities that go by a name: the bearers that take pages' uses of it, and new ones for the pages left."""
     key, kind = name
     choices = {page: full for page in pages if bearers and (full := _likeliest(page, bearers, weights))}
+    for page in pages:
+        titled = [full for full in bearers if page.is_surname and page.titles & full.titles]
+        if len(titled) == 1 and not page.contradicts(titled[0]):
+            choices.setdefault(page, titled[0])
     votes = Counter(choices.values())
     votes.update({full: sum(stem_key(usage.spelling) == key for _, usage in full.usages) for full in bearers})
     # A body's form must mean the bearer on most pages: few "Finance Ministry"s are the one that is named in full.
@@ -178,7 +179,7 @@ def _settled(
     dominant = [full for full, count in votes.items() if count >= max(needed, _DOMINANT_SHARE * votes.total())]
     defined = [full for full, reach in bearers.items() if reach == Reach.CORPUS]
     for page in pages if bearers else ():
-        akin = [full for full in bearers if page.is_surname and page.is_akin_to(full)]
+        akin = [full for full in bearers if page.is_surname and not page.partners.isdisjoint(full.partners)]
         for candidates in (defined, dominant, akin):
             if len(possible := [full for full in candidates if not page.contradicts(full)]) == 1:
                 choices.setdefault(page, possible[0])

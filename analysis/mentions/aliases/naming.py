@@ -52,7 +52,8 @@ def _usual_name(referent: Referent, spellings: Counter[str], owners: Counter[str
         is_word = len(name.replace("・", " ").split()) == 1
         longer = [other for other in spellings if len(stem_key(other)) > len(stem_key(name))]
         is_part = referent.type != ORGANISATION and any(key_of(name) in key_of(other) for other in longer)
-        is_clipped = any(2 * len(name) <= len(other) for other in spellings) and not is_unspaced(name)
+        is_clipped = any(2 * len(key_of(name)) <= len(stem_key(other)) for other in spellings)
+        is_clipped = is_clipped and (referent.type == ORGANISATION or not is_unspaced(name))
         is_part = is_part and (is_word or (referent.type == PERSON and not is_unspaced(name)))
         is_whole = not (is_part or (is_word and is_clipped)) and not (name.isupper() and not is_word)
         return owners[key_of(name)] == 1, is_whole, spellings[name], len(name)
