@@ -132,6 +132,13 @@ def test_english_namesakes_stay_apart(real_models, entities_of):
     assert ["Washington"] in spellings(entities, "place")
 
 
+def test_a_titled_surname_before_a_relatives_full_name_is_not_the_relative(real_models, entities_of):
+    entities = entities_of(
+        "A day out</p><p>President Reagan flew to Ohio with Nancy Reagan.", "President Ronald Reagan signed the bill."
+    )
+    assert spellings(entities, "person") == [["Nancy Reagan"], ["Ronald Reagan", "Reagan"]]
+
+
 def test_a_demonym_is_a_mention_but_no_alias(real_models, entities_of):
     entities = entities_of("The Canadian minister left Canada for a French port.")
     assert spellings(entities, "place") == [["Canada"]]

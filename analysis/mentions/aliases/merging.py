@@ -72,7 +72,8 @@ class Referent:
         """Gives up the usages of a spelling, and of the short forms that stand for it, and returns them."""
         parts: dict[bool, _Placed] = {True: [], False: []}
         for page, usage in self.usages:
-            parts[key in (key_of(usage.spelling), key_of(usage.full))].append((page, usage))
+            spelling = key_of(usage.spelling)
+            parts[key in (spelling, key_of(usage.full)) and spelling != key_of(self.name)].append((page, usage))
         self.usages = parts[False]
         return Referent.of(self.type, parts[True])
 
@@ -167,9 +168,12 @@ def _settled(
 ) -> list[Referent]:
     """The entities that go by a name: the bearers that take pages' uses of it, and new ones for the pages left."""
     key, kind = name
-    choices = {page: full for page in pages if bearers and (full := _likeliest(page, bearers, weights))}
+    # Where a page names a person in full and leaves the short form unattached, it means someone else.
+    named_on = {full: {number for number, _ in full.usages} if kind == PERSON else set() for full in bearers}
+    options = {page: [full for full in bearers if page.usages[0][0] not in named_on[full]] for page in pages}
+    choices = {page: full for page in pages if bearers and (full := _likeliest(page, options[page], weights))}
     for page in pages:
-        titled = [full for full in bearers if page.is_surname and page.titles & full.titles]
+        titled = [full for full in options[page] if page.is_surname and page.titles & full.titles]
         if len(titled) == 1 and not page.contradicts(titled[0]):
             choices.setdefault(page, titled[0])
     votes = Counter(choices.values())
@@ -181,7 +185,8 @@ def _settled(
     for page in pages if bearers else ():
         akin = [full for full in bearers if page.is_surname and not page.partners.isdisjoint(full.partners)]
         for candidates in (defined, dominant, akin):
-            if len(possible := [full for full in candidates if not page.contradicts(full)]) == 1:
+            possible = [full for full in candidates if full in options[page] and not page.contradicts(full)]
+            if len(possible) == 1:
                 choices.setdefault(page, possible[0])
     for page, full in choices.items():
         full.add(page.usages)

@@ -6,9 +6,11 @@ from itertools import count
 
 from analysis.mentions.aliases.forms import stem_key
 from analysis.mentions.aliases.merging import Referent
-from analysis.mentions.entities.records import ORGANISATION, PERSON, Entity
+from analysis.mentions.entities.records import ORGANISATION, PERSON, PLACE, Entity
 from analysis.text.fold import is_unspaced
 from analysis.text.names import key_of
+
+_OWN_SHARE = 0.8  # of a spelling's mentions, which make it one entity's own
 
 
 def named(referents: Sequence[Referent]) -> list[tuple[Entity, Referent]]:
@@ -18,8 +20,13 @@ def named(referents: Sequence[Referent]) -> list[tuple[Entity, Referent]]:
     """
     spellings = {referent: _spellings(referent) for referent in referents}
     ranked = sorted(referents, key=lambda referent: (not referent.name, -spellings[referent].total()))
-    owners = Counter(key for counts in spellings.values() for key in set(map(key_of, counts)))
-    names = {referent: referent.name or _usual_name(referent, spellings[referent], owners) for referent in ranked}
+    uses: Counter[str] = Counter()
+    for counts in spellings.values():
+        uses.update(counts)
+    own = {one: {name for name, n in spellings[one].items() if n >= _OWN_SHARE * uses[name]} for one in referents}
+    names = {
+        referent: referent.name or _usual_name(referent, spellings[referent], own[referent]) for referent in ranked
+    }
     by_key = {stem_key(name): name for name in reversed(names.values())}
     taken: dict[str, Referent] = {}
     entities = []
@@ -31,7 +38,7 @@ def named(referents: Sequence[Referent]) -> list[tuple[Entity, Referent]]:
         aliases = {
             key_of(alias): alias
             for alias, _ in reversed(spellings[referent].most_common())
-            if referent.type != PERSON or owners[key_of(alias)] == 1 or alias == names[referent]
+            if referent.type != PERSON or alias in own[referent] or alias == names[referent]
         }
         aliases |= {key_of(alias): alias for alias in referent.given_aliases}
         aliases.pop(key_of(name), None)
@@ -43,22 +50,28 @@ def _spellings(referent: Referent) -> Counter[str]:
     return Counter(sorted([usage.spelling for _, usage in referent.usages for _ in usage.spans]))
 
 
-def _usual_name(referent: Referent, spellings: Counter[str], owners: Counter[str]) -> str:
-    """The commonest spelling that is its alone, and no mere surname, clipping or initials, if there is one."""
+def _usual_name(referent: Referent, spellings: Counter[str], own: set[str]) -> str:
+    """The commonest spelling that is its own, and no mere surname, clipping or initials, if there is one."""
     if len(spellings) == 1:
         return next(iter(spellings))
 
     def merit(name: str) -> tuple[bool, bool, int, int]:
-        is_word = len(name.replace("・", " ").split()) == 1
-        longer = [other for other in spellings if len(stem_key(other)) > len(stem_key(name))]
-        is_part = referent.type != ORGANISATION and any(key_of(name) in key_of(other) for other in longer)
-        is_clipped = any(2 * len(key_of(name)) <= len(stem_key(other)) for other in spellings)
-        is_clipped = is_clipped and (referent.type == ORGANISATION or not is_unspaced(name))
-        is_part = is_part and (is_word or (referent.type == PERSON and not is_unspaced(name)))
-        is_whole = not (is_part or (is_word and is_clipped)) and not (name.isupper() and not is_word)
-        return owners[key_of(name)] == 1, is_whole, spellings[name], len(name)
+        is_short = any(_is_cut_from(name, other, referent.type) for other in spellings)
+        is_headline = name.isupper() and " " in name
+        return name in own, not (is_short or is_headline), spellings[name], len(name)
 
     return max(spellings, key=merit)
+
+
+def _is_cut_from(name: str, other: str, kind: str) -> bool:
+    """As Croo and De Croo are from Herman De Croo, 前橋 from 前橋市, and Fed or 東電 from a name twice as long."""
+    key, other_key = stem_key(name), stem_key(other)
+    is_word = " " not in name and "・" not in name
+    if kind == ORGANISATION or (name.isupper() and is_word):
+        return is_word and 2 * len(key_of(name)) <= len(other_key)
+    if kind == PLACE:
+        return other_key[:-1] == key
+    return key != other_key and key in other_key and (is_word or not is_unspaced(name))
 
 
 def _qualified(name: str, referent: Referent, first: Referent, names: dict[str, str]) -> Iterator[str]:

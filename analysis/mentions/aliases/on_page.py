@@ -25,11 +25,11 @@ _ALSO_CALLED = re.compile(
     r",? \(?(?:(?:also|better|commonly) (?:known as|called)|known as|a\.?k\.?a\.?) (?:the )?[\"“]?"
 )
 _AS_SPOKEN, _AS_WRITTEN = re.compile("[ァ-ー]{1,3}[・･=＝ ][ァ-ー]{2,8}"), re.compile("[一-鿿]{2,3}")
-_PLACE_BEFORE = re.compile(r"\b(?:[Ii]n|at|near|visit(?:ed|ing)?) $")
-# After these, a short form is another's name: his father George Bush, the Italian Treasury.
+# After these, a short form is another's name: his father George Bush, the Italian Treasury, in Washington.
 _OTHER_BEFORE = {
     PERSON: re.compile(r"\b(?:[Hh]is|[Hh]er) (?:father|mother|son|daughter),? $"),
     ORGANISATION: re.compile(rf"\b{NATIONALITY} $"),
+    PLACE: re.compile(r"\b(?:[Ii]n|at|near|visit(?:ed|ing)?) $"),
 }
 _CONTEXT = 20  # characters before a name, for one word
 
@@ -118,21 +118,21 @@ def _full_names(
             for form in shorter_forms(*name, dictionary):
                 bearers[form, name[1]].setdefault(stem_key(name[0]), name)
     last = {form: next(iter(names.values())) for form, names in bearers.items() if len(names) == 1}
-    meant = []
-    standing_alone = set()  # below the headline, before any bearer: the town that a saint is named after
-    introduced = set()
+    meant, introduced, standing_alone = [], set(), set()
     headline_end = text.find("\n")
-    for (spelling, kind), (start, _, _) in zip(spelled, names, strict=True):
+    for (spelling, kind), (start, end, _) in zip(spelled, names, strict=True):
         key = stem_key(spelling)
-        is_other = has_legal_form(spelling)
-        if (key, kind) in last and kind in _OTHER_BEFORE and _before(_OTHER_BEFORE[kind], text, start):
-            is_other = True
-        full = defined.get(key) or (None if is_other else last.get((key, kind)))
-        if not (full or is_other) and (key, PERSON) in last and key not in standing_alone:
-            if start > headline_end and last[key, PERSON] not in introduced:
-                standing_alone.add(key)
-            elif not (kind == PLACE and _before(_PLACE_BEFORE, text, start)):
-                full = last[key, PERSON]
+        bearer = last.get((key, kind)) or last.get((key, PERSON))
+        # Before its bearer, it is the town that a saint is named after, or President Reagan on a page about Nancy.
+        is_early = bearer and bearer[1] == PERSON and bearer not in introduced and start > headline_end
+        if is_early and (kind != PERSON or title_of(text, start, end)):
+            standing_alone.add(key)
+        is_other = bearer and (
+            key in standing_alone
+            or has_legal_form(spelling)
+            or (bearer[1] != PLACE and _before(_OTHER_BEFORE[kind], text, start))
+        )
+        full = defined.get(key) or (None if is_other else bearer)
         introduced.add((spelling, kind))
         meant.append(full := full or (spelling, kind))
         for form in shorter_forms(*full, dictionary):
