@@ -23,12 +23,12 @@ from analysis.text.names import pair_key
 from benchmarks.harness import cached_corpus, data_parser, print_table
 
 PAIRS_A_SET = 200  # a larger set counts for no more, so that its habits do not decide the weights
-BANDS = (0.0, 0.5, 0.65, 0.75, 0.85, 0.95, 1.01)
+BANDS = (0.0, 0.5, 0.7, 0.85, 0.95, 1.01)
 
 
 class Judged(NamedTuple):
     pairs: list[ClusteredPair]  # in the order of the signals
-    right: np.ndarray  # whether each has the commonest gold relation of its cluster
+    right: np.ndarray  # whether each has the commonest gold relation of its cluster's surer half
     signals: Mapping[str, np.ndarray]
     stated_right: float
 
@@ -69,7 +69,8 @@ def _judged(table: Path, weights: Mapping[str, float]) -> Judged:
 
 def _marked(result: Clustering, gold: Mapping[Pair, str]) -> Iterable[tuple[ClusteredPair, bool]]:
     for found in result.clusters:
-        commonest = Counter(gold[pair.e1, pair.e2] for pair in found.pairs).most_common(1)[0][0]
+        surest = found.pairs[: (len(found.pairs) + 1) // 2]
+        commonest = Counter(gold[pair.e1, pair.e2] for pair in surest).most_common(1)[0][0]
         yield from ((pair, gold[pair.e1, pair.e2] == commonest) for pair in found.pairs)
 
 

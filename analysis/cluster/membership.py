@@ -3,33 +3,51 @@
 from collections.abc import Mapping
 
 import numpy as np
-from scipy import special
+from scipy import sparse, special
 
-from analysis.cluster.matrices import point_columns, unit_rows
+from analysis.cluster.matrices import squared_lengths
 from analysis.cluster.study import Study
 from analysis.cluster.tree import affinities
 
 # A logistic regression on the `signals`, fitted by benchmarks/cluster_statements.py.
-WEIGHTS = {"bias": -3.3, "likeness": 4.8, "word margin": 1.8, "linked": 4.1}
+WEIGHTS = {"bias": -1.3, "margin": 4.8, "linked": 2.4}
+
+_SMALLEST_CORE = 5  # fewer pairs are one turn of phrase, and no relation
+_ROUNDS = 8  # a core has settled by then
 
 
 def signals(study: Study, groups: np.ndarray) -> dict[str, np.ndarray]:
     """For each pair, what the weights apply to.
 
-    likeness     its mean cosine with the rest of its cluster
-    word margin  (a - b) / (a + b), where a is that cosine by words alone and b the one with the next closest cluster:
-                 a second opinion, where an encoder has placed the pair
-    linked       the share of its cluster whose names a construction links; where few are, pairs gather by topic
+    margin  its mean cosine with its cluster's core, less that with the next closest cluster
+    linked  the share of its cluster whose names a construction links; where few are, pairs gather by topic
     """
-    words = unit_rows(study.vectors[:, ~point_columns(study.vectors)])
-    own, other, _ = affinities(words, groups)
+    likeness = np.zeros(len(groups))
+    for group in np.unique(groups):
+        pairs = np.flatnonzero(groups == group)
+        likeness[pairs] = likeness_to_core(study.vectors[pairs])
     links = np.bincount(groups, [statement.strength > 0 for statement in study.statements])
     return {
         "bias": np.ones(len(groups)),
-        "likeness": affinities(study.vectors, groups)[0],
-        "word margin": (own - other) / (own + other + 1e-6),
+        "margin": likeness - affinities(study.vectors, groups)[1],
         "linked": (links / np.bincount(groups))[groups],
     }
+
+
+def likeness_to_core(vectors: sparse.csr_array) -> np.ndarray:
+    """Each row's mean cosine with the other rows of the core, which is the half that lies nearest to its own mean.
+
+    Where a cluster holds two relations its mean lies between them, while its core settles in one.
+    """
+    rows = vectors.shape[0]
+    in_core, size = np.ones(rows, bool), max(_SMALLEST_CORE, (rows + 1) // 2)
+    for _ in range(_ROUNDS):
+        nearest = np.argsort(-(vectors @ vectors[in_core].sum(axis=0)).round(4), kind="stable")[:size]
+        if in_core.sum() == len(nearest) and in_core[nearest].all():
+            break
+        in_core = np.isin(np.arange(rows), nearest)
+    totals = vectors @ vectors[in_core].sum(axis=0) - np.where(in_core, squared_lengths(vectors), 0)
+    return totals / np.maximum(np.where(in_core, in_core.sum() - 1, in_core.sum()), 1)
 
 
 def probabilities(found: Mapping[str, np.ndarray], weights: Mapping[str, float] = WEIGHTS) -> np.ndarray:

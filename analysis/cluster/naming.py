@@ -23,7 +23,7 @@ from analysis.text.words import language_of
 # Shares of a cluster's pairs. A phrase is their relation's own word if nearly all hold it, or if most do and it often
 # links the names. One that they often hold may be, if the encoder expects it.
 _NEARLY_ALL, _MOST, _OFTEN = 0.75, 0.5, 0.2
-_FAINTEST = 0.15  # a word that fits less, a probability of 2%, is only the best of a bad lot
+_FAINTEST = 0.13  # a word that fits less, a probability of under 2%, is only the best of a bad lot
 _NOW_AND_THEN = 0.1  # a further label that fewer hold is an accident
 _BESIDE_A_NAME = {"en": 40, "ja": 16}  # characters, about seven words: a phrase further off is about something else
 _ASKED = 16  # pairs of each cluster; more seldom change the answer
@@ -39,9 +39,9 @@ _PROMPTS = {
 # is false of most. So it chooses among words for whole kinds of relation.
 _GENERAL_WORDS = {
     "en": """member employee resident citizen graduate participant relative partner neighbor part component type
-        function cause location site headquarters country region language genre field subject sport position rank
+        function location site headquarters country region language genre field subject sport position rank
         role platform creator author performer publisher owner operator date""".split(),
-    "ja": """所属 メンバー 出身 住所 家族 一部 種類 製品 作品 機能 原因 所在地 場所 国 地域 言語 分野 テーマ 作者
+    "ja": """所属 メンバー 出身 住所 家族 一部 種類 製品 作品 機能 所在地 場所 国 地域 言語 分野 テーマ 作者
         出版社 参加者""".split(),
 }
 

@@ -1,7 +1,7 @@
 """Groups to statements: each cluster's labels, and the pairs whose own passages support the first."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -16,12 +16,11 @@ from analysis.encoder.models import Model
 from analysis.page.snippets import is_one_sentence
 from analysis.records.evidence import Snippet
 from analysis.records.given import PairRow
-from analysis.text.words import language_of
 
-STATED = 0.75  # the least confidence of a member: about nine in ten of those above it are right
+STATED = 0.72  # the least confidence of a member: about nine in ten of those above it are right
 _SLACK = 0.15  # other pairs come and go from week to week, which should not turn one that has not changed
 SNIPPETS = 3  # enough for a reader to check a row by
-_UNSAID = 0.5  # of its confidence is left to a pair that lacks a written label, or whose names share no sentence
+_UNSAID = 0.5  # of its confidence is left to a pair unless a written label stands in a sentence with both names
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,9 +38,10 @@ def stated_by_likeness(
     groups = grouping.groups
     texts = [list(map(near_names, snippets)) for snippets in study.evidence]
     named = names_of(corpus, model, study, rows, texts, groups, grouping.phrases)
+    wordings = [_wordings(found.labels, grouping.names.get(n, ()), study.translations) for n, found in enumerate(named)]
     says, directed, evidence = np.zeros(len(rows), bool), np.zeros(len(rows), bool), []
     for pair, (group, statement) in enumerate(zip(groups.tolist(), study.statements, strict=True)):
-        accepted = _wordings(named[group].labels, grouping.names.get(group, ()), language_of(texts[pair][0]))
+        accepted = wordings[group]
         showing = [any(holds([text], label) for label in accepted) for text in texts[pair]]
         says[pair] = any(showing)
         # A qualified pair is quoted for its qualifier.
@@ -52,18 +52,20 @@ def stated_by_likeness(
     # Where the label is the very phrase that links the names, the pair needs no likeness to others.
     links = np.array([statement.strength for statement in study.statements])
     confidence[directed] = np.maximum(confidence, np.where(links > 0, STATED, 0))[directed]
-    lacks_label = np.array([found.is_written for found in named])[groups] & ~says
+    is_written = np.array([found.is_written for found in named])[groups]
     are_apart = (links == 0) & [not any(map(is_one_sentence, snippets)) for snippets in study.evidence]
-    confidence[lacks_label | are_apart] *= _UNSAID
+    confidence[is_written & (~says | are_apart)] *= _UNSAID
     return Stated([found.labels for found in named], confidence, evidence, directed)
 
 
-def _wordings(labels: Sequence[str], given: Sequence[str], language: str) -> list[str]:
-    """What counts as the cluster's relation in a passage: its best label in that language, as 知事 or governor.
+def _wordings(labels: Sequence[str], given: Sequence[str], translations: Mapping[str, str]) -> list[str]:
+    """What counts as the cluster's relation in a passage: its label, or a translation of it.
 
     A user who names a cluster vouches for all of its labels.
     """
-    return [*given, *labels] if given else [label for label in labels if language_of(label) == language][:1]
+    accepted = [*given, *labels] if given else list(labels[:1])
+    known = {label.lower() for label in accepted}
+    return accepted + [word for both in translations.items() if known.intersection(both) for word in both]
 
 
 def stated_by_phrase(study: Study, grouping: Grouping) -> Stated:
