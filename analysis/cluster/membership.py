@@ -10,7 +10,7 @@ from analysis.cluster.study import Study
 from analysis.cluster.tree import affinities
 
 # A logistic regression on the `signals`, fitted by benchmarks/cluster_statements.py.
-WEIGHTS = {"bias": -1.3, "margin": 4.8, "linked": 2.4}
+WEIGHTS = {"bias": -1.0, "margin": 4.2, "linked": 1.9}
 
 _SMALLEST_CORE = 5  # fewer pairs are one turn of phrase, and no relation
 _ROUNDS = 8  # a core has settled by then
