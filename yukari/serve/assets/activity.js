@@ -35,7 +35,7 @@ function activityRow(first) {
     activity = now;
     const { state, progress, outcome, messages } = now;
     const isRunning = state === "running";
-    element.className = `activity ${state}`;
+    element.className = `activity ${now.kind} ${state}`;
     status.replaceChildren(...sentence(isRunning ? (progress ? howFar(progress) : t("Working…", "処理中…")) : outcome || OUTCOMES[state]));
     const label = isRunning ? t("Stop", "中止") : t("Close", "閉じる");
     if (button.textContent !== label) button.textContent = label;

@@ -125,6 +125,7 @@ function resultTab(job) {
         tell(html("p", { class: "problem" }, sentence(error.message)), html("button", { onclick: keepUp }, t("Try again", "もう一度試す")));
       });
       element.ariaBusy = "false";
+      if (folder.activities.some(({ kind }) => kind === "analyse")) sync();
       // The crawl needs the processor too.
       if (job.isRunning) await new Promise((resolve) => setTimeout(resolve, 700));
     }
@@ -143,13 +144,16 @@ export async function jobPage(signal, name, tab = "") {
     html("a", { href: (!key && tab && lastViews.get(name)) || jobRoute(name, key), "aria-current": key === tab ? "page" : null }, title));
   const runButton = html("button", { onclick: job.run }, t("Run again", "再実行"));
   whenChanged(signal, () => job.isRunning, (isRunning) => (runButton.disabled = isRunning));
+  // Undo follows the reader down the page, as a finger has no Ctrl+Z.
+  const buttons = html("div", { class: "buttons" }, !tab && job.undoButton, runButton);
+  new IntersectionObserver((seen) => job.undoButton.classList.toggle("floating", !seen.at(-1).isIntersecting)).observe(runButton);
   const input = html("span");
   whenChanged(signal, () => inputOf(job.keys), (text) => (input.textContent = text));
   const change = html("a", { href: jobRoute(name, "runs") }, t("Change", "変更"));
   return [
     html("div", { class: "job-head" },
       html("div", {}, html("p", { class: "eyebrow" }, KINDS[job.kind] ?? t("Job", "ジョブ")), html("h1", {}, name), html("p", { class: "input" }, input, change)),
-      html("div", { class: "buttons" }, !tab && job.undoButton, runButton)),
+      buttons),
     html("nav", { class: "tabs" }, links),
     activityList(signal, name),
     await (tabs[tab] ?? tabs[""])[1](job),

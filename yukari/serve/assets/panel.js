@@ -30,4 +30,4 @@ export function followHistory() {
 }
 
 addEventListener("popstate", followHistory);
-addEventListener("keydown", (event) => event.key === "Escape" && !event.isComposing && !pagePanel.hidden && close());
+addEventListener("keydown", (event) => event.key === "Escape" && !event.isComposing && !event.defaultPrevented && !event.target.closest("dialog") && !pagePanel.hidden && close());
