@@ -201,6 +201,12 @@ def test_an_unknown_cell_says_nothing_where_an_empty_one_denies(site):
     assert values_of(denied) != filled(rows)
 
 
+@pytest.mark.parametrize("layout", LISTINGS)
+def test_one_example_is_enough_for_a_listing(site, layout):
+    rows = [{"name": row["name"], "price": row["price"]} for row in things(12)]
+    assert values_of(site(listing(things(12), layout, 6)).table(rows[1:2], row="item")) == rows
+
+
 def test_names_choose_among_the_rows_of_examples(site):
     rows = things(9)
     table = site(details(rows, "dl")).table(rows[:2], names=[rows[7]["name"][0].upper(), "Atlantis"])
