@@ -53,6 +53,7 @@ def gains(folder: Path, chosen: list[Case], seconds: list[float]) -> Iterator[tu
     scores = []
     with Corpus(folder) as corpus:
         for case in chosen:
+            corpus.memory = {}  # as in the app
             first = expand(corpus, case.seeds)
             after = [reviewed(corpus, case, first, choose, seconds) for choose in (from_the_top, suggested)]
             scores.append((len(case.gold) > LARGE, [f1(case, result) for result in (first, *after)]))

@@ -2,10 +2,10 @@
 
 import os
 import sqlite3
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, closing
 from functools import lru_cache, partial
-from typing import Self, TypeVar
+from typing import Any, Self, TypeVar
 from weakref import WeakValueDictionary
 
 from analysis.corpus.fulltext import phrase, query_for
@@ -42,6 +42,8 @@ class Corpus:
     With `sites`, it holds only the pages under those addresses.
     """
 
+    memory: dict[Hashable, Any] | None = None
+
     def __init__(
         self, folders: Folder | Sequence[Folder] | None = None, scheduler: str | None = None, sites: Sequence[str] = ()
     ) -> None:
@@ -72,6 +74,13 @@ class Corpus:
     def map(self, function: Callable[[T], R], tasks: Iterable[T]) -> Iterator[R]:
         """Run per-page work wherever this corpus was told to: here, on a process pool or on Dask."""
         return map_tasks(function, tasks, self.scheduler)
+
+    def recalled(self, key: Hashable, read: Callable[[], T]) -> T:
+        """What `read` gives. It is kept in `memory`, where whoever opened the corpus has lent one for these pages."""
+        memory = {} if self.memory is None else self.memory
+        if key not in memory:
+            memory[key] = read()
+        return memory[key]
 
     def held_back(self) -> list[HeldBack]:
         """The pages whose newest version looks like a passing failure, so that the last good one is read."""

@@ -27,7 +27,7 @@ from analysis.ranking.table import ListTable
 from analysis.records.errors import YukariError
 from analysis.records.given import NO_REVIEW, Review
 from analysis.records.results import Candidate, Expansion, Run
-from analysis.templates.scope import site_list
+from analysis.templates.scope import SiteList, site_list
 from analysis.text.names import checked_name, distinct_names, key_of
 from analysis.workers import collector_paused
 
@@ -71,19 +71,28 @@ def expand(
     absent = [seed for seed in seeds if not corpus.candidates(seed)]
     present = [seed for seed in query.seeds.values() if seed not in absent]
     pages = lists_for(corpus, query, present, options.method, leads) + named
-    table = ListTable(pages + affix_list(present, pages) if options.method == "auto" else pages)
+    listed = pages + affix_list(present, pages) if options.method == "auto" else pages
+    table = ListTable(listed)
     category = (options.category or "").strip()
     parameters = {name: value for name, value in asdict(options).items() if value not in (None, ())}
+    site = SiteList[str]()
     if options.method == "auto" and not query.proposed:
-        site = site_list(corpus, table, {key_of(seed): (seed,) for seed in present}, itemgetter(0), options.scope)
-        pages, hints = [*site.pages, *pages], hints + site.notes
-        table = ListTable(pages) if site.pages else table
-        if options.scope == "auto" and not site.pages and has_only_scraps(table, present):
-            from analysis.expand.running_text.pipeline import rank_by_sentences
+        examples = {key_of(seed): (seed,) for seed in present}
+        read_site = partial(site_list, corpus, table, examples, itemgetter(0), options.scope)
+        site = corpus.recalled(("site", *present, options.scope, *map(tuple, leads)), read_site)
+        if site.pages:
+            pages = listed = [*site.pages, *pages]
+            table = ListTable(listed)
+    if options.method not in _ON_RAW_SOURCE and (steering := _steering_lists(corpus, query, options, table)):
+        pages, table = pages + steering, ListTable(listed + steering)
+    hints += site.notes
+    may_be_prose = options.method == options.scope == "auto" and not (query.proposed or site.pages)
+    if may_be_prose and has_only_scraps(table, present):
+        from analysis.expand.running_text.pipeline import rank_by_sentences
 
-            asked = Expansion(tuple(seeds), (), Run(parameters, notes=hints, review=review), category)
-            if found := rank_by_sentences(corpus, asked, [*query.right.values()], [*query.unwanted.values()], options):
-                return with_glosses(corpus, found, review.glosses, query.unwanted)
+        asked = Expansion(tuple(seeds), (), Run(parameters, notes=hints, review=review), category)
+        if found := rank_by_sentences(corpus, asked, [*query.right.values()], [*query.unwanted.values()], options):
+            return with_glosses(corpus, found, review.glosses, query.unwanted)
     asking: Callable[[], list[str]] = list
     if table.marks(query.wanted).any():
         results, rows, ranking = ranked_results(table, query, options, len(leads))
@@ -94,8 +103,8 @@ def expand(
         results = [Candidate(name, 1.0, True, ()) for name in query.right.values()][: options.top]
         rows = Rows([], len(query.right), 0, tuple)
     if is_doubtful:
-        results = [replace(row, member=False) for row in results]
-        rows = rows._replace(above=0, below=rows.above + rows.below)
+        results = [replace(row, member=key_of(row.name) in query.right) for row in results]
+        rows = rows._replace(above=len(query.right), below=rows.above + rows.below - len(query.right))
     published = options.method in _ON_RAW_SOURCE
     notes = hints + (notes_on(corpus, seeds, absent, table, results, published) if seeds else ())
     sources = frozenset(page.page.url for page in pages if page.lists)
@@ -134,13 +143,25 @@ def lists_for(
             read = {page.page.id for page in pages if page.lists}
             pages += [page for page in gather_from_source(corpus, names) if page.page.id not in read] if names else []
         return pages
-    models = list(query.wanted.values())
-    pages = gather(corpus, models, seeds)
-    for steering in (query.right, query.unwanted):
-        pages += gather(corpus, models, list(steering.values()))
-    for names in leads:
-        pages += gather(corpus, models, names, needed=2)
-    return pages
+    models = list(query.seeds.values())
+    pages = corpus.recalled(("lists", *models), partial(gather, corpus, models, seeds))
+    return pages + [page for names in leads for page in gather(corpus, models, names, needed=2)]
+
+
+def _steering_lists(
+    corpus: Corpus, query: Query, options: ExpandOptions, table: ListTable[str]
+) -> list[PageLists[str]]:
+    """The lists of the names given with --not, and of the right ones that the seeds did not lead to.
+
+    Looking up the other marked names too would triple a query's time, and gains nothing.
+    """
+    added = [name for key, name in query.right.items() if key not in table.numbers]
+    models = [*query.seeds.values(), *added]
+    return [
+        page
+        for names in filter(None, (added, sorted(options.unwanted)))
+        for page in corpus.recalled(("steering", *models, *names), partial(gather, corpus, models, names))
+    ]
 
 
 def _ranking(

@@ -44,7 +44,10 @@ def propose(
 
     wording = Wording(checked_name(options.category or ""), lambda word: bool(corpus.candidates(word)))
     holding = pages_holding(corpus, wording)
-    lists = under_every_term(lists_under(corpus, wording, holding, seeds.values()))
+    found = corpus.recalled(
+        ("named", wording.name, *seeds), lambda: lists_under(corpus, wording, holding, seeds.values())
+    )
+    lists = under_every_term(found)
     eligible = [one for one in lists if not seeds or one.found.names.keys() & seeds]
     distinct = {frozenset(one.found.names): one for one in sorted(eligible, key=score)}
     shortlist = sorted(distinct.values(), key=score, reverse=True)[:_LISTS_LOOKED_UP]
