@@ -11,7 +11,7 @@ from tests.app.test_docs import blocks
 
 def test_the_manuals_commands_tabulate_the_atlas(example, tmp_path):
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
-    script = blocks("tables.md", "sh", example)[0]
+    script = "\n".join(blocks("tables.md", "sh", example))
     done = subprocess.run(["sh", "-ec", script], cwd=tmp_path, env=os.environ | {"PATH": path}, capture_output=True)
     assert done.returncode == 0, done.stderr.decode()
     taught, again, found = (
