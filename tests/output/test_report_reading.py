@@ -56,6 +56,15 @@ def test_search_takes_other_spellings_and_finds_skipped_pairs(opened):
     assert "no page names both" in page.inner_text("#pairs tr.row") and page.inner_text(".matches") == "1 found ↓"
 
 
+def test_a_search_reaches_past_the_chosen_relation(opened):
+    page = opened(clustering())
+    page.click(".card >> text=知事")
+    page.fill("input", "ブレア")
+    assert page.inner_text("#neighbours button") == "ブレア 1"
+    page.click("text=Show the 1 elsewhere")
+    assert names_shown(page, "pairs") == ["ブレア"]
+
+
 def test_the_network_draws_pairs_below_the_cut_that_are_looked_for(opened):
     page = opened(pairing())
     page.fill("input", "米国")

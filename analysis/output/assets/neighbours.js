@@ -47,8 +47,8 @@ function neighboursSection(result) {
 
   function offers() {
     const matching = [];
-    for (const entry of namesIn(result.shown)) {
-      if (result.matches([entry.name, ...entry.aliases].join("\n")) && matching.push(entry) === NAMES_OFFERED) break;
+    for (const entry of namesIn(result.rows.filter((row) => result.matchesRow(row)))) {
+      if (result.matchesText([entry.name, ...entry.aliases].join("\n")) && matching.push(entry) === NAMES_OFFERED) break;
     }
     return matching.length > 0 && [
       html("h2", {}, t("Names", "名前")),

@@ -122,6 +122,10 @@ class Result {
     if (this.relation && row.cluster !== this.relation.id) return false;
     if (side && row.member !== (side === "members")) return false;
     if (name && row.e1 !== name && row.e2 !== name) return false;
+    return this.matchesRow(row);
+  }
+
+  matchesRow(row) {
     return this.#terms.every((term) => this.#textOf(row).includes(term));
   }
 
@@ -136,7 +140,7 @@ class Result {
     return this.#texts.get(row);
   }
 
-  matches(text) {
+  matchesText(text) {
     const plain = folded(text);
     return this.#terms.every((term) => plain.includes(term));
   }

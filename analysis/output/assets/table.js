@@ -20,6 +20,13 @@ function cutText({ data, above, members, noun }) {
   return above > members ? `${line}${t(`. Only the top ${number(members)} are listed.`, `。表示は上位${number(members)}件だけです。`)}` : line;
 }
 
+// A search may find nothing only because a relation or a side of the cut is chosen.
+function whereElse(result) {
+  const count = result.view.q ? result.findable.filter((row) => result.matchesRow(row)).length : 0;
+  const widen = () => result.narrow({ relation: "", side: "" });
+  return count > result.found.length ? button({ onclick: widen }, t(`Nothing here. Show the ${number(count)} elsewhere`, `ここにはありません。ほかの${number(count)}件を表示`)) : nothingMatches();
+}
+
 function isOnScreen(element) {
   const { top, bottom } = element.getBoundingClientRect();
   return bottom > 0 && top < innerHeight;
@@ -140,7 +147,7 @@ function rowTable(result, { id, rows, columns = () => columnsOf(result), filtere
     refill(body,
       page.map((row) => [row === firstBelow && across("cut", cutText(result)), line(row)]),
       endsBeforeCut && across("cut", cutText(result)),
-      !page.length && across("empty", result.isSearching ? nothingMatches() : t("None.", "ありません。")));
+      !page.length && across("empty", result.isSearching ? whereElse(result) : t("None.", "ありません。")));
     if (page.length) lines()[0].tabIndex = 0;
     drawDetails();
     const [total, range] = [counted(kept.length, result.noun), `${number(start + 1)}–${number(start + page.length)}`];
