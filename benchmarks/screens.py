@@ -5,13 +5,12 @@ import random
 import shutil
 import threading
 from collections.abc import Iterator
-from pathlib import Path
 from statistics import median
 
 from playwright.sync_api import Page, sync_playwright
 
 from analysis.output.formats import save
-from benchmarks.harness import SCRATCH, data_parser, print_table
+from benchmarks.harness import SCRATCH, print_table
 from benchmarks.output import ROWS, generated_clusters, generated_set
 from tests.support import store_pages
 from yukari.serve.server import AppServer
@@ -83,7 +82,7 @@ def fill_folder() -> None:
     )
 
 
-def main(data: Path) -> None:
+def main() -> None:
     shutil.rmtree(FOLDER, ignore_errors=True)
     FOLDER.mkdir(parents=True)
     fill_folder()
@@ -111,4 +110,4 @@ def main(data: Path) -> None:
 
 
 if __name__ == "__main__":
-    main(data_parser(__doc__).parse_args().data)
+    main()

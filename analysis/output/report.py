@@ -3,6 +3,7 @@
 import base64
 import hashlib
 import re
+from functools import cache
 from html import escape
 from pathlib import Path
 
@@ -33,16 +34,18 @@ img-src data:; style-src '{style_hash}'; script-src '{script_hash}'">
 </body>
 </html>
 """
-# These two read JSON, where a backslash is doubled.
-_SLASH = r"(?:/|\\\\)"
-_FILE_ADDRESS = re.compile(r'\bfile:/[^\s"\\]*')
+_FILE_ADDRESS = re.compile(r'file:(?<!\wfile:)/[^\s"\\]*')
 # A corpus may come from another user or machine, so the usual places of a home count too.
-_ANY_HOME = rf"(?:\b[A-Za-z]:|(?<![\w./~-])){_SLASH}(?:home|Users){_SLASH}[^/\\\"]+(?={_SLASH})"
+_USUAL_HOME = re.compile(r"^/(?:home|Users)/[^/]+")
+_FOLDERS = re.compile(r"^(?:[A-Za-z]:)?[/\\].*[/\\](?=.)")
 
 
 def report(result: Result, changes: Changes | None = None) -> str:
     """The scripts draw the result's own JSON, in the layout of its kind."""
-    view, data = result.view(), report_data(result, changes)
+    view = result.view()
+    data = report_data(result, changes, view)
+    # A report is passed on, so it does not say where its owner keeps things.
+    data["settings"] = [(key, _FOLDERS.sub("…/", value)) for key, value in data["settings"]]
     style = components.style() + (components.ASSETS / "report.css").read_text("utf-8")
     script = components.script() + (components.ASSETS / "report.js").read_text("utf-8")
     names = [name for row in view.rows[len(view.seeds) :][:100] for name in view.names_in(row)]
@@ -65,13 +68,17 @@ def _hash(text: str) -> str:
 
 
 def _without_homes(json: str) -> str:
-    """A report is passed on. Of a local page it keeps the file and its folder, and in other paths a home becomes ~."""
-    own = Path.home()
-    spellings = [dumps(str(own))[1:-1], own.as_uri().removeprefix("file://")] if own.name else []
-    homes = re.compile("|".join([*(rf"(?<![\w./~-]){re.escape(home)}(?![\w.-])" for home in spellings), _ANY_HOME]))
+    """Of a local page only the file and its folder are kept, and in any other path the owner's home becomes ~."""
+    home = Path.home()
+    in_address = re.sub("^file://(/[A-Za-z]:)?", "", home.as_uri())
 
-    def last_two_parts(address: re.Match[str]) -> str:
-        path = homes.sub("", re.sub("^file:(//[^/]*)?(/[A-Za-z]:)?", "", address[0]), count=1)
+    @cache
+    def shortened(address: str) -> str:
+        path = re.sub("^file:(//[^/]*)?(/[A-Za-z]:)?", "", address)
+        path = path.removeprefix(in_address) if path.startswith(f"{in_address}/") else _USUAL_HOME.sub("", path)
         return "file:" + "/".join(path.strip("/").split("/")[-2:])
 
-    return homes.sub("~", _FILE_ADDRESS.sub(last_two_parts, json))
+    json = _FILE_ADDRESS.sub(lambda address: shortened(address[0]), json)
+    # Plain text comes first in the pattern, since that is found fast; then it must start a path, not continue one.
+    own = re.escape(dumps(str(home))[1:-1])
+    return re.sub(rf"{own}(?<![\w./~-]{own})(?=/|\\\\)", "~", json) if home.name else json

@@ -7,17 +7,19 @@ from analysis.output.grid import shown
 from analysis.output.structured import settings_of
 from analysis.records.given import Review
 from analysis.records.results import Changes, Expansion, Result
-from analysis.records.view import Json
+from analysis.records.view import Json, View
 from analysis.text.names import key_of
 
 _LIBRARIES = ("lxml", "mecab-python3", "numpy", "scikit-learn", "scipy")  # those that can change a result
 
 
-def report_data(result: Result, changes: Changes | None = None) -> Json:
-    view, data, pages = result.view(), result.to_dict(), dict[tuple[str, str], int]()
+def report_data(result: Result, changes: Changes | None = None, view: View | None = None) -> Json:
+    """A caller that has the result's view can spare making it again."""
+    view, data, pages = view or result.view(), result.to_dict(), dict[tuple[str, str], int]()
     rows = [pair for cluster in data.get("clusters", ()) for pair in cluster["pairs"]]
     rows += (row for key in ("results", "pairs", "names", "skipped") for row in data.get(key, ()))
     for row in rows:
+        row.pop("fingerprint", None)
         for item in row.get("evidence", ()):
             _shorten(item, pages)
     if result.run.review:
@@ -46,7 +48,7 @@ def _shorten(item: Json, pages: dict[tuple[str, str], int]) -> None:
         return
     # Plain text and names by turns. JavaScript counts characters differently, so it is given no offsets.
     cuts = [0]
-    for span in sorted([*names, *seeds]):
+    for span in sorted(names + seeds):
         if span[0] >= cuts[-1]:
             if span not in names:
                 item.setdefault("seeds", []).append(len(cuts))

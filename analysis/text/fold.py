@@ -33,7 +33,7 @@ _VARIANT_KANJI = dict(
         strict=True,
     )
 )
-_REPLACEMENTS = {ord(old): new for new, olds in _LOOK_ALIKES.items() for old in olds} | str.maketrans(_VARIANT_KANJI)
+REPLACEMENTS = {ord(old): new for new, olds in _LOOK_ALIKES.items() for old in olds} | str.maketrans(_VARIANT_KANJI)
 # Invisible, but in neither the format nor the control category: variation selectors and fillers.
 _INVISIBLE = re.compile("[\u034f\u115f\u1160\u17b4\u17b5\u180b-\u180f\u2800\ufe00-\ufe0f\U000e0100-\U000e01ef]")
 _ACCENTS = re.compile("(?<=\\w)[\u0300-\u036f]+")
@@ -85,10 +85,10 @@ def is_unspaced(text: str) -> bool:
 def _fold_character(character: str) -> str:
     if character.isspace():
         return " "
-    plain = unicodedata.normalize("NFKC", character.translate(_REPLACEMENTS)).casefold()
+    plain = unicodedata.normalize("NFKC", character.translate(REPLACEMENTS)).casefold()
     visible = (c for c in _INVISIBLE.sub("", plain) if unicodedata.category(c) not in ("Cf", "Cc"))
     unaccented = _ACCENTS.sub("", unicodedata.normalize("NFD", "".join(visible)))
-    return unicodedata.normalize("NFC", unaccented).translate(_REPLACEMENTS)
+    return unicodedata.normalize("NFC", unaccented).translate(REPLACEMENTS)
 
 
 def _fold_characters(text: str) -> tuple[str, "array[int]", "array[int]"]:

@@ -81,24 +81,25 @@ def test_sorting_keeps_the_cut(opened):
     assert names_shown(page) == ["d", "b", "c", "a"] and page.inner_text("tr.cut + tr .name") == "c"
 
 
-@pytest.mark.parametrize("home", [Path.home() / "x", "/home/ann", "/Users/ann", "/srv/people/ann"])
+@pytest.mark.parametrize("home", ["/home/ann", "/Users/ann", "/srv/people/ann"])
 def test_no_home_is_passed_on(home, monkeypatch):
-    if home == "/srv/people/ann":
-        monkeypatch.setenv("HOME", home)
+    """The last is the owner's own; the others came with a corpus."""
+    monkeypatch.setenv("HOME", "/srv/people/ann")
     near, far = (f"{Path(home).as_uri()}/{path}" for path in ("a.html", "secret/saved/b.html"))
     parameters = {"site": far, "dictionary": Path(home, "unidic"), "names": "C:\\Users\\ann\\names.csv"}
-    run = Run(parameters, notes=(f"{home}/seeds.csv has no header.",))
+    run = Run(parameters, notes=("/srv/people/ann/seeds.csv has no header.",))
     evidence = (Listing(near, ""), Listing(far, "", ((f'<a href="{near}">', "</a>"),)))
     row = TableRow(near, "", {"x": (Cell("1", far, "title"),)})
     for result in (Expansion(("a",), (Candidate("b", 1, True, evidence),), run), Table(("x",), (row,), run)):
         data = report(result).partition('id="data">')[2].partition("</script>")[0]
-        assert not [part for part in (str(Path.home()), str(home), "ann/", "ann\\", "secret") if part in data]
+        assert not [part for part in ("/srv", home, "ann/", "ann\\", "secret") if part in data]
         assert "file:saved/b.html" in data
 
 
 def test_a_local_page_is_named_and_a_web_address_is_left_alone(opened):
     evidence = (Listing("file:///home/ann/saved/%E7%9C%8C.html", ""), Listing("https://a.example/home/ann/", "Ann"))
-    page = opened(Expansion(("a",), (Candidate("b", 1, True, evidence),), RUN))
+    page = opened(Expansion(("a",), (Candidate("/home/ann", 1, True, evidence),), RUN))
+    assert names_shown(page) == ["/home/ann"]
     page.click("td.name")
     assert page.inner_text(".source >> nth=0") == "saved/県.html"
     assert page.get_attribute(".source a", "href") == "https://a.example/home/ann/"

@@ -56,6 +56,11 @@ def test_relations_are_renamed_merged_and_split_in_the_browser(offices, visit):
     with saved(tab):
         tab.get_by_role("button", name="Merge", exact=True).click()
     expect(cards).to_have_text(["=head", "bishop"])
+    tab.reload()
+    expect(tab.locator("#pairs tr.row")).to_have_count(8)
+    tab.get_by_role("searchbox").fill("abbot")
+    expect(tab.locator("#pairs tr.row")).to_have_count(1)
+    tab.go_back()
     expect(tab.locator("#pairs tr.row")).to_have_count(8)
 
     tab.get_by_role("button", name="Split…").click()

@@ -11,7 +11,7 @@ function searchBox(result) {
   };
   const search = () => result.narrow({ q: box.value, name: "" }, { slight: Boolean(result.view.q && box.value) });
   const box = html("input", {
-    type: "search", placeholder: t("Search", "検索"), "aria-label": t("Search", "検索"),
+    type: "search", placeholder: result.noun === "pair" ? t("Look up a name or a word", "名前や語を検索") : t("Search", "検索"), "aria-label": t("Search", "検索"),
     oninput: search, onkeydown: (event) => isEnter(event) && toTable(),
   });
   result.watch(() => box.value !== (result.view.q ?? "") && (box.value = result.view.q ?? ""));

@@ -48,7 +48,8 @@ function rowTable(result, { id, rows, columns = () => columnsOf(result), filtere
     const marker = (row, verdict, sign, label) =>
       button({ class: `mark ${verdict}`, tabindex: -1, "aria-label": label, title: label, "aria-pressed": row.review === verdict, onclick: () => mark(row, verdict) }, sign);
     const cell = (row) => !row.seed && [marker(row, "right", "✓", t("Right (Y)", "正しい (Y)")), marker(row, "wrong", "✗", t("Wrong (N)", "誤り (N)"))];
-    return { title: t("Mark", "判定"), class: "marks", cell };
+    const hint = result.data.kind === "clusters" && t("✓ (Y) confirms the pair's relation. ✗ (N) rejects the pair.", "✓ (Y) は関係を確認し、✗ (N) はペアを除外します。");
+    return { title: t("Mark", "判定"), hint, class: "marks", cell };
   }
 
   function mark(row, verdict) {
@@ -124,6 +125,7 @@ function rowTable(result, { id, rows, columns = () => columnsOf(result), filtere
     const focused = body.contains(document.activeElement) && document.activeElement;
     if (!focused) return () => {};
     const holder = focused.closest("tr.row, tr.details");
+    if (!holder) return () => lines()[0]?.focus({ preventScroll: true });
     const old = holder.row ? holder : holder.previousSibling;
     const [place, inner, wasOnScreen] = [lines().indexOf(old), [...holder.querySelectorAll(FOCUSABLE)].indexOf(focused), isOnScreen(holder)];
     return () => {

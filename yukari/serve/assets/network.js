@@ -137,17 +137,18 @@ export default function screen(job) {
     const data = await job.read("networks/result");
     if (result?.rows.length && data.clusters.length) return follow(result, data);
     result = networkOf(job, data);
-    const keys = t("On a row: Y confirms its label, N rejects the pair, Enter opens it.", "行の上で Y はラベルの確認、N はペアの除外、Enter は根拠の表示です。");
-    refill(element, html("div", { class: "finder" }, searchBox(result), html("span", { class: "count" }, keys)), notesList(result), resultSections(result));
+    refill(element, html("div", { class: "finder" }, searchBox(result)), notesList(result), resultSections(result));
   }
 
   return { element, refresh };
 }
 
-// A new analysis may number the relations anew, so the chosen one is followed by its surest pair.
+// A new analysis may number the relations anew, so the chosen one is followed by its label, or else its surest pair.
 function follow(result, data) {
   const surest = result.relation && result.rows.find((row) => row.cluster === result.relation.id);
+  const label = result.relation?.labels[0];
   result.update(data);
-  const id = surest && result.byKey.get(surest.key)?.cluster;
+  const namesakes = data.clusters.filter(({ labels }) => labels[0] === label);
+  const id = surest && (namesakes.length === 1 ? namesakes[0].id : result.byKey.get(surest.key)?.cluster);
   if (id && id !== result.relation?.id) result.narrow({ relation: id }, { slight: true });
 }
