@@ -4,6 +4,7 @@ import re
 
 from analysis.mentions.entities.records import ORGANISATION, PERSON, PLACE
 from analysis.mentions.meetings import Span
+from analysis.text.terms import STOP_WORDS
 
 # What a person may be to someone or something is mostly known by its ending.
 _PERSONS_ROLE = re.compile(
@@ -14,6 +15,7 @@ _PERSONS_ROLE = re.compile(
         |大統領|総統|取締|出身|選出|所属|生まれ|在住|コーチ|オーナー|メンバー|[ャタサ]ー|スト|C[EFOT]O)$""",
     re.IGNORECASE | re.VERBOSE,
 )
+_LOOKALIKES = "together earlier further rather recent present absent active power order offer letter business".split()
 _BODYS_ROLE = re.compile(
     r"\b(?:capital|subsidiary|unit|arm|division|affiliate|parent|owner|member|partner|rival|supplier|ally|suburb)$"
     "|^(?:首都|[州省県]都|[子親]会社|傘下|系列|加盟国|同盟国|隣国|前身|後身|本社|本拠地|支持母体)$",
@@ -21,7 +23,9 @@ _BODYS_ROLE = re.compile(
 )
 # In 自民党の小泉首相 and アメリカのゲイツ会長 the title is held in something other than the name beside it.
 _HELD_ELSEWHERE = {
-    ORGANISATION: re.compile(r"(?:prime minister|premier|mayor|senator|総理|大統領|知事|[市町村区]長|大臣|相)$", re.I),
+    ORGANISATION: re.compile(
+        r"(?:prime minister|premier|mayor|senator|総理|大統領|知事|[市町村区]長|大臣|相|委員)$", re.I
+    ),
     PLACE: re.compile(r"(?:chairman|chief executive|ceo|professor|[社会部局]長|教授|幹事長|党首|理事|委員)$", re.I),
 }
 _OBJECT_OF = re.compile(r"(\w+) (?:the|an?) ((?:[\w-]+ ){0,2}[\w-]+) of (?:the )?$")
@@ -37,7 +41,9 @@ _TAKING_OFFICE = re.compile(
 
 def is_role(phrase: str, holder: str) -> bool:
     """`holder` is the type of the name that would have it."""
-    return bool((_PERSONS_ROLE if holder == PERSON else _BODYS_ROLE).search(phrase))
+    last = phrase.rpartition(" ")[2].lower()
+    is_content = last not in STOP_WORDS and last not in _LOOKALIKES
+    return is_content and bool((_PERSONS_ROLE if holder == PERSON else _BODYS_ROLE).search(phrase))
 
 
 def is_held_elsewhere(role: str, other: str) -> bool:

@@ -25,9 +25,14 @@ _NO_PART = re.compile(
 _PREFIXES = ("元", "前", "現", "新", "人")  # as words of their own: in 日本人宇宙飛行士, but not in 新聞記者
 _LESSER = re.compile(r"\b(?:deputy|assistant|vice|acting|interim|under)[ -]$", re.IGNORECASE)
 _PREPOSITION = re.compile(r" (?:in|at|by|from|to|with|for|on|as|into|near|against|through)\b")
-_GOVERNED = re.compile(r"\b(?:and|with|to|from|(?:outside|north|south|\w*east|\w*west) of) (?:the )?$")
+_GOVERNED = {
+    PLACE: re.compile(r"\b(?:and|with|to|from|(?:outside|north|south|\w*east|\w*west) of) (?:the )?$"),
+    ORGANISATION: re.compile(r"\b(?:and|meetings? (?:of|at|with)) (?:the )?$"),
+}
+_RIGHT_IN = re.compile(r"\.?,? (?:in|of|at) ")
+_NAME_GOES_ON = re.compile(r"\.? [A-Z]| and (?:[A-Z]\w+ ){2}[A-Z]")
 _PARTICIPLE = re.compile(r"(?:[a-z]+ed|born|built|held|led|sold|written)")
-_JAPANESE_VERB = re.compile("([一-鿿]{2,})(?:(され)|し|する|$)|(生)まれ")
+_JAPANESE_VERB = re.compile("([一-鿿]{2,})(?:(され)|し|$)|(生)まれ")
 _SITUATED = re.compile("に(?:ある|位置|所在|本[社部拠])")
 
 
@@ -42,6 +47,10 @@ def wording_of(passage: Passage, link: Link, types: tuple[str, str], dictionary:
     if link.holder is None or (passage.text.isascii() and passage.text.isupper()):
         return Wording()
     if third_partys_role(passage.text, passage.first, passage.second):
+        return Wording()
+    is_modifier = any(start > passage.second[0] for start, _ in link.words)
+    # "Manager of Hong Kong and Shanghai Banking Corp" was cut short, and "in the Gulf, U.S. Officials said" runs on.
+    if link.holder == 0 and not is_modifier and _NAME_GOES_ON.match(passage.text, passage.second[1]):
         return Wording()
     holder, other = types[link.holder], types[1 - link.holder]
     phrase, end = _written(passage, link)
@@ -67,9 +76,10 @@ def _implied(passage: Passage, link: Link, holder: str, other: str) -> Wording:
         return Wording()
     # 日本の使節団 may be anywhere, while a place of a place is in it.
     is_firm = link.strength >= _FIRM_LINK or (holder == other and link.form is LinkKind.POSSESSIVE)
-    # In "talks with Canada in Japan" the second place is that of the talks.
-    if holder == PLACE and link.form is LinkKind.PREPOSITION and _GOVERNED.search(passage.text, 0, passage.first[0]):
-        is_firm = False
+    if link.form is LinkKind.PREPOSITION and holder != PERSON:
+        # In "talks with Canada in Japan" and "U.S. bases in Greece" something else is in the second place.
+        is_governed = _GOVERNED[holder].search(passage.text, 0, passage.first[0])
+        is_firm = is_firm and not is_governed and bool(_RIGHT_IN.match(passage.text, passage.first[1]))
     return Wording(_BY_TYPES[holder, other][passage.language], _IMPLIED if is_firm else DOUBTFUL, is_implied=True)
 
 

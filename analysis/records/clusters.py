@@ -97,7 +97,7 @@ class Clustering:
             for pair in c.pairs
         ]
         rows += (fields_of(pair, "e1 e2 extra") | {"member": False, "skipped": pair.reason} for pair in self.skipped)
-        stated = Counter(row["label"] for row in rows if row.get("label"))
+        stated = Counter(c.label for c in self.clusters for pair in c.pairs if pair.member and c.label)
         labels = [label for label, _ in stated.most_common()]
         return View(
             kind="clusters",
