@@ -14,7 +14,7 @@ Scopes = Sequence[tuple[Nodes, Scope]]
 Answer = tuple[tuple[int, str], ...]  # what a wrapper reads in one place
 
 _NAMING = ("label", "opening", "before", "title", "column", "element", "inline")  # facts that tell fields apart
-_MOST_TIED = 600
+_MOST_TIED, _FEWEST_A_CUT = 600, 10
 _DOUBT = 0.3  # an answer of a lower quality is worse than none
 _LABEL_WEIGHT = 3  # a label says what a value is; any other fact says only where it stands
 _DISSENT = 0.6  # the share of its quality that an answer loses if no other wrapper gives it
@@ -45,7 +45,7 @@ def rated(
     gain = quality * agreement - doubt; or 0 for no answer, and -1 for a neighbour's value
     """
     distinct: dict[tuple[tuple[Answer, ...], ...], NodeWrapper] = {}
-    for wrapper in sorted(tied, key=_risk)[:_MOST_TIED]:
+    for wrapper in _safest(tied):
         both = tuple(tuple(tuple(wrapper.read(*place)) for place in places) for places in (labelled, unlabelled))
         distinct.setdefault(both, wrapper)
     votes = [Counter(_first(answers[n]) for _, answers in distinct if answers[n]) for n in range(len(unlabelled))]
@@ -69,6 +69,18 @@ def rated(
             cost -= _NAMED_BONUS
         results.append(Rated(wrapper, taught, answers, gains, round(fmean(gains or [0]) - cost, 6)))
     return sorted(results, key=lambda result: -result.score)
+
+
+def _safest(tied: Sequence[NodeWrapper]) -> list[NodeWrapper]:
+    """Every way of cutting is tried, since with one example the only cut that carries over may be the riskiest."""
+    ordered = sorted(tied, key=_risk)
+    taken = Counter(wrapper.cut for wrapper in ordered[:_MOST_TIED])
+    chosen = ordered[:_MOST_TIED]
+    for wrapper in ordered[_MOST_TIED:]:
+        taken[wrapper.cut] += 1
+        if taken[wrapper.cut] <= _FEWEST_A_CUT:
+            chosen.append(wrapper)
+    return chosen
 
 
 def stand_in(best: Rated, others: Sequence[Rated]) -> NodeWrapper | None:

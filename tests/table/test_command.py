@@ -207,6 +207,12 @@ def test_one_example_is_enough_for_a_listing(site, layout):
     assert values_of(site(listing(things(12), layout, 6)).table(rows[1:2], row="item")) == rows
 
 
+def test_one_example_teaches_a_cut_at_a_space(site):
+    rows = things(12)
+    table = site(details(rows, "table")).table([{"url": "https://shop.example/item/000000", "code": "100"}], row="page")
+    assert values_of(table) == [{"code": [row["name"][0][-3:]]} for row in rows]
+
+
 def test_names_choose_among_the_rows_of_examples(site):
     rows = things(9)
     table = site(details(rows, "dl")).table(rows[:2], names=[rows[7]["name"][0].upper(), "Atlantis"])
