@@ -43,7 +43,7 @@ def use(tab, title=None):
     if title:
         tab.get_by_label("Its name").fill(title)
     tab.get_by_role("button", name="Use this value").click()
-    expect(tab.locator(".asking form")).to_have_count(0)
+    expect(tab.locator(".picking form")).to_have_count(0)
 
 
 def test_clicks_make_columns_and_a_run_gives_the_same_table(app, visit, shop):
@@ -131,6 +131,25 @@ def test_columns_are_renamed_and_removed_and_every_edit_is_undone(app, shop, pag
     for answer in reversed(edits):
         assert "error" not in app.call("job/undo", job="t", records=answer["undo"])
     assert table(app) == suggested
+
+
+DATED = [row | {"name": [f"{row['name'][0]} ({1990 + number})"]} for number, row in enumerate(ROWS)]
+
+
+@pytest.mark.parametrize("pages", [details(DATED, "table"), listing(DATED, "cards", 6)], ids=["details", "listing"])
+def test_cutting_one_name_short_cuts_them_all(app, shop, pages):
+    shop(pages)
+    suggested, url = table(app), next(iter(pages))
+    edit(app, "mark", url=url, name=DATED[0]["name"][0], review="right", cells={"name": ROWS[0]["name"]})
+    assert table(app) == [found | {"name": row["name"]} for found, row in zip(suggested, ROWS, strict=True)]
+
+
+def test_a_value_that_stands_twice_is_read_from_the_place_that_was_clicked(visit, shop):
+    rows = [ROWS[0] | {"town": ROWS[0]["maker"]}, *ROWS[1:]]
+    tab = visit(shop(details(rows, "table")))
+    tab.frame_locator(".picker iframe").get_by_text(rows[0]["town"][0]).last.click()
+    use(tab, "Mine")
+    expect(column(tab, 2)).to_have_text([row["town"][0] for row in rows])
 
 
 def test_a_mark_keeps_the_suggested_columns_and_can_be_withdrawn(app, shop):

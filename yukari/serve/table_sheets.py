@@ -44,6 +44,13 @@ class TableSheets:
         for row in self._update(thing, cells, self.marks, self.examples):
             row |= {"review": review, "page_title": row.get("page_title", "")}
 
+    def forget(self, column: str) -> None:
+        """Drop a column's examples. The items of a listing cannot be found without their names, so those rows go."""
+        if self._is_listing and column == self.columns[0]:
+            self.examples = []
+        for row in self.examples:
+            row[column] = UNKNOWN
+
     def rename(self, old: str, new: str) -> None:
         self.columns[self.columns.index(old)] = new
         for rows in (self.examples, self.marks):

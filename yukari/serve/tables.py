@@ -24,7 +24,7 @@ if TYPE_CHECKING:
     from analysis.templates.extractor import Extractor
 
 _EXAMPLES = 3  # that a suggested column is taught with
-_SAMPLE_PAGES = 24
+_SAMPLE_PAGES, _SAMPLE_ROWS = 24, 200
 _LISTED = 100  # sites or pages to choose from; a search finds the others
 
 
@@ -66,16 +66,23 @@ def suggestions(job: OpenJob, asked: Json) -> Json:
 
 
 def pick(job: OpenJob, asked: Json) -> Json:
-    """Values on a page make a column, or mend one. The first pick keeps only the suggested column of names."""
+    """Values on a page make a column, or mend one. The first pick keeps only the suggested column of names.
+
+    One value may stand in several places, so a new column also gets examples from the suggested one that it is `like`.
+    """
     table, thing = job.result(), Thing(asked["url"], asked["name"])
     column, values = asked["column"].strip(), asked["values"]
+    alike = _suggested_values(job, table, asked["like"], thing.url) if asked["is_new"] and asked.get("like") else []
     with _editing(job, table, keep=table.columns[:1]) as sheets:
-        if asked["is_new"]:
-            is_the_name = _is_suggested(job) and letters_of(cell_text(values)) == letters_of(thing.name)
-            others = [] if is_the_name else sheets.columns
-            column = _new_title(column, others)
-            if is_the_name and sheets.columns:
-                sheets.rename(sheets.columns[0], column)
+        if not asked["is_new"]:
+            _correct(sheets, table, thing, {column: values})
+            return sheets.save()
+        is_the_name = _is_suggested(job) and sheets.columns and cell_text(values) == thing.name
+        column = _new_title(column, [] if is_the_name else sheets.columns)
+        if is_the_name:
+            sheets.rename(sheets.columns[0], column)
+        for other, its_values in _varied([example for example in alike if len(example[1]) == 1]):
+            sheets.teach(other, {column: its_values})
         sheets.teach(thing, {column: values})
         return sheets.save()
 
@@ -83,18 +90,12 @@ def pick(job: OpenJob, asked: Json) -> Json:
 def adopt(job: OpenJob, asked: Json) -> Json:
     """Add a suggested column, taught by a few of its own values."""
     table, column = job.result(), asked["column"]
-    with job.task().workspace.open() as corpus:
-        extractor = _suggested(job, corpus)
-        urls = list(dict.fromkeys(row.url for row in table.rows))
-        sample = [asked["url"], *urls[:: 1 + len(urls) // _SAMPLE_PAGES]]
-        found = [(url, cells) for url, cells in _read(corpus, extractor, sample) if column in cells]
-    named = [(thing, cells[column]) for url, cells in found if (thing := _thing_with(table, url, cells))]
-    if not named:
+    if not (examples := _suggested_values(job, table, column, asked["url"])):
         raise YukariError(t("no row of the table has a value there", "表のどの行にも、そこには値がありません"))
     with _editing(job, table, keep=table.columns[:1]) as sheets:
         if not (_is_suggested(job) and column in sheets.columns):
             column = free_title(column, sheets.columns)
-        for thing, values in _varied(named):
+        for thing, values in _varied(examples):
             sheets.teach(thing, {column: values})
         return sheets.save()
 
@@ -117,14 +118,33 @@ def remove(job: OpenJob, asked: Json) -> Json:
 def mark(job: OpenJob, asked: Json) -> Json:
     """A whole row is right or wrong; or with `cells`, just those are corrected."""
     table, thing = job.result(), Thing(asked["url"], asked["name"])
-    cells = asked.get("cells", {})
-    # A row whose name changes is known by its other cells.
-    if not cells or table.columns[0] in cells:
-        cells = {**_cells_of(table, thing), **cells}
+    corrected = asked.get("cells", {})
     with _editing(job, table, keep=table.columns) as sheets:
-        titles = {column: free_title(column, ()) for column in cells}
-        sheets.mark(thing, asked["review"], {titles[c]: values for c, values in cells.items() if asked["review"]})
+        if corrected and _is_taught(job):
+            _correct(sheets, table, thing, corrected)
+        cells = _with_names(table, thing, corrected)
+        sheets.mark(thing._replace(name=_name_in(table, cells) or thing.name), asked["review"], cells)
         return sheets.save()
+
+
+def _correct(sheets: TableSheets, table: Table, thing: Thing, cells: Cells) -> None:
+    """A value that is cut shorter says that the column's other examples are too long, so they are dropped."""
+    before = _cells_of(table, thing)
+    for column, values in cells.items():
+        old = before.get(column, ())
+        if values and all(any(value in text and value != text for text in old) for value in values):
+            sheets.forget(free_title(column, ()))
+    sheets.teach(thing, _with_names(table, thing, cells))
+
+
+def _name_in(table: Table, cells: Cells) -> str:
+    return cell_text(cells.get(table.columns[0], ()))
+
+
+def _with_names(table: Table, thing: Thing, cells: Cells) -> Cells:
+    """Under the sheets' titles. With no cells, or a new name, the row is known by all the others."""
+    others = _cells_of(table, thing) if not cells or table.columns[0] in cells else {}
+    return {free_title(column, ()): values for column, values in {**others, **cells}.items()}
 
 
 @contextmanager
@@ -135,7 +155,7 @@ def _editing(job: OpenJob, table: Table, keep: Sequence[str]) -> Iterator[TableS
         if _is_taught(job) and (examples := job.sheet_rows("table")):
             columns = tuple(title for title in examples[0] if title.lower() != "url")
         sheets = TableSheets(job, [free_title(column, ()) for column in columns], _is_listing(table))
-        things = [(Thing(row.url, cell_text(row.values(table.columns[0]))), row) for row in table.rows[:1000]]
+        things = [(Thing(row.url, cell_text(row.values(table.columns[0]))), row) for row in table.rows[:_SAMPLE_ROWS]]
         for column in keep if _is_suggested(job) else ():
             filled = [(thing, row.values(column)) for thing, row in things if thing.name and row.values(column)]
             for thing, values in _varied(filled):
@@ -199,6 +219,15 @@ def _thing_with(table: Table, url: str, cells: Cells) -> Thing | None:
         held = {letters_of(cell_text(values)) for values in cells.values()}
         names = [name for name in names if letters_of(name) in held]
     return Thing(url, names[0]) if names else None
+
+
+def _suggested_values(job: OpenJob, table: Table, column: str, url: str) -> list[tuple[Thing, Sequence[str]]]:
+    """What a suggested column reads for some of the table's rows, on this page first."""
+    urls = list(dict.fromkeys(row.url for row in table.rows))
+    with job.task().workspace.open() as corpus:
+        found = _read(corpus, _suggested(job, corpus), [url, *urls[:: 1 + len(urls) // _SAMPLE_PAGES]])
+    filled = [(url, cells) for url, cells in found if column in cells][:_SAMPLE_ROWS]
+    return [(thing, cells[column]) for url, cells in filled if (thing := _thing_with(table, url, cells))]
 
 
 def _read(corpus: Corpus, extractor: Extractor | None, urls: Sequence[str]) -> list[tuple[str, Cells]]:

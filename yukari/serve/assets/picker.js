@@ -10,14 +10,26 @@ const escaped = (value) => value.replaceAll("|", "\\|");
 export const cellText = (values) => values.map(escaped).join(" | ");
 export const thingOf = (result, row) => ({ url: row.url, name: cellText(valuesOf(row, result.data.columns[0])) });
 
+const squeezed = (text) => text.replace(/\s+/g, "");
+
+function textUpTo(element, box) {
+  const range = element.ownerDocument.createRange();
+  range.setStart(box, 0);
+  range.setEnd(element, element.childNodes.length);
+  return squeezed(range.toString());
+}
+
+// The suggested column that has this value. A director may be a producer too, so the nearest label decides.
+function suggestionFor(element, text, suggested) {
+  const before = textUpTo(element, element.ownerDocument.body);
+  const holding = suggested.filter(([, values]) => values.includes(text)).map(([column]) => column);
+  return holding.sort((a, b) => before.lastIndexOf(squeezed(b)) - before.lastIndexOf(squeezed(a)))[0];
+}
+
 // On a listing, the item is the one whose name shares the smallest box with the element; of several, the last before it.
 function itemAround(element, rows, nameOf) {
-  const squeezed = (text) => text.replace(/\s+/g, "");
   for (let box = element; box; box = box.parentElement) {
-    const range = element.ownerDocument.createRange();
-    range.setStart(box, 0);
-    range.setEnd(element, element.childNodes.length);
-    const [upToIt, whole] = [squeezed(range.toString()), squeezed(box.textContent)];
+    const [upToIt, whole] = [textUpTo(element, box), squeezed(box.textContent)];
     const named = rows.map((row) => [row, squeezed(nameOf(row))]).filter(([, name]) => name && whole.includes(name));
     const end = (name) => (upToIt.includes(name) ? upToIt.lastIndexOf(name) + name.length : -whole.indexOf(name));
     if (named.length) return named.sort(([, a], [, b]) => end(b) - end(a) || b.length - a.length)[0][0];
@@ -35,7 +47,8 @@ function pickForm(job, result, { text, element, url }, suggested, close) {
   const own = isSuggested ? [] : columns;
   const onPage = result.rows.filter((row) => row.url === url);
   const row = isListing ? itemAround(element, onPage, (each) => valuesOf(each, columns[0])[0] ?? "") : onPage[0];
-  const proposed = suggested.find(([, values]) => values.includes(text))?.[0] ?? labelBeside(element);
+  const like = suggestionFor(element, text, suggested);
+  const proposed = like ?? labelBeside(element);
   const chosen = own.find((column) => row && valuesOf(row, column).includes(text)) ?? own.find((column) => folded(column) === folded(proposed));
   const options = own.map((column) => html("option", { value: column, selected: column === chosen }, column));
   const select = html("select", { name: "column", onchange: () => showChoice() }, html("option", { value: "" }, t("A new column", "新しい列")), options);
@@ -51,7 +64,7 @@ function pickForm(job, result, { text, element, url }, suggested, close) {
     const isAnotherItem = isListing && column === columns[0];
     const thing = row && !isAnotherItem ? thingOf(result, row) : { url, name: isAnotherItem ? cellText([text]) : "" };
     const values = [...new Set([...(adds.checked && !adding.hidden ? valuesOf(row, column) : []), text])];
-    await job.change("tables/pick", { ...thing, column: column || title, is_new: !column, values }, column || title);
+    await job.change("tables/pick", { ...thing, column: column || title, is_new: !column, values, like }, column || title);
     close();
   }
   const choosing = Object.assign(field(t("Column", "列"), select), { hidden: !own.length });
@@ -96,7 +109,7 @@ function pageChooser(job, show) {
 
 // `onSuggested` gets the columns that are found with no examples, each with its values on the page shown.
 export function picker(job, result, onSuggested) {
-  const asking = html("div", { class: "asking" });
+  const asking = html("div", { class: "picking" });
   const viewer = pageViewer({ onPick });
   const chooser = pageChooser(job, (url) => show(url));
   let [shown, suggested, listedFor] = ["", [], ""];
