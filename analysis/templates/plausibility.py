@@ -136,12 +136,14 @@ def _keeps_label(nodes: Nodes, node: int, usual: list[Fact]) -> bool:
 
 
 def _is_a_neighbour(nodes: Nodes, node: int, usual: list[Fact], labelled: Scopes) -> bool:
-    """Whether, in place of the examples' label or class, the node has that of another field of their things."""
+    """Whether, in place of the examples' label or class, the node has that of another field on their pages."""
+    # A lone example's own heading passes for its label, and the other items' headings are no other fields.
+    item = labelled[0][1] if len(labelled) == 1 else None
     for name, value in [] if _keeps_label(nodes, node, usual) else usual:
         own = nodes.fact(name, node)
         if name in _NAMING and own[1] not in (value, "") and (name not in ("element", "inline") or "." in str(own[1])):
             facts = (own, *(nodes.fact(other, node) for other in ("tags", "element", "inline")))
-            found = (any(scope is None or n in scope for n in page.having(facts)) for page, scope in labelled)
+            found = (any(item is None or n in item for n in page.having(facts)) for page, _ in labelled)
             if 2 * sum(found) >= len(labelled):
                 return True
     return False
