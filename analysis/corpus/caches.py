@@ -15,7 +15,7 @@ def open_cache(path: Path, table: str) -> sqlite3.Connection:
         try:
             path.parent.mkdir(exist_ok=True)
             cache = sqlite3.connect(path, timeout=30)
-            cache.execute("PRAGMA synchronous = NORMAL")
+            cache.execute("PRAGMA synchronous = OFF")  # waiting for the disk after each batch took a tenth of a pass
             cache.execute(f"CREATE TABLE IF NOT EXISTS {table}")
             return cache
         except (OSError, sqlite3.DatabaseError) as error:

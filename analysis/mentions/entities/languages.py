@@ -30,7 +30,10 @@ class Recognisers:
 
     def names_in(self, pages: Sequence[Page]) -> list[list[TypedSpan] | str]:
         """Each page's names in order; or, where nothing here reads it, its language: "en", or "" for another."""
-        lines = [_lines_by_language(page) for page in pages]
+        lines = [
+            ([], []) if self.lang == "ja" and not _HIRAGANA.search(page.text) else _lines_by_language(page)
+            for page in pages
+        ]
         japanese = [[] if self.lang == "en" else some for some, _ in lines]
         english = [[] if self.lang == "ja" else some for _, some in lines]
         pipeline_reads = self.spacy and ("ja" if load_pipeline(self.spacy).lang in ("ja", "zh") else "en")
