@@ -10,8 +10,9 @@ from analysis.page.model import Page
 from analysis.ranking.records import Item, PageLists
 from analysis.text.finder import NameFinder
 
-# These bound a query's work, whatever the size of the corpus. Reading more changes no score.
+# These bound a query's work, whatever the size of the corpus.
 _PAGES, _PAGES_WITH_ONE_NAME, _PAGES_WITH_LISTS = 200, 30, 30
+_COPY = 0.5  # what a page counts for if it only repeats lists, as a site does its menu
 _ITEMS = 40_000
 MOST_LOOKED_FOR = 50
 
@@ -30,12 +31,15 @@ def read_lists(
     corpus: Corpus, read: Callable[[Page], PageLists[Item]], ids: Iterable[int]
 ) -> Iterator[PageLists[Item]]:
     """Read one page after another, until they have given enough lists. That is quicker than sending them to workers."""
-    items = with_lists = 0
+    items, with_lists = 0, 0.0
+    seen: set[int] = set()
     for page in map(read, map(corpus.page, ids)):
         yield page
         # One huge page must not use up the budget.
         items += min(_ITEMS // 4, sum(len(found.names) for found in page.lists))
-        with_lists += bool(page.lists)
+        if signatures := {found.signature for found in page.lists}:
+            with_lists += _COPY if signatures <= seen else 1
+            seen |= signatures
         if items > _ITEMS or with_lists >= _PAGES_WITH_LISTS:
             return
 
