@@ -48,7 +48,8 @@ class _Reading:
 
     @property
     def is_sparing(self) -> bool:
-        return self.has_whole_list and self.characters > _ALWAYS_READ
+        # Two names are in too many lists together for one of those to settle anything.
+        return self.has_whole_list and len(self.names) > 2 and self.characters > _ALWAYS_READ
 
     def wants(self, names_held: int) -> bool:
         """Whether to read a page with so many of the names."""
@@ -56,7 +57,7 @@ class _Reading:
         return not self.is_sparing or names_held == len(self.names) or is_needed
 
     def read(self, page: Page) -> PageLists[str]:
-        needed = max(self.needed, min(2, len(self.names))) if self.is_sparing else self.needed
+        needed = 2 if self.is_sparing else self.needed
         listed = ListReader(page, places_of(self.names, page), self.tidy, needed).read()
         keys = set(map(key_of, self.names))
         self.characters += len(page.text)
