@@ -62,6 +62,16 @@ def test_the_worked_example_gives_one_network_either_way(example, tmp_path):
         assert graph.read_text(encoding="utf-8").count("<edge ") == 16
 
 
+def test_three_names_become_a_dictionary(example, tmp_path):
+    run_script("\n".join(blocks("expanding.md", "sh", example)), tmp_path)
+    lines = (tmp_path / "names.spacy.jsonl").read_text(encoding="utf-8").splitlines()
+    patterns = list(map(json.loads, lines))
+    assert {pattern["label"] for pattern in patterns} == {"GPE"}
+    assert len({pattern["id"] for pattern in patterns}) == 47
+    entries = (tmp_path / "user.mecab.csv").read_text(encoding="utf-8")
+    assert "沖縄県" in entries and "ホッカイドー" in entries and "海外" not in entries
+
+
 def test_the_job_file_runs(example, yukari, tmp_path):
     (tmp_path / "jobs.toml").write_text(blocks("schedules.md", "toml", example)[0], encoding="utf-8")
     (tmp_path / "pairs.csv").write_text("小池百合子,東京都\n林文子,横浜市\n", encoding="utf-8")
