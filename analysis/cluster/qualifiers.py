@@ -42,8 +42,9 @@ _IN_CLAUSE = _english(
     denied=r"""not(?!\ only)|\w+n['’]t|cannot|never|no|nor|neither|den(?:y|ies|ied|ying)|refus(?:es|ed)|declin(?:es|ed)
         |(?:false|wrong|mistaken|incorrect|erroneous)ly|turned\ down
         |fail(?:s|ed)|reject(?:s|ed)|call(?:s|ed)\ off|pos(?:es|ed)\ as""",
-    would_be=r"""will|would|may|might|could|should|(?:un)?likely|perhaps|possibly|probably|reportedly|allegedly|almost
-        |nearly|rumou?red|tipped|nominated|next|(?:runs?|ran|running|stands?|stood|standing|vying)\ (?:\w+ly\ )?for
+    would_be=r"""will|may|(?i:would|might|could|should)|(?:un)?likely
+        |perhaps|possibly|probably|reportedly|allegedly|almost|nearly
+        |rumou?red|tipped|nominated|next|(?:runs?|ran|running|stands?|stood|standing|vying)\ (?:\w+ly\ )?for
         |bids?|campaign(?:s|ed|ing)?\ (?:for|to)|(?:race|election)\ (?:for|to)|unsuccessful(?:ly)?|seek(?:s|ing)?|sought
         |(?:hop|want|plan+|intend|aim|expect|tri|try|agre|offer|propos|wish|aspir|claim|pretend)(?:e|e?s|e?d|ing)?\ to
         |(?:due|set|poised|about|slated|going|said|thought|believed|is|are)\ to|(?:dream|think)\w*\ of|if|whether
