@@ -10,6 +10,8 @@ from statistics import median
 from playwright.sync_api import Page, sync_playwright
 
 from analysis.output.formats import save
+from analysis.records.evidence import Run
+from analysis.records.tables import Cell, Table, TableRow
 from benchmarks.harness import SCRATCH, print_table
 from benchmarks.output import ROWS, generated_clusters, generated_set
 from tests.support import store_pages
@@ -49,7 +51,8 @@ _EDITING = {
 
 def measured(page: Page, screen: str, actions: dict[str, str]) -> Iterator[tuple[object, ...]]:
     """Each action's time by the clock, and by the processor, which other work on the machine does not lengthen."""
-    page.wait_for_selector(".figure > *")
+    page.wait_for_selector("tr.row")
+    page.wait_for_timeout(2000)  # a reader's first look
     tools = page.context.new_cdp_session(page)
     tools.send("Performance.enable", {"timeDomain": "threadTicks"})
 
@@ -67,6 +70,13 @@ def measured(page: Page, screen: str, actions: dict[str, str]) -> Iterator[tuple
             clock.append(float(page.evaluate(_UNTIL_PAINTED.format(action), repeat)))
             processor.append(busy_ms() - before)
         yield screen, name, median(clock), max(clock), max(processor)
+
+
+def generated_table(rows: int) -> Table:
+    columns = tuple(f"column {n}" for n in range(20))
+    names = (row.name for row in generated_set(rows).results)
+    cells = ({column: (Cell(f"{name} {column}", "", "label"),) for column in columns} for name in names)
+    return Table(columns, tuple(TableRow(f"https://a.example/{n}", "", row) for n, row in enumerate(cells)), Run())
 
 
 def fill_folder() -> None:
@@ -92,7 +102,11 @@ def main() -> None:
         with sync_playwright() as playwright:
             page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page(locale="en")
             page.set_default_timeout(300_000)
-            for kind, generate, more in (("set", generated_set, {}), ("relations", generated_clusters, _BROWSING)):
+            for kind, generate, more in (
+                ("set", generated_set, {}),
+                ("table", generated_table, {}),
+                ("relations", generated_clusters, _BROWSING),
+            ):
                 save(generate(ROWS), path := FOLDER / f"{kind}.html")
                 page.goto(path.as_uri())
                 rows += measured(page, f"report, {kind}", _READING | more)

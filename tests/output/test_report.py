@@ -39,7 +39,7 @@ def test_a_table_shows_its_cells_their_sources_and_what_changed(opened):
     )
     assert "sources disagree" in page.text_content("tr.row") and "Dayton" not in page.inner_text("tr.row")
     page.locator("tr.row").first.click()
-    assert page.locator("tr.details code").all_inner_texts() == ["title", "label='capital'", "row"]
+    assert page.locator("tr.details code").all_text_contents() == ["title", "label='capital'", "row"]
     assert page.get_attribute("tr.details a", "href") == url
     page.fill("input[type=search]", "dayton")
     assert names_shown(page, "rows") == ["Ohio"]

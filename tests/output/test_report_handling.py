@@ -6,7 +6,8 @@ from dataclasses import replace
 from playwright.sync_api import expect
 
 from analysis.records.clusters import Cluster
-from tests.output.samples import clustering, expansion, names_shown
+from analysis.records.tables import Cell, Table, TableRow
+from tests.output.samples import RUN, clustering, expansion, names_shown
 
 PHONE = {"viewport": {"width": 390, "height": 800}, "has_touch": True, "is_mobile": True}
 LONG_SET = expansion([f"name {n}" for n in range(250)])
@@ -165,3 +166,11 @@ def test_paper_gets_every_row_and_whole_figures(opened):
     )
     page.pdf()
     assert page.evaluate("printed") == 251 and len(names_shown(page)) == 100
+
+
+def test_paper_keeps_the_values_of_a_wide_table_legible(opened):
+    cells = {f"column {n}": (Cell(f"value {n}", "", ""),) for n in range(30)}
+    page = opened(Table(tuple(cells), (TableRow("", "", cells),), RUN))
+    page.emulate_media(media="print")
+    page.set_viewport_size({"width": 680, "height": 900})
+    assert page.locator("td[data-title='column 29']").bounding_box()["height"] < 25 and page.evaluate(CROPPED) == []

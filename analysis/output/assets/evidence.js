@@ -50,6 +50,8 @@ function glimpse(item) {
   return passage({ ...item, text: ["…" + characters.slice(-room).join(""), ...rest] });
 }
 
+const markup = (wrappers) => html("details", {}, html("summary", {}, t("Markup", "マークアップ")), wrappers);
+
 function evidenceItem(result, row, item) {
   const names = item.e2_first ? namesOf(row).reverse() : namesOf(row);
   const wrapper = (parts) => passage({ text: parts.flatMap((part, place) => (place ? [names[place - 1] ?? "", part] : [part])) });
@@ -59,7 +61,7 @@ function evidenceItem(result, row, item) {
   return html("li", {},
     item.text && html("p", {}, passage(item)),
     sourceLine(result, { url, title, names: spelt.length ? spelt : names, snippet: item.text?.join("") ?? "", row }, item.date),
-    item.text && wrappers.length ? html("details", {}, html("summary", {}, t("Markup", "マークアップ")), wrappers) : wrappers);
+    item.text && wrappers.length ? markup(wrappers) : wrappers);
 }
 
 const clusterTag = (result, id) => html("span", { class: "tag", "--colour": colourOf(id) }, result.labelOf(id));

@@ -7,6 +7,8 @@ const PALETTE = [
 ];
 const NO_COLOUR = "#8f8b9c";
 const DARK = matchMedia("(prefers-color-scheme: dark)");
+const SETTLING_TIME = 200; // milliseconds in which new data is drawn
+const ROWS_A_TURN = 1000; // 15 ms of folding, at 20 columns
 const FILTERS = ["q", "relation", "side", "name"];
 
 // A colour follows the id, so a cluster keeps it from one scheduled run to the next.
@@ -75,6 +77,14 @@ class Result {
       this.byKey.set(row.key, row);
     }
     this.#redraw({ data: true, filters: true });
+    setTimeout(() => this.#prepareSearch(this.findable, 0), SETTLING_TIME);
+  }
+
+  // A few rows at a time, so that the first letter typed does not wait for them all.
+  #prepareSearch(rows, start) {
+    if (rows !== this.findable || start >= rows.length) return;
+    for (const row of rows.slice(start, start + ROWS_A_TURN)) this.#textOf(row);
+    setTimeout(() => this.#prepareSearch(rows, start + ROWS_A_TURN));
   }
 
   // `redraw` is called now, and at each change with what changed: {data, filters}.

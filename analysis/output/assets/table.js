@@ -87,7 +87,7 @@ function rowTable(result, { id, rows, columns = () => columnsOf(result), filtere
   const across = (name, ...content) => html("tr", { class: name }, html("td", { colspan: shownColumns.length }, content));
 
   function line(row) {
-    const cells = shownColumns.map((column) => html("td", { class: column.class }, (column.cell ?? column.value)(row)));
+    const cells = shownColumns.map((column) => html("td", { class: column.class, "data-title": paper.isInUse && column.title }, (column.cell ?? column.value)(row)));
     // Following a link, or selecting a name to copy it, is not a request for the evidence.
     const onclick = (event) => event.target.closest(FOCUSABLE) === event.currentTarget && !String(getSelection()) && toggle(row);
     const onfocus = ({ target }) => lines().forEach((other) => (other.tabIndex = other === target ? 0 : -1));

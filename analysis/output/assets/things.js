@@ -8,7 +8,7 @@ function sourcesOf(result, row) {
   const source = (column, { value, url, wrapper, disputed }) => html("li", {},
     html("p", {}, `${column}: `, html("mark", {}, value), disputed && badge(t("disagrees", "不一致"))),
     url && sourceLine(result, { url, title: url === row.url ? row.title : "", names: [value], snippet: "", row }),
-    html("code", {}, wrapper));
+    markup(html("code", {}, wrapper)));
   return html("ol", { class: "evidence" }, result.data.columns.flatMap((column) => cellsOf(row, column).map((cell) => source(column, cell))));
 }
 
