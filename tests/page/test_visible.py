@@ -84,6 +84,12 @@ def test_plain_text_joins_wrapped_lines_but_not_list_items():
     ]
 
 
+@pytest.mark.parametrize("ending, between", [("the U.S.", " "), ("the USA.", "\n")])
+def test_the_stop_of_initials_does_not_end_a_wrapped_paragraph(ending, between):
+    line = f"The finance minister of the country has written to {ending}"
+    assert visible_plain(f"{line}\nTreasury officials.").text == f"{line}{between}Treasury officials."
+
+
 @pytest.mark.parametrize("indent, between", [("    ", " "), ("", "\n")])
 def test_a_short_first_line_is_a_title_unless_paragraphs_are_indented(indent, between):
     rest = f"Baldrige predicted that Congress will pass a\nreasonable trade bill.\n{indent}He spoke on Monday."
