@@ -72,6 +72,21 @@ def test_a_nickname_and_the_kind_of_a_place_are_part_of_the_name(real_models):
     ]
 
 
+def test_a_kind_of_place_that_ends_one_name_does_not_open_the_next(real_models):
+    assert english("He saw the Samarqand Region of Uzbekistan.") == [
+        ("Samarqand Region", "place"),
+        ("Uzbekistan", "place"),
+    ]
+
+
+def test_a_definition_settles_whether_a_name_is_a_title_or_a_place(real_models):
+    assert english("Property Brothers is a Canadian television series that is produced by Cineflix.") == [
+        ("Cineflix", "organisation")
+    ]
+    assert english("Zabiele is a village in Poland.", "Zabiele said no.")[0] == ("Zabiele", "place")
+    assert english("Ann Oakes is a film director.") == [("Ann Oakes", "person")]
+
+
 def test_a_sentence_longer_than_the_model_takes_is_read_to_its_end(real_models):
     assert english("They walked " + "on and on, " * 140 + "x" * 3000 + " to meet Ada Byron.") == [
         ("Ada Byron", "person")

@@ -37,6 +37,13 @@ _FEATURES = frozenset(
     """Archdiocese Bay Cape County Diocese District Duchy Gmina Island Islands Kingdom Lake Mount Mountains Municipality
     Province Region Republic River Sea Strait Township Valley Village Zone""".split()
 )
+# The model takes many a title for a body's or a person's name: "Rebecca is a 1940 film", "the series Lost".
+_WORKS = "album|book|brand|concept|episode|film|game|musical|novel|opera|series|ship|show|single|sitcom|song"
+_DEFINITION = re.compile(
+    r"(?:\( [^()]*\) )*(?:is|was) (?:an?|the) (?:(?!(?:of|in|for|from|by|on|who|with) )\S+ ){0,6}?"
+    rf"(?:(?P<MISC>{_WORKS})|(?P<LOC>city|commune|hamlet|island|mountain|municipality|river|town|village))"
+    r" (?:[,.]|(?:of|in|for|from|by|on|that|which|written|and (?:civil|former)|\w+ed) )"
+)
 
 _Range = tuple[int, int, int]  # a sentence's number, and a range of its words
 
@@ -157,6 +164,10 @@ def _tagged_names(
         if words[end : end + 1] in (("based",), ("born",)) and kinds["LOC"] > max(kinds["ORG"], kinds["PER"]):
             kinds["LOC"] += kinds.pop("MISC", 0)
         start, end = _widened(words, start, end, max(kinds, key=kinds.__getitem__))
+        if definition := start < 2 and _DEFINITION.match(" ".join(words[end:])):
+            kinds = Counter({definition.lastgroup or "": len(words)})  # outvotes the name's other mentions
+        elif start and re.fullmatch(_WORKS, words[start - 1]) and words[end : end + 1] != ("'s",):
+            kinds["MISC"] += 1
         yield words[start:end], kinds
 
 
@@ -164,7 +175,8 @@ def _widened(words: tuple[str, ...], start: int, end: int, tag: str) -> tuple[in
     """A place with the word for its kind, and a person with the given name before a nickname in quotation marks."""
     if tag == "LOC":
         kind_at = start - 2 if words[start - 1 : start] == ("of",) else start - 1
-        if kind_at >= 0 and words[kind_at] in _FEATURES:
+        ends_another = kind_at > 0 and words[kind_at - 1].istitle() and words[kind_at - 1].lower() not in STOP_WORDS
+        if kind_at >= 0 and words[kind_at] in _FEATURES and not ends_another:
             return kind_at, end
         return start, end + 1 if _FEATURES.intersection(words[end : end + 1]) else end
     if tag == "PER":
