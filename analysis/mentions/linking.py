@@ -9,20 +9,23 @@ from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
+from analysis.mentions.aliases.countries import is_country
+from analysis.mentions.constructions.cues import cued
 from analysis.mentions.constructions.english import ENGLISH
 from analysis.mentions.constructions.grammar import NAME, SUBJECT, SYMBOLS, LinkKind
 from analysis.mentions.constructions.japanese import JAPANESE
 from analysis.mentions.entities.records import PERSON, PLACE
 from analysis.mentions.meetings import Span
+from analysis.mentions.setting import Opening, Typed, in_setting
 from analysis.text.sentences import SENTENCE_END
 from analysis.text.words import language_of
 
 __all__ = ["LinkKind", "Link", "link_between", "links_in"]
 
-Typed = tuple[int, int, str]  # a name's span and its type
-
 # A name that the link passes over may be the one that is really meant.
 _PAST_A_NAME = 0.95
+_CUED = 0.65  # about the share of such links that Re-DocRED's gold has
+_IN_SETTING = 0.55  # often right, but no sentence says so
 _IMPERSONAL = 0.75  # "it" and "the line" are less sure to mean the subject than "she" is
 # Looking no further keeps the work in proportion to the text. Links that are longer are seldom right.
 _NAMES_AHEAD, _MOST_WORDS, _WORDS_AROUND = 6, 40, 16
@@ -30,6 +33,10 @@ _SUBJECT_WORDS = 12  # further on, only a definition is still likely to speak of
 _OPENING_SENTENCES = 2  # with names, in which to look for a definition; a note may come first
 _PERSONAL_PRONOUNS = ("he", "she", "his", "her", "彼", "彼女")
 _STATING = {SYMBOLS[name] for name in ("noun", "plural", "verb", "gerund", "ending", "finite", "located")}
+_RENAMED = re.compile(
+    r"(?:named|called|known as|spel(?:t|led) as|formerly|born|née|pseudonyms?|\((?:or|now)) (?:the )?$"
+)
+_RENAMED_LETTERS = 20
 _STOP = re.compile("[.。]")
 _OMISSION = "[…] "
 
@@ -42,8 +49,6 @@ class Link(NamedTuple):
 
 
 _APART, _LISTED = Link(LinkKind.APART), Link(LinkKind.LIST)
-# No sentence says so, yet most places in the first paragraph about a place lie in the same country.
-_IN_SETTING = Link(LinkKind.SETTING, strength=0.55, holder=1)
 
 
 class _ClassedSentence:
@@ -68,7 +73,7 @@ class _ClassedSentence:
         self.symbols = "".join(symbols)
 
     def link(self, first: int, second: int, is_subject: bool = False) -> Link:
-        """Of the names at two places. `is_subject` says that the first is what the page is about."""
+        """Of the names at two places. `is_subject` lets what is said of the first run on."""
         link = self._link(self.symbols[first], first, first + 1, second)
         if link is _APART and is_subject:
             link = self._link(SYMBOLS[SUBJECT], first, first + 1, second)
@@ -87,21 +92,30 @@ class _ClassedSentence:
         start, end = found.span(found.lastindex or 0)
         is_personal = start < end and self.text[slice(*self.spans[start])].lower() in _PERSONAL_PRONOUNS
         if start == end or kind == NAME or is_personal == (kind == PERSON):
+            # An English pronoun is read as a name would be, and cues find the links that are longer.
+            symbol = SYMBOLS[kind if self.language == "en" and kind != NAME and start < end else SUBJECT]
             for number, place in enumerate(self.places[:_NAMES_AHEAD]):
-                if place >= end and (link := self._link(SYMBOLS[SUBJECT], start, end, place)).strength:
+                if place >= end and (link := self._link(symbol, start, end, place)).strength:
                     strength = link.strength if kind in (PERSON, NAME) else round(link.strength * _IMPERSONAL, 3)
                     yield number, link._replace(form=LinkKind.SUBJECT, strength=strength)
+
+    def links_by_cue(self, kind: str, own: Iterable[int]) -> Iterator[tuple[int, Link]]:
+        """By their number, the names that a cue ties to a subject of this type, whose own numbers are `own`."""
+        words = [self.text[start:end].lower() for start, end in self.spans]
+        for place, cue in cued(words, self.symbols, kind, {self.places[number] for number in own}):
+            yield bisect_left(self.places, place), Link(LinkKind.SUBJECT, (self.spans[cue],), _CUED, holder=0)
 
     def name_in(self, pattern: re.Pattern[str]) -> int | None:
         """The number of the name that a pattern marks."""
         found = pattern.match(self.symbols, 0, 2 * _MOST_WORDS)
         return self.places.index(found.start(1)) if found else None
 
-    def region(self) -> int | None:
-        """The number of the widest place in the sentence's longest address."""
+    def opening(self, numbers: range) -> Opening:
         addresses = self.grammar.region.finditer(self.symbols, 0, 2 * _MOST_WORDS)
         longest = max(addresses, key=lambda address: address[0].count(SYMBOLS[PLACE]), default=None)
-        return self.places.index(longest.start(1)) if longest else None
+        widest = numbers[self.places.index(longest.start(1))] if longest else None
+        defined = self.name_in(self.grammar.definition)
+        return Opening(numbers, None if defined is None else numbers[defined], widest)
 
     def _link(self, symbol: str, start: int, end: int, second: int) -> Link:
         """The words from `start` to `end` are read as the one `symbol`."""
@@ -144,38 +158,40 @@ class _Subject:
     def __init__(self, names: Sequence[Typed], same_as: Sequence[int]) -> None:
         self._names, self._same_as = names, same_as
         self._number: int | None = None
-        self._region: int | None = None
         self._chances = _OPENING_SENTENCES
         self._is_current = True  # until a sentence is about another name
-        self._paragraph_end = 0
+
+    def is_sought(self) -> bool:
+        return self._number is None
 
     def is_ruled_out(self) -> bool:
         return self._number is None and not self._chances
 
-    def is_at(self, number: int) -> bool:
-        return self._number is not None and self._same_as[number] == self._same_as[self._number]
+    def runs_on(self, first: int, second: int, language: str) -> bool:
+        """Whether any words may part the two. In English, only those from a defined name to where it is."""
+        if language == "en":
+            return first == self._number and self._names[second][2] == PLACE
+        return self._is_at(first)
 
     def links(self, sentence: _ClassedSentence, numbers: range) -> Iterator[tuple[int, int, Link]]:
         """Those from the page's definition to the names of its next sentence."""
         if self._number is None:
-            self._look_for_definition(sentence, numbers)
-            return
-        if (topic := sentence.name_in(sentence.grammar.topic)) is not None:
-            self._is_current = self.is_at(numbers[topic])
+            self._chances -= 1
+            if (defined := sentence.name_in(sentence.grammar.definition)) is None:
+                return
+            self._number = numbers[defined]
+        elif (topic := sentence.name_in(sentence.grammar.topic)) is not None:
+            self._is_current = self._is_at(numbers[topic])
         elif self._is_current:
             for offset, link in sentence.links_to_subject(self._names[self._number][2]):
                 yield self._number, numbers[offset], link
-        if self._region is not None and self._names[numbers[0]][0] < self._paragraph_end:
-            yield from ((self._region, number, _IN_SETTING) for number in numbers if self._names[number][2] == PLACE)
+        if self._is_current and sentence.language == "en":
+            own = [offset for offset, number in enumerate(numbers) if self._is_at(number)]
+            for offset, link in sentence.links_by_cue(self._names[self._number][2], own):
+                yield self._number, numbers[offset], link
 
-    def _look_for_definition(self, sentence: _ClassedSentence, numbers: range) -> None:
-        self._chances -= 1
-        if (defined := sentence.name_in(sentence.grammar.definition)) is None:
-            return
-        self._number = numbers[defined]
-        _, end, kind = self._names[self._number]
-        if kind == PLACE and (widest := sentence.region()) is not None:
-            self._region, self._paragraph_end = numbers[widest], f"{sentence.text}\n".index("\n", end)
+    def _is_at(self, number: int) -> bool:
+        return self._number is not None and self._same_as[number] == self._same_as[self._number]
 
 
 def links_in(text: str, names: Sequence[Typed], same_as: Sequence[int]) -> Iterator[tuple[int, int, Link, str]]:
@@ -191,12 +207,28 @@ def links_in(text: str, names: Sequence[Typed], same_as: Sequence[int]) -> Itera
         if (len(numbers) == 1 and not may_go_on) or _is_shouted(text[start:end]):
             continue
         sentence = _ClassedSentence(text, start, end, names[numbers.start : numbers.stop])
-        links = list(subject.links(sentence, numbers)) if may_go_on else []
+        links = []
+        if may_go_on:
+            if subject.is_sought():
+                for place, region in in_setting(text, names, same_as, sentence.opening(numbers)):
+                    link = Link(LinkKind.SETTING, strength=_IN_SETTING, holder=int(region < place))
+                    links.append((min(place, region), max(place, region), link))
+            links += subject.links(sentence, numbers)
         for offset, first in enumerate(numbers):
             for later in range(offset + 1, min(len(numbers), offset + 1 + _NAMES_AHEAD)):
-                link = sentence.link(sentence.places[offset], sentence.places[later], subject.is_at(first))
+                runs_on = subject.runs_on(first, numbers[later], sentence.language)
+                link = sentence.link(sentence.places[offset], sentence.places[later], runs_on)
                 links.append((first, numbers[later], link))
-        yield from ((*linked, sentence.language) for linked in links if linked[2].strength)
+        for first, second, link in links:
+            if link.strength and not _only_looks_linked(text, names[first], names[second], link):
+                yield first, second, link, sentence.language
+
+
+def _only_looks_linked(text: str, first: Typed, second: Typed, link: Link) -> bool:
+    """As in "Oslo, formerly Kristiania", and in "France, Austria", which is no address."""
+    is_renamed = first[2] == second[2] and _RENAMED.search(text, max(0, second[0] - _RENAMED_LETTERS), second[0])
+    is_address = link.form in (LinkKind.ADDRESS, LinkKind.PREPOSITION) and text.startswith(",", first[1])
+    return bool(is_renamed) or (is_address and is_country(text[first[0] : first[1]]))
 
 
 def _is_shouted(sentence: str) -> bool:

@@ -31,7 +31,7 @@ _WORDS = {
         began begun known taught fought shot sent lost beat spent sang sung drew got paid rose fell saw seen found
         lies serves owns lives flows borders includes operates joins leads runs meets visits represents belongs
         contains consists connects teaches resides competes""",
-    "noun": "family assembly ally supply rally monopoly king wing building spring thing hundred",
+    "noun": "family assembly ally supply rally monopoly king wing building recording spring thing hundred",
     "": """also then now later earlier once again still already just first not never both best well often soon here ever
         " “ ” ' ‘ ’ .""",
 }
@@ -41,6 +41,8 @@ _CLASS_OF_WORD = {word: name for name, words in _WORDS.items() for word in words
 def _class_of(word: str) -> str:
     if (listed := _CLASS_OF_WORD.get(word.lower())) is not None:
         return "time" if word == "May" else listed
+    if word.endswith(" of"):
+        return "clause"  # what lies north of a place is only near it
     if word[0].isdigit():
         return "number"
     if not word.strip("-")[:1].isalpha():
@@ -111,7 +113,11 @@ _CONSTRUCTIONS = (
         holder=1,
     ),
     Construction(
-        LinkKind.ADDRESS, 0.8, "PLACE (comma place)? [comma open] in? PLACE", before="UNFRONTED", after="HEAD"
+        LinkKind.ADDRESS,
+        0.8,
+        "PLACE (comma place)? (comma in? | open in | open (?= name)) PLACE",
+        before="UNFRONTED",
+        after="HEAD",
     ),
     Construction(LinkKind.ADDRESS, 0.6, "organisation [comma open] place", before="UNFRONTED", after="CLOSED"),
     Construction(LinkKind.APPOSITION, 0.7, "person open of? [place organisation]", after="close"),
@@ -166,6 +172,10 @@ _CONSTRUCTIONS = (
         before="START",
         after="HEAD",
     ),
+    # The capital of Peru is Lima.
+    Construction(
+        LinkKind.PREDICATE, 0.8, "BODY be [NAME]", before="^ article <noun+> of article?", after="HEAD", holder=1
+    ),
     Construction(LinkKind.PREDICATE, 0.8, "[NAME] REMARK <VERB> article? [NAME]", before="START", after="OBJECT"),
     Construction(
         LinkKind.PREDICATE,
@@ -200,7 +210,8 @@ _CONSTRUCTIONS = (
 )
 
 ENGLISH = Grammar(
-    word=r"['’]s\b|(?<=s)['’](?= )|-?\w+(?:(?:['’](?!s\b)|[&.-])\w+)*|\S",
+    word=r"(?:(?<!the )|(?<=to the ))(?:north|south|east|west)[-a-z]* of\b"
+    r"|['’]s\b|(?<=s)['’](?= )|-?\w+(?:(?:['’](?!s\b)|[&.-])\w+)*|\S",
     class_of=_class_of,
     shorthands=_SHORTHANDS,
     constructions=_CONSTRUCTIONS,

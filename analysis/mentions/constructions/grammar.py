@@ -84,7 +84,7 @@ class Grammar:
         self.symbol_of = lru_cache(maxsize=65536)(lambda text: SYMBOLS.get(class_of(text), ""))
         self._shorthands = {**_SHORTHANDS, **shorthands}
         self._constructions = tuple(constructions)
-        self.listing, self.definition, self.region, self.stand_in, self.topic = map(self._compile, marks)
+        self.listing, self.definition, self.region, self.stand_in, self.topic = map(self.compile, marks)
         self.fitting = lru_cache(maxsize=65536)(self._fitting)
 
     def _fitting(self, symbols: str) -> list[tuple[Compiled, re.Match[str]]]:
@@ -94,11 +94,11 @@ class Grammar:
     @cached_property
     def _compiled(self) -> list[Compiled]:
         return [
-            Compiled(each, *map(self._compile, (each.pattern, f"({each.before})$", each.after)))
+            Compiled(each, *map(self.compile, (each.pattern, f"({each.before})$", each.after)))
             for each in self._constructions
         ]
 
-    def _compile(self, pattern: str) -> re.Pattern[str]:
+    def compile(self, pattern: str) -> re.Pattern[str]:
         while shorthand := re.search("[A-Z]+", pattern):
             pattern = pattern.replace(shorthand[0], self._shorthands[shorthand[0]], 1)
         grouped = re.sub(r"\((?!\?)", "(?:", pattern)
