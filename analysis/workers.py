@@ -91,20 +91,8 @@ def collect_garbage_less_often() -> None:
 
 
 @contextmanager
-def garbage_left() -> Iterator[None]:
-    """For building a large structure with no cycles, which the collector would walk again and again as it grows."""
-    was_on = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_on:
-            gc.enable()
-
-
-@contextmanager
 def collector_paused() -> Iterator[None]:
-    """The same for short work in a caller's process, where the collector would take a sixth of the time."""
+    """For short work that builds many objects and no cycles, which the collector would walk again and again."""
     was_enabled = gc.isenabled()
     gc.disable()
     try:

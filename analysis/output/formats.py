@@ -14,7 +14,7 @@ from analysis.records.errors import YukariError
 from analysis.records.given import NO_REVIEW, Review
 from analysis.records.results import Changes, Result
 from analysis.records.view import Json, View
-from analysis.workers import garbage_left
+from analysis.workers import collector_paused
 
 FilePath = str | os.PathLike[str]
 
@@ -86,7 +86,7 @@ def signature_of(format: str) -> bytes:
 def render(result: Result, format: str, changes: Changes | None = None, dictionary: str | None = None) -> bytes:
     content: str | bytes
     if format in ("json", "jsonl"):
-        with garbage_left():
+        with collector_paused():
             content = json_document(result.to_dict()) if format == "json" else json_lines(result.to_lines())
     elif format == "table":
         content = f"{table}\n" if (table := as_table(result)) else ""
