@@ -8,6 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import openpyxl
 import pytest
+from playwright.sync_api import expect
 
 import yukari
 from analysis.inputs.review import read_review
@@ -104,6 +105,30 @@ def test_the_users_workbook_is_read_and_never_written(app, job):
         mark(job, "Maine", "")
     mark(job, "Maine", "right")
     assert "Maine" in members(job.result()) and book.read_bytes() == saved
+    mark(job, "Maine", "")
+    app.call("job/remove_sheet", job="s", path="mine.xlsx")
+    assert "Maine" in members(job.result()) and book.exists()
+
+
+def test_two_tabs_see_each_others_marks_and_undo_only_their_own(job, visit):
+    first, second = visit("#/job/s"), visit("#/job/s")
+    for tab, name in ((first, "Maine"), (second, "Texas")):
+        tab.locator("#ranking tr.row", has=tab.locator("td.name", has_text=name)).press("n")
+    expect(first.locator("#wrong button")).to_have_text(["Maine ×", "Texas ×"])
+    first.reload()
+    first.get_by_role("button", name="Undo").click()
+    expect(second.locator("#wrong button")).to_have_text(["Texas ×"])
+
+
+def test_ctrl_z_in_a_text_box_is_the_boxes_own(job, visit):
+    tab = visit("#/job/s")
+    tab.locator("#ranking tr.row").first.press("n")
+    expect(tab.get_by_role("button", name="Undo")).to_be_enabled()
+    tab.get_by_label("Add names that are missing").press("Control+z")
+    tab.get_by_label("Add names that are missing").press_sequentially("yn\n")
+    expect(tab.locator("#wrong button")).to_have_count(1)
+    expect(tab.get_by_label("Add names that are missing")).to_have_value("")
+    assert [row["review"] for row in job.sheet_rows()] == ["wrong", "right"]
 
 
 def test_undo_refuses_what_has_changed_since(job):

@@ -24,6 +24,7 @@ class ServedFolder:
     def __init__(self, root: Path) -> None:
         self.root = root.resolve()
         self._lock = FileLock(self.root / ".yukari.lock")  # re-entrant in a thread; other threads and processes wait
+        self._last_read: tuple[str, JobFile] | None = None
 
     def inside(self, path: str | Path) -> Path:
         """The whole path, if it leads nowhere else, not even by a link."""
@@ -72,7 +73,10 @@ class ServedFolder:
         return self.inside(_JOB_FILE)
 
     def job_file(self) -> JobFile:
-        return self.checked(self._job_text())
+        read, text = self._last_read, self._job_text()
+        if not read or read[0] != text:
+            read = self._last_read = text, self.checked(text)
+        return read[1]
 
     def edit_jobs(self, change: Callable[[str], str]) -> None:
         """Change the job file's text. One that `yukari run` could not read is neither changed nor written."""

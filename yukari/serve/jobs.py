@@ -33,8 +33,8 @@ class OpenJob:
 
     def __init__(self, folder: ServedFolder, name: str) -> None:
         self.folder, self.name = folder, name
-        self.wanted_model = ""  # one that its analysis looked for, and did not find
-        self._kept: dict[str, tuple[str, Any]] = {}
+        self._wanted_models: dict[tuple[models.Model, ...], str] = {}  # by those that were installed then
+        self._kept: dict[str, tuple[object, Any]] = {}
         self._analysing = threading.RLock()
 
     @property
@@ -50,6 +50,11 @@ class OpenJob:
     def home(self) -> Path:
         """The folder of its dated runs."""
         return self.folder.inside(self.folder.job_file().output / self.name)
+
+    @property
+    def wanted_model(self) -> str:
+        """One that its analysis looked for and did not find, if any."""
+        return self._wanted_models.get(tuple(models.installed_models()), "")
 
     def task(self, **overrides: Any) -> Task:
         """Its work on the stored pages, with the inputs and sheets read. It crawls and writes nothing."""
@@ -69,14 +74,14 @@ class OpenJob:
         """What `make` gave last time, unless the pages, the job or (`with_marks`) its review sheets have changed."""
         with self._analysing:
             models.offer.set(self._note_model)
-            stamp = self.stamp(with_marks)
+            stamp = self.folder.revisions(), self.stamp(with_marks)
             if what not in self._kept or self._kept[what][0] != stamp:
                 self._kept[what] = stamp, make()
             return self._kept[what][1]
 
     def stamp(self, with_marks: bool = True) -> str:
-        """Changes with all that the result depends on."""
-        state = (self.folder.revisions(), self.newest_run(), models.installed_models(), self._inputs(with_marks))
+        """Changes with all that the result depends on, besides the pages."""
+        state = (self.newest_run(), models.installed_models(), self._inputs(with_marks))
         return hashlib.sha256(repr(state).encode(errors="replace")).hexdigest()[:16]
 
     def newest_run(self) -> str:
@@ -90,7 +95,7 @@ class OpenJob:
         for path in (job.home.with_name(f".{self.name}.{ending}") for ending in ("lock", "draft")):
             self.folder.wholly_inside(path)
         if (finished := run_job(job)) and self._inputs(with_marks=True) == inputs:
-            self._kept["result"] = self.stamp(), (finished.result, finished.steps)
+            self._kept["result"] = (self.folder.revisions(), self.stamp()), (finished.result, finished.steps)
         return finished and _counts(finished.changes)
 
     def mark(self, marked: Sequence[SheetRow], key: Sequence[str] = ("name",)) -> Json:
@@ -155,7 +160,7 @@ class OpenJob:
         return [named] if isinstance(named, str) else list(named)
 
     def _note_model(self, name: str, gain: str) -> None:
-        self.wanted_model = name
+        self._wanted_models[tuple(models.installed_models())] = name
 
     def _own_sheet(self, key: str) -> tuple[Path, list[SheetRow]]:
         """Its path; and if it is new, the rows of the user's examples that it takes the place of."""

@@ -43,4 +43,10 @@ def add_sheet(job: OpenJob, asked: Json) -> None:
         job.set_keys(review=[*(name for name in job.sheets() if name != asked["path"]), asked["path"]])
 
 
-ACTIONS = {action.__name__: action for action in (undo, export, history, file_of_run, add_sheet)}
+def remove_sheet(job: OpenJob, asked: Json) -> None:
+    """Its marks count no longer. The file stays."""
+    with job.folder.locked():
+        job.set_keys(review=[name for name in job.sheets() if name != asked["path"]] or None)
+
+
+ACTIONS = {action.__name__: action for action in (undo, export, history, file_of_run, add_sheet, remove_sheet)}

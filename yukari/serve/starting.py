@@ -113,7 +113,7 @@ def redefine(bench: Workbench, asked: Json) -> None:
 
 def _unused_name(wanted: str, taken: Container[str]) -> str:
     """Some file systems ignore case, so names that differ only in it would share a folder."""
-    stem = " ".join(re.sub(r"[^\w-]", " ", wanted).split())[:_NAME_CHARACTERS].strip(" -") or "job"
+    stem = " ".join(re.sub(r"[^\w.-]", " ", wanted).split())[:_NAME_CHARACTERS].strip(" .-") or "job"
     names = chain([stem], (f"{stem} {number}" for number in count(2)))
     return next(name for name in names if name.casefold() not in taken)
 

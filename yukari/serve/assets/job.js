@@ -132,7 +132,7 @@ function resultTab(job) {
     isRefreshing = false;
   }
 
-  whenChanged(job.signal, () => [job.state()?.stamp, job.state()?.error, job.isRunning, job.failures], keepUp);
+  whenChanged(job.signal, () => [folder.pages, job.state()?.stamp, job.state()?.error, job.isRunning, job.failures], keepUp);
   addEventListener("click", () => lastViews.set(job.name, location.hash), { capture: true, signal: job.signal });
   return [modelOffer(job), element];
 }
@@ -142,7 +142,7 @@ export async function jobPage(signal, name, tab = "") {
   const tabs = { "": [t("Result", "結果"), resultTab], downloads: [t("Download", "ダウンロード"), downloadsTab], runs: [t("Job and history", "ジョブと履歴"), runsTab] };
   const links = Object.entries(tabs).map(([key, [title]]) =>
     html("a", { href: (!key && tab && lastViews.get(name)) || jobRoute(name, key), "aria-current": key === tab ? "page" : null }, title));
-  const runButton = html("button", { onclick: job.run }, t("Run again", "再実行"));
+  const runButton = html("button", { onclick: job.run, title: t("Fetch what is stale, and record what changed", "古いページを取り直し、変化を記録します") }, t("Run again", "再実行"));
   whenChanged(signal, () => job.isRunning, (isRunning) => (runButton.disabled = isRunning));
   // Undo follows the reader down the page, as a finger has no Ctrl+Z.
   const buttons = html("div", { class: "buttons" }, !tab && job.undoButton, runButton);

@@ -30,12 +30,18 @@ export function downloadsTab(job) {
     for (const path of paths) await job.change("job/add_sheet", { path });
     if (paths.length) say(t("Its marks now count for this job.", "シートの判定をこのジョブに反映しました。"));
   };
+  const sheets = html("ul", { class: "rows" });
+  const sheetRow = (path) =>
+    html("li", {}, html("code", {}, path), html("button", { onclick: () => job.change("job/remove_sheet", { path }) }, t("Stop using", "使用をやめる")));
+  const isTheUsers = (path) => !path.startsWith("reviews/");
+  whenChanged(job.signal, () => [job.keys.review ?? []].flat().filter(isTheUsers), (paths) => sheets.replaceChildren(...paths.map(sheetRow)));
   return [
     html("section", {}, html("div", { class: "offers" }, FORMATS.filter(([, , , kinds]) => kinds?.includes(job.kind) ?? true).map(button))),
     html("section", {},
       html("h2", {}, t("Bring a sheet back", "シートを戻す")),
       html("p", { class: "hint" }, t("You or a colleague can write right or wrong under “review” in the Excel file.", "Excel ファイルの「review」列に ○ か × を書いて、ここに戻せます。")),
-      dropZone({ accept: ".xlsx,.csv,.tsv" }, useSheets, t("Drop or choose the reviewed sheet", "判定済みのシートをドロップ、または選択"))),
+      dropZone({ accept: ".xlsx,.csv,.tsv" }, useSheets, t("Drop or choose the reviewed sheet", "判定済みのシートをドロップ、または選択")),
+      sheets),
   ];
 }
 

@@ -19,11 +19,12 @@ function copyInto(target, source) {
     const [parent, original] = waiting.pop();
     // Through the prototypes, since a form's fields take the place of its properties of the same name.
     for (const node of Reflect.get(Node.prototype, "childNodes", original)) {
-      if (node.nodeType === Node.TEXT_NODE) parent.append(node.data);
-      const tag = node.nodeType === Node.TEXT_NODE || node.nodeType === Node.COMMENT_NODE ? null : Reflect.get(Node.prototype, "nodeName", node).toLowerCase();
-      if (!tag || DROPPED.has(tag)) continue;
+      const tag = Reflect.get(Node.prototype, "nodeName", node).toLowerCase();
+      if (tag === "#text") parent.append(node.data);
+      if (tag.startsWith("#") || DROPPED.has(tag)) continue;
       const copy = parent.appendChild(page.createElement(KEPT.has(tag) ? tag : (STAND_INS[tag] ?? "span")));
       copyAttributes(copy, node);
+      if (tag === "img") copy.dataset.picture = node.alt;
       if (tag === "details") copy.open = true;
       waiting.push([copy, node]);
     }
