@@ -52,7 +52,7 @@ def cluster(pairs: Pairs | None = None, **options: Any) -> InteractiveClustering
 
 
 def network(*, folder: Folder = NETWORK_FOLDER, **options: Any) -> Finished | None:
-    """Go from a few names to a labelled network, and write it into a dated folder of `folder`."""
+    """A labelled network of two sides, `about` one name, or of the whole corpus, in a dated folder of `folder`."""
     return run_job(Job(Task(chain.network, options), Path(folder)))
 
 

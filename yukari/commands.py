@@ -118,10 +118,10 @@ YUKARI = Menu(
         "pairs": _crawling_first(PAIRS, workflows.pairs, "Search for each name, and find which of them go together."),
         "cluster": _crawling_first(CLUSTER, workflows.cluster, "Search for each pair, and group them by relation."),
         "network": Verb(
-            "Go from a few names to a labelled network: expand, pair and cluster.",
-            ["--left-seeds 小池百合子 黒岩祐治 石破茂 --right-category 都道府県"],
+            "Make a labelled network of two categories, about one name, or of the whole corpus.",
+            ["--left-seeds 小池百合子 黒岩祐治 石破茂 --right-category 都道府県", "--about 石破茂", "--offline"],
             [
-                options(NetworkOptions, "the two categories"),
+                options(NetworkOptions, "where to start (default: every name in the corpus)"),
                 argument("--folder", "for dated results (default: %(default)s)", default=NETWORK_FOLDER, metavar="DIR"),
                 _FRESH,
                 options(PairsOptions, "finding pairs", only=("top", "types", "spacy")),

@@ -35,12 +35,17 @@ def _table_source(value: Any) -> dict[str, Any]:
     return {} if value is True else {"examples": _text(value, "table")}
 
 
+def _network_start(value: Any) -> dict[str, Any]:
+    """Its sides, or the name that it is about; or `true`, for all the corpus's names."""
+    return vars(options_from(NetworkOptions, {} if value is True else _table(value, "network")))
+
+
 # By the key that names a kind of job: its workflow, and the keywords that the key's value stands for.
 _KINDS: dict[str, tuple[Callable[..., Any], Callable[[Any], Mapping[str, Any]]]] = {
     "expand": (workflows.expand, _seeds),
     "table": (workflows.table, _table_source),
     "cluster": (workflows.cluster, lambda value: {"pairs": _text(value, "cluster")}),
-    "network": (chain.network, lambda value: vars(options_from(NetworkOptions, _table(value, "network")))),
+    "network": (chain.network, _network_start),
 }
 
 

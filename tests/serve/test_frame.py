@@ -140,3 +140,10 @@ def test_a_broken_job_file_is_explained_until_it_is_mended(app, visit):
     app.write_jobs("[jobs.s]\ntop = 1\n")
     expect(tab.locator(".offer.job")).to_contain_text("needs exactly one of")
     expect(tab.locator(".trouble")).to_be_hidden()
+
+
+def test_a_network_needs_no_names_to_start_from(app):
+    store_pages(app.root / "corpus", ["<p>小池百合子は東京都の知事を務めている。"])
+    assert app.call("folder/begin", name="all", keys={"network": True, "offline": True}) == {"name": "all"}
+    (pair,) = app.bench.job("all").steps()["pairs"].pairs
+    assert {pair.e1, pair.e2} == {"小池百合子", "東京都"}

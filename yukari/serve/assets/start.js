@@ -97,7 +97,7 @@ const WORK = {
     job(values) {
       if (values.pairs) return { name: stemOf(values.pairs), keys: { cluster: values.pairs } };
       if (values.about) return { name: values.about, keys: { network: { about: values.about } } };
-      if (values.from === "all") return { name: t("Every name", "すべての名前"), keys: { network: {} } };
+      if (values.from === "all") return { name: t("Every name", "すべての名前"), keys: { network: true } };
       const sides = ["left", "right"].filter((side) => values[side] !== "none").map((side) => ({ side, ...categoryIn(values, side) }));
       const network = Object.fromEntries(sides.map(({ side, way, value }) => [way === "file" ? side : `${side}_${way}`, value]));
       return { name: sides.map(({ way, value, name }) => (way === "seeds" ? value[0] : name)).join(" - "), keys: { network } };
