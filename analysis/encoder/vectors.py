@@ -21,7 +21,7 @@ from analysis.workers import batches
 
 CACHE_FILE = Path(TREES_FOLDER, "vectors-1.sqlite")  # raise the number when the same text would get other vectors
 _TABLE = "vectors (key BLOB PRIMARY KEY, rows INTEGER, data BLOB)"
-_BATCH_TOKENS = 512  # larger batches are no faster
+BATCH_TOKENS = 256  # larger batches are slower, since their memory is fetched from the system for each layer
 
 
 def encode(corpus: Corpus, model: Model, texts: Sequence[Marked]) -> list[np.ndarray]:
@@ -51,7 +51,7 @@ def _encoded(corpus: Corpus, model: Model, new: list[tuple[Marked, Tokens]]) -> 
 
     # Texts of one length need no padding, so a text's vectors do not depend on the others in its batch.
     alike = groupby(sorted(new, key=length), length)
-    groups = [batch for _, items in alike for batch in batches(items, length, _BATCH_TOKENS)]
+    groups = [batch for _, items in alike for batch in batches(items, length, BATCH_TOKENS)]
     tasks = [[tokens for _, tokens in group] for group in groups]
     if not tasks:
         return
