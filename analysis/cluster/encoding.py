@@ -56,13 +56,10 @@ def _needs_encoder(by_words: Described, tally: Tally, parameters: Parameters) ->
 
 def _encoded(corpus: Corpus, model: Model, described: Described, parameters: Parameters) -> Described:
     words, passages = described.vectors, [described.passages[pair] for pair in described.kept]
-    doubt = _doubt(described, parameters)[0]
-    if not doubt.any():
-        return described
-    read = pairs_to_read(passages, np.flatnonzero(doubt))
+    read = pairs_to_read(passages)
     masks = mask_vectors(corpus, model, [passages[pair] for pair in read])
     points = points_of(masks, words[read], np.array([passages[pair][0].language for pair in read]), parameters)
-    vectors = joined(words, carried(points, words, read), parameters.encoder * doubt)
+    vectors = joined(words, carried(points, words, read), parameters.encoder * _doubt(described, parameters)[0])
     return replace(described, vectors=vectors, encoder=str(model))
 
 

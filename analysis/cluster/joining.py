@@ -64,6 +64,8 @@ def reduced(vectors: sparse.csr_array, parameters: Parameters) -> np.ndarray:
 
 def carried(points: np.ndarray, words: sparse.csr_array, encoded: np.ndarray) -> np.ndarray:
     """A point for every pair, given those of the encoded ones. A ridge regression on the words predicts the rest."""
+    if len(encoded) == words.shape[0]:
+        return points
     from scipy.sparse.linalg import lsqr
 
     known = words[encoded]

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 _VIEWS = {
     "words": 1.1,  # of the pair's windows
     "edges": 0.3,  # the particles and marks beside the names there
-    "name attached": 0.5,  # the nouns that run on from each name, anywhere on those pages
+    "name attached": 0.42,  # the nouns that run on from each name, anywhere on those pages
     "name edges": 0.3,
     "name form": 0.25,
     "name type": 0.4,

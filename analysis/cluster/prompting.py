@@ -32,9 +32,9 @@ def prompted(passage: Passage) -> Marked:
     return Marked(text, masks=tuple(masks))
 
 
-def pairs_to_read(passages: Sequence[Sequence[Passage]], wanting: np.ndarray) -> np.ndarray:
-    """The wanting pairs, or as many as a job can afford. A hash of the text draws them, so a rerun draws the same."""
-    drawn = sorted(wanting.tolist(), key=lambda pair: crc32(passages[pair][0].text.encode()))
+def pairs_to_read(passages: Sequence[Sequence[Passage]]) -> np.ndarray:
+    """All, or as many as a job can afford. A hash of the text draws them, so a rerun draws the same."""
+    drawn = sorted(range(len(passages)), key=lambda pair: crc32(passages[pair][0].text.encode()))
     return np.sort(drawn[:_PASSAGES_A_JOB])
 
 

@@ -1,8 +1,6 @@
 """Clustering with the real encoders, where each pair has one sentence and few of them share a word."""
 
 import os
-import sqlite3
-from contextlib import closing
 
 from analysis.cluster.options import ClusterOptions
 from analysis.cluster.pipeline import cluster
@@ -151,8 +149,6 @@ def test_a_mixed_job_reads_titles_by_words_and_single_sentences_by_the_encoder(r
     titled, pages = world(some(ENGLISH, "president", "prime minister", "finance minister"), mentions=5)
     corpus = corpus_of(pages + PAGES)
     assert partition(cluster(corpus, rows_of(titled | GOLD), ClusterOptions(clusters=6))) == groups_of(titled | GOLD)
-    with closing(sqlite3.connect(corpus.stores[0].folder / CACHE_FILE)) as cache:
-        assert cache.execute("SELECT count(*) FROM vectors").fetchone()[0] < 3 * len(titled) + len(GOLD)
 
 
 def test_a_sample_is_encoded_and_carried_to_the_rest_by_their_words(real_models, corpus_of, monkeypatch):
