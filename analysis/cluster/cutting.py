@@ -5,7 +5,7 @@ import numpy as np
 from analysis.cluster.by_phrase import phrase_groups
 from analysis.cluster.labels import distinctive_labels
 from analysis.cluster.matrices import point_columns
-from analysis.cluster.mixture import settle
+from analysis.cluster.merging import settled_groups
 from analysis.cluster.options import ClusterOptions
 from analysis.cluster.resuming import LastRun, resumed
 from analysis.cluster.study import Study
@@ -20,12 +20,12 @@ def settled_cut(study: Study, options: ClusterOptions, last: LastRun | None) -> 
     if asked := _count_asked(study, options):
         # Each join of two languages' groups makes room for one more.
         for count in range(asked + min(asked, len(study.translations)), asked - 1, -1):
-            groups = _joined_by_translation(study, settle(study.vectors, study.merges.cut(count)))
+            groups = _joined_by_translation(study, settled_groups(study.vectors, study.merges, count))
             if groups.max() < asked:
                 break
     else:
         bonus = _FEW_BONUS_WITH_POINTS if point_columns(study.vectors).any() else _FEW_BONUS
-        groups = settle(study.vectors, study.merges.cut(best_count(study.vectors, study.merges, bonus)))
+        groups = settled_groups(study.vectors, study.merges, best_count(study.vectors, study.merges, bonus))
         groups = _joined_by_translation(study, _joined_by_label(study, groups))
     return resumed(study.vectors, last, groups, options.clusters) if last else groups
 

@@ -9,7 +9,7 @@ from analysis.cluster.matrices import membership, row_blocks, squared_lengths, u
 
 _EXACT_UP_TO = 500  # pairs; up to here an exact LSA takes less time than importing scikit-learn
 _DIMENSIONS_A_ROOT = 0.7  # times √pairs: the rule of thumb √(n/2) for how many clusters n items hold
-_MOST_CHOSEN = 80  # clusters, which leaves each a few dozen of a tree's leaves
+MOST_CHOSEN = 80  # clusters, which leaves each a few dozen of a tree's leaves
 _COUNTS_TRIED = 60  # at even ratios, which takes in every count up to 18
 _JUDGED_PAIRS = 4_000  # enough for a mean silhouette
 
@@ -82,7 +82,7 @@ def _linkage(distances: np.ndarray, method: str, leaves: int) -> tuple[np.ndarra
     return merges[:, :2].astype(int), merges[:, 2]
 
 
-def best_count(vectors: sparse.csr_array, merges: Merges, bonus: float = 0, most: int = _MOST_CHOSEN) -> int:
+def best_count(vectors: sparse.csr_array, merges: Merges, bonus: float = 0, most: int = MOST_CHOSEN) -> int:
     """The k with the best mean cosine silhouette plus bonus / √k. That hardly holds back a long tail of relations."""
     rows = vectors.shape[0]
     if merges.count_at(1e-6) <= 2:
@@ -90,10 +90,10 @@ def best_count(vectors: sparse.csr_array, merges: Merges, bonus: float = 0, most
     judged = sample(rows, _JUDGED_PAIRS)
     vectors, highest = vectors[judged], min(rows - 1, most)
     counts = np.unique(np.geomspace(2, highest, _COUNTS_TRIED).round()).astype(int).tolist()
-    return max(counts, key=lambda k: round(_silhouette(vectors, merges.cut(k)[judged]) + bonus / k**0.5, 6))
+    return max(counts, key=lambda k: round(silhouette(vectors, merges.cut(k)[judged]) + bonus / k**0.5, 6))
 
 
-def _silhouette(vectors: sparse.csr_array, groups: np.ndarray) -> float:
+def silhouette(vectors: sparse.csr_array, groups: np.ndarray) -> float:
     own, other, _ = affinities(vectors, groups)
     widths = (own - other) / np.maximum(1 - np.minimum(own, other), 1e-9)
     return float(np.where(np.bincount(groups)[groups] > 1, widths, 0).mean())
