@@ -58,6 +58,7 @@ def linked(text):
             "Ann-Bob Bob-Cy",
         ),
         ("[@Ann] is a poet. After playing football for [$A], [$B] and [$C], she retired.", "Ann-A Ann-B Ann-C"),
+        ("[@Ann] is a poet. She interviewed the chairman [@Bob] and [$Acme].", "Ann-Bob"),
         ("[@Ann] is a poet. Her father studied law at [$Yale].", ""),
         ("[@Ann] is a poet. She wrote long odes in praise of the kings of old and of [@Bob].", ""),
         ("[$Acme] is a band, formed in 1976 by guitarist [@Ann] and bassist [@Bob].", "Acme-Ann Acme-Bob"),

@@ -16,18 +16,19 @@ _WORDS = {
     (PERSON, PERSON): """sons? daughters? child(ren)? father mother parents brothers? sisters? siblings wife husband
         spouse widow married marriage""",
     (PERSON, PLACE): "born died raised grew native lives resides settled citizen mayor governor king queen represented",
-    (PERSON, ORGANISATION): """educated studied studying graduated? graduating attended attending degrees? alumnus
-        played plays playing joined joining members? signed signing drafted traded loan(ed)? transferred spells? stints?
-        career debut (co-)?founded (co-)?founders? worked works working employed professor taught served represented
-        representing elected president chair(man|woman)? director leader head secretary executive manager coach editor
-        curator lecturer fellow""",
-    (ORGANISATION, PERSON): """(co-)?founded (co-)?founders? formed established members consist(s|ed|ing) comprised
-        line-?up led headed owned chairman president vocalist singer guitarist bassist drummer keyboardist""",
+    (PERSON, ORGANISATION): """educated stud(y|ied|ies|ying) graduated? graduating attended attending enrolled
+        degrees? doctorate bachelor ph[.]?d alumnus played plays playing joined joining members? signed signing
+        drafted traded loan(ed)? transferred spells? stints? career debut (co-)?founded (co-)?founders? worked works
+        working employed professor taught served represented representing elected president chair(man|woman)? director
+        leader head secretary executive manager coach editor curator lecturer fellow""",
+    (ORGANISATION, PERSON): """(co-)?founded (co-)?founders? formed established members alumni players coach(ed)?
+        consist(s|ed|ing) comprised line-?up led headed owned chairman president vocalist singer guitarist bassist
+        drummer keyboardist""",
     (ORGANISATION, PLACE): "based headquarter(s|ed) located situated founded formed established campus(es)?",
     (ORGANISATION, ORGANISATION): """subsidiary subsidiaries division parent owned owns acquired merged part member
         affiliated? operated signed plays competes""",
-    (PLACE, PLACE): """located situated part capital seat tributary belongs flows includes? contains comprises
-        borders bordered""",
+    (PLACE, PLACE): """located situated part capital seat tributary belongs flows includes? contains comprises borders
+        bordered""",
     (PLACE, ORGANISATION): "owned operated managed",
 }
 _CUES = {types: re.compile("|".join(words.split())) for types, words in _WORDS.items()}
@@ -48,10 +49,12 @@ def cued(words: Sequence[str], symbols: str, kind: str, own: Container[int]) -> 
         elif word_class in TYPES:
             if word_class in cues and not _MODIFIED.match(symbols, place + 1):
                 yield place, cues[word_class][0]
+            if word_class == PERSON:  # a title right before the name is that person's
+                cues = {other: cue for other, cue in cues.items() if other == PERSON or cue[0] < place - 1}
             is_subjects, last_name = is_subjects and word_class != kind, place
         elif word_class == "of":  # after a name, it leads to one of that name's own, or on through its address
             cues = {other: cue for other, cue in cues.items() if other == PLACE or cue[0] > last_name}
-        elif word_class in ("say", "clause", "who", "stop"):
+        elif word_class in ("say", "clause", "who", "stop") and word not in ("including", "such", ":"):
             is_subjects, cues = is_subjects and word_class != "say", {}
         elif word_class in ("noun", "plural", "verb", "gerund"):
             cues = {other: (at, since + 1) for other, (at, since) in cues.items() if since < _REACH}
