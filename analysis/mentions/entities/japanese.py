@@ -7,7 +7,7 @@ from functools import lru_cache
 from itertools import accumulate
 
 from analysis.mentions.entities.japanese_classes import may_be_in_name, may_show_name, units
-from analysis.mentions.entities.japanese_cues import NO_NAME, cued_type, phrasal_bodies
+from analysis.mentions.entities.japanese_cues import NO_NAME, cued_type, is_clan, phrasal_bodies
 from analysis.mentions.entities.japanese_rules import MAYBE, matches_in
 from analysis.mentions.entities.records import ORGANISATION, PERSON, PLACE, TYPES, TypedSpan
 from analysis.text.words import entry_word, japanese_entries, japanese_words
@@ -16,6 +16,8 @@ _Candidate = tuple[int, int, str]  # a span, and the type of the rule that match
 
 # Tagged as a given name, these are nearly always a piece of another word, or the reading of a name.
 _NO_NAME_ALONE = re.compile(".|[ぁ-ゖ]+")
+# The graduates of 京都大学文学部 and of its 法学部 went to one university.
+_WITH_FACULTY = re.compile("(..+?大[学學]).*[^0-9][部科]")
 # Over a letter for each word: a run of nouns (n) with one that may show a name (N), and the word after it.
 _RUN = re.compile("(?<!n)n*N[Nn]*.?")
 
@@ -28,11 +30,18 @@ def japanese_names(lines: Sequence[str], dictionary: str | None = None) -> list[
     bodies = phrasal_bodies(lines)
     found = [_candidates(line, bodies, dictionary) for line in lines]
     shown = _shown_types(lines, found)
+    clans = {
+        line[start : end + 1]
+        for line, candidates in zip(lines, found, strict=True)
+        for start, end, kind in candidates
+        if kind == PERSON and is_clan(line, end)
+    }
     names = []
     for line, candidates in zip(lines, found, strict=True):
         typed = (
             (start, end, shown.get(line[start:end], kind[1:]) if kind[0] == MAYBE else kind)
             for start, end, kind in candidates
+            if not clans or line[start : end + 1] not in clans
         )
         names.append([TypedSpan(*name) for name in typed if name[2] in TYPES])
     return names
@@ -49,7 +58,7 @@ def _shown_types(lines: Sequence[str], found: Sequence[Sequence[_Candidate]]) ->
             if shown := cued_type(line, start, end) if kind[0] == MAYBE else kind:
                 votes[name, shown] += 1
             joint = line[previous_end] if previous and start == previous_end + 1 else "\n"
-            if kind != MAYBE + PLACE and (joint in "と、や" or (joint in "（(" and name.isupper())):
+            if kind != MAYBE + PLACE and (joint in "と、や・/→" or (joint in "（(" and name.isupper())):
                 listed.append((previous, name))
             previous, previous_end = name if kind != MAYBE + PLACE else "", end
     # That a mention is no name says nothing of the others.
@@ -104,6 +113,8 @@ def _matches(text: str, entries: tuple[str, ...], dictionary: str | None) -> lis
         # UniDic reads the 一氏 of 石井一氏 as one given name.
         if kind == PERSON and end - start > 3 and text[end - 1] in "氏君":
             end -= 1
+        elif kind == ORGANISATION and (university := _WITH_FACULTY.fullmatch(text, start, end)):
+            end = university.end(1)
         if len(name) > 1 or name[0].word_class != "given" or not _is_no_name_alone(text[start:end], dictionary):
             found.append((start, end, kind))
     return found

@@ -16,7 +16,7 @@ _LAST_PIECES = {word[start:] for word in CLASS_OF_WORD for start in range(len(wo
 _TELLING_PIECES = {
     piece
     for word, name in CLASS_OF_WORD.items()
-    if name in ("body", "state", "ministry", "unit", "trade", "legal_form")
+    if name in ("body", "state", "ministry", "unit", "house", "trade", "legal_form")
     for piece in (word, word[-1], word[-2:])
 }
 _CLASS_OF_TAG = {

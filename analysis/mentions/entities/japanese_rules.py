@@ -13,8 +13,8 @@ _MACROS = {
     "PERSONAL": "surname given foreigner dotted",
     "PROPER": "PERSONAL country place proper unknown team compound capitals latin",
     "COMMON": "company loanword noun verbal kanji",
-    "NOUN": "PROPER COMMON suffix prefix opener compass division feature body ministry unit trade number",
-    "BODY": "body state ministry unit trade legal_form",
+    "NOUN": "PROPER COMMON suffix prefix opener compass division feature body ministry unit house trade number",
+    "BODY": "body state ministry unit house trade legal_form",
     "OPENING": "COMMON BODY compass division era opener place_suffix hiragana",
     "PLAIN": "PROPER COMMON suffix prefix opener compass division feature number",
     "LAND": "division feature",
@@ -34,7 +34,7 @@ _ADDRESS = """
 # At each word, the first rule that matches takes it. A rule without a type keeps the later ones from its words.
 _RULES = (
     # 株式会社あおば
-    (ORGANISATION, "legal_form [PROPER COMMON hiragana] [PROPER COMMON hiragana suffix body unit trade facility]*"),
+    (ORGANISATION, "legal_form [PROPER COMMON hiragana] [PROPER COMMON hiragana suffix BODY facility]*"),
     # A surname, which may be tagged as a place, and a given name, which may be cut up or tagged as anything.
     (PERSON, "[surname place] given [given kanji suffix]? (?= [honorific name_suffix] | OFFICE | END )"),
     (PERSON, "[surname place] [surname given feature noun verbal kanji suffix compass hiragana]{1,2} (?= honorific )"),
@@ -45,29 +45,30 @@ _RULES = (
     (PLACE, "(?: country division? )? place ministry (?: [PLAIN]{1,2} division )*"),
     # 京都駅, パリ条約
     (None, "[PROPER loanword compass] [PLAIN]{0,4} [unit trade]? facility (?! [NOUN]* [BODY] )"),
+    (ORGANISATION, "prefix number+ suffix [PERSONAL place]+ unit | surname given [BODY] END"),  # 第2次安倍内閣
     # 京都新聞社, but not a person and then a body; 日本医師会.
     (
         ORGANISATION,
         """(?! [PERSONAL unknown] [country place] | surname given )
-        [opener compass]? [PROPER] [NOUN facility place_suffix]{0,8} [BODY]""",
+        [opener compass]? [PROPER] [NOUN facility place_suffix era]{0,8} [BODY]
+        (?: company | [place country] END )?""",
     ),
     (ORGANISATION, "[country place] [NOUN]{0,4} title [body unit] | [PROPER] [PLAIN]{0,4} company END"),
     # 環境省, 第3師団; 海上挺進部隊, デルタ航空; 毎日新聞社.
     (ORGANISATION, "(?: [OPENING] | prefix [number kanji] ) [NOUN facility]{0,6} [body state ministry legal_form]"),
-    (ORGANISATION, "[COMMON BODY] [COMMON BODY suffix]{1,5} unit END | loanword [COMMON]? trade END"),
+    (ORGANISATION, "[COMMON BODY] [COMMON BODY suffix]{1,5} unit END | loanword [COMMON]? [unit trade] END"),
     (ORGANISATION, "adverbial [body trade]{1,2} END | state"),
-    (MAYBE + ORGANISATION, "[noun loanword] [unit trade] (?= subject )"),
     # Teams and branches: 西武ライオンズ, 日本代表, ベガルタ仙台, JR東海.
     (ORGANISATION, "[country place]? [country place proper capitals] [team unknown proper] END"),
     (ORGANISATION, "[country place] division? [COMMON]{0,2} delegate (?! [COMMON] ) | [country place] capitals END"),
     (ORGANISATION, "[unknown dotted compound proper] place END | [capitals latin] [proper place] END"),
-    (MAYBE + ORGANISATION, "place? proper [loanword capitals latin] END | place loanword (?= subject )"),
+    (MAYBE + ORGANISATION, "place? proper [loanword capitals latin] END"),
     # Two scripts in one name: JPモルガン, ゴイアスEC.
     (MAYBE + ORGANISATION, "latin [unknown compound foreigner dotted] END"),
     (MAYBE + ORGANISATION, "[unknown compound foreigner] [latin capitals] END"),
-    # A firm whose name UniDic lacks or cuts up: 西肥バス, 阪和電気鉄道. Then 第3中隊, 明治政府.
-    (ORGANISATION, "[kanji compass opener era] [kanji suffix compass noun] trade{1,2} END"),
-    (ORGANISATION, "[noun verbal] trade{2} END"),
+    # A firm whose name UniDic lacks or cuts up: 阪和電気鉄道, テレビ東京, 講談社. Then 第3中隊, 明治政府.
+    (ORGANISATION, "[noun verbal] trade{2} END | [opener compass] [OPENING] trade+ END | trade [place proper] END"),
+    (ORGANISATION, "(?: [COMMON hiragana] [COMMON suffix trade] | [noun verbal loanword latin] ) house END"),
     (ORGANISATION, "prefix [number kanji]{1,3} [COMMON]{0,2} unit | era unit END"),
     (PLACE, _ADDRESS),
     # ルイ14世; a given name after a surname of any tag; anything before an honorific or an office.
@@ -83,6 +84,7 @@ _RULES = (
     # Any other proper noun, or capitals.
     (MAYBE + ORGANISATION, "team | (?<![NOUN]) proper (?! [noun kanji number latin facility] )"),
     (MAYBE + ORGANISATION, "(?<![NOUN]) capitals (?= [subject locative genitive] | OFFICE )"),
+    (MAYBE, "loanword place END"),
     (MAYBE, "[country place latin capitals]? [unknown compound loanword latin capitals]"),
     (MAYBE, "[COMMON hiragana]{1,3} [unit trade]"),
 )
