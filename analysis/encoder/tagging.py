@@ -16,9 +16,9 @@ _BATCH_TOKENS = 512  # larger batches are no faster
 
 
 def tag_chances(model: Model, texts: Sequence[Sequence[str]]) -> list[np.ndarray]:
-    """For each text of at most `MOST_WORDS` words, a row a word with the probability of each of `tags_of(model)`.
+    """For each text that fits the model, a row a word with the probability of each of `tags_of(model)`.
 
-    It runs on one thread, as there is a worker process for each core.
+    `MOST_WORDS` words always fit. It runs on one thread, as there is a worker process for each core.
     """
     if not texts:
         return []

@@ -47,6 +47,10 @@ def english(*lines):
         (["緑の党と他の党が会う。"], [("緑の党", "organisation")]),
         (["青森県の佐藤知事が来た。"], [("青森県", "place"), ("佐藤", "person")]),
         (["天正3年に広東省へ行く。"], [("広東省", "place")]),
+        (["京都大学文学部と親会社講談社が来た。"], [("京都大学", "organisation"), ("講談社", "organisation")]),
+        (["第2次安倍内閣が終わった。"], [("第2次安倍内閣", "organisation")]),
+        (["ゾルバギンは本社を移し、スポーツ事業を始めた。"], [("ゾルバギン", "organisation")]),
+        (["藤原氏の一族が来た。", "藤原氏は栄え、佐藤氏が書いた。"], [("佐藤", "person")]),
         (["その 選手は\x00 オリックス監督だ。"], [("オリックス", "organisation")]),
     ],
 )
@@ -63,6 +67,11 @@ def test_english_word_pieces_possessives_and_headlines(real_models):
         ("Anatoly Zorbagin", "person"),
     ]
     assert english("PRESIDENT REAGAN WILL VISIT JAPAN NEXT WEEK") == [("REAGAN", "person"), ("JAPAN", "place")]
+
+
+def test_a_sentence_is_read_with_its_neighbours(real_models):
+    assert ("Keller", "organisation") in english("The bank Barclays bought two firms.", "One was Keller.")
+    assert ("Keller", "place") in english("The river Avon passes two towns.", "One is Keller.")
 
 
 def test_a_nickname_and_the_kind_of_a_place_are_part_of_the_name(real_models):

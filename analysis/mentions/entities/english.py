@@ -6,8 +6,8 @@ mentions are then found by their spelling, which also gives a name one type thro
 
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
-from itertools import groupby, pairwise
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import accumulate, chain, groupby, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -45,7 +45,12 @@ _DEFINITION = re.compile(
     r" (?:[,.]|(?:of|in|for|from|by|on|that|which|written|and (?:civil|former)|\w+ed) )"
 )
 
-_Range = tuple[int, int, int]  # a sentence's number, and a range of its words
+# The model reads this many word pieces together, so that a sentence has its neighbours. More gain nothing.
+_PASSAGE_PIECES = 180
+# Away from the news that it learnt from, the model cuts names short, so "no name" must be five times as likely to win.
+_NO_NAME_WEIGHT = 0.2
+
+_Words = tuple[str, ...]
 
 
 class _Sentence(NamedTuple):
@@ -58,15 +63,17 @@ class _Sentence(NamedTuple):
 def english_names(documents: Sequence[Sequence[str]], model: Model) -> list[list[list[TypedSpan]]]:
     """For each document, the names of each of its lines, in order and without overlaps."""
     sentences = [_sentences(lines, model) for lines in documents]
-    read = [{(n, a, b): tuple(own[n].words[a:b]) for n, a, b in _worth_reading(own)} for own in sentences]
-    texts = sorted({text for own in read for text in own.values()})
+    read = [_passages(_worth_reading(own), model) for own in sentences]
+    texts = sorted({tuple(chain(*passage)) for passages in read for passage in passages})
     chances = dict(zip(texts, tag_chances(model, texts), strict=True))
     found = []
-    for lines, own, ranges in zip(documents, sentences, read, strict=True):
-        votes: dict[tuple[str, ...], Counter[str]] = defaultdict(Counter)
-        for text in ranges.values():
-            for name, kinds in _tagged_names(text, chances[text], tags_of(model)):
-                votes[name].update(kinds)
+    for lines, own, passages in zip(documents, sentences, read, strict=True):
+        votes: dict[_Words, Counter[str]] = defaultdict(Counter)
+        for passage in passages:
+            by_sentence = np.split(chances[tuple(chain(*passage))], list(accumulate(map(len, passage[:-1]))))
+            for words, rows in zip(passage, by_sentence, strict=True):
+                for name, kinds in _tagged_names(words, rows, tags_of(model)):
+                    votes[name].update(kinds)
         by_line: list[list[TypedSpan]] = [[] for _ in lines]
         found.append(by_line)
         for line, span in _mentions(own, {name: _type_of(name, kinds) for name, kinds in votes.items()}):
@@ -102,19 +109,33 @@ def _likeliest_case(word: str, model: Model) -> str:
     return best if len(pieces_of(model, best)) == 1 or not word.isalpha() else word.title()
 
 
-def _worth_reading(sentences: list[_Sentence]) -> Iterator[_Range]:
+def _worth_reading(sentences: list[_Sentence]) -> Iterator[_Words]:
     """The sentences that bring a new capitalised phrase.
 
     One that is nothing more, as a table's cell is, tells nothing. Nor do capitals, unless the whole text is in them.
     """
     has_prose = not all(sentence.is_headline or len(sentence.words) < 3 for sentence in sentences)
     common = STOP_WORDS.union(word for sentence in sentences for word in sentence.words if word.islower())
-    seen: set[tuple[str, ...]] = set()
+    seen: set[_Words] = set()
     for number, (_, words, _, is_headline) in enumerate(sentences):
         phrases = {tuple(words[start:end]) for start, end in _capitalised(words, common)}
         if phrases - seen and not (is_headline and has_prose) and (number == 0 or tuple(words) not in phrases):
             seen |= phrases
-            yield from ((number, start, end) for start, end in _cut_to_fit(words))
+            yield from (tuple(words[start:end]) for start, end in _cut_to_fit(words))
+
+
+def _passages(sentences: Iterable[_Words], model: Model) -> list[list[_Words]]:
+    """Consecutive sentences, as many as fit a passage. A longer one stands alone."""
+    passages: list[list[_Words]] = []
+    room = 0
+    for words in sentences:
+        size = sum(len(pieces_of(model, word)) for word in words)
+        if size > room:
+            passages.append([])
+            room = _PASSAGE_PIECES
+        passages[-1].append(words)
+        room -= size
+    return passages
 
 
 def _has_capital(word: str) -> bool:
@@ -146,12 +167,11 @@ def _cut_to_fit(words: list[str]) -> Iterator[tuple[int, int]]:
     yield start, len(words)
 
 
-def _tagged_names(
-    words: tuple[str, ...], chances: np.ndarray, tags: list[str]
-) -> Iterator[tuple[tuple[str, ...], Counter[str]]]:
+def _tagged_names(words: _Words, chances: np.ndarray, tags: list[str]) -> Iterator[tuple[_Words, Counter[str]]]:
     """Each name's words, and the mean probability of each of its types."""
-    best = [tags[number] for number in chances.argmax(axis=1)]
-    starts = [n for n, tag in enumerate(best) if n == 0 or not tag.startswith("I-") or best[n - 1] == "O"]
+    weights = [_NO_NAME_WEIGHT if tag == "O" else 1 for tag in tags]
+    best = [tags[number] for number in (chances * weights).argmax(axis=1)]
+    starts = [n for n, (before, tag) in enumerate(pairwise(["O", *best])) if not _continues(before, tag)]
     for first, last in pairwise([*starts, len(words)]):
         if best[first] == "O" or not (capitals := [n for n in range(first, last) if _has_capital(words[n])]):
             continue
@@ -171,7 +191,12 @@ def _tagged_names(
         yield words[start:end], kinds
 
 
-def _widened(words: tuple[str, ...], start: int, end: int, tag: str) -> tuple[int, int]:
+def _continues(before: str, tag: str) -> bool:
+    """Two bodies with nothing between them are one: the Senate Finance Committee."""
+    return (before != "O" and tag.startswith("I-")) or (before.endswith("ORG") and tag == "B-ORG")
+
+
+def _widened(words: _Words, start: int, end: int, tag: str) -> tuple[int, int]:
     """A place with the word for its kind, and a person with the given name before a nickname in quotation marks."""
     if tag == "LOC":
         kind_at = start - 2 if words[start - 1 : start] == ("of",) else start - 1
@@ -186,16 +211,17 @@ def _widened(words: tuple[str, ...], start: int, end: int, tag: str) -> tuple[in
     return start, end
 
 
-def _type_of(name: tuple[str, ...], chances: Counter[str]) -> str:
-    """The type that a document's mentions of the name favour, or ""."""
+def _type_of(name: _Words, chances: Counter[str]) -> str:
+    """The type that a document's mentions of the name make more likely than not, or ""."""
     if len(name) == 1 and name[0] in _FEATURES:
         return ""
     if name[-1] in _BODIES:
         return ORGANISATION if len(name) > 1 else ""
-    return _TYPE_OF_TAG.get(max(chances, key=chances.__getitem__), "")
+    tag, chance = chances.most_common(1)[0]
+    return _TYPE_OF_TAG.get(tag, "") if chance > chances.total() / 2 else ""
 
 
-def _mentions(sentences: list[_Sentence], types: dict[tuple[str, ...], str]) -> Iterator[tuple[int, TypedSpan]]:
+def _mentions(sentences: list[_Sentence], types: dict[_Words, str]) -> Iterator[tuple[int, TypedSpan]]:
     """Every mention of these names, with its line. The longest name wins, even one that has no type."""
     names = defaultdict(list)  # by their first word
     for name in sorted(types, key=len, reverse=True):
