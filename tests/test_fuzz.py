@@ -61,11 +61,18 @@ TEXTS = [
         "\u200b",
     ),
 ]
+EMBEDDED = [
+    '<script type="application/ld+json">{"itemListElement": [{"name": "NAME"}, {"name": ["NAME", null]}]}</script>',
+    '<script type="application/json">[[{"a": "NAME"}, 1e999, "\\ud800"]',
+    '<script>window.__STATE__ = {"NAME": {"NAME": "NAME"}};</script>',
+]
 
 
 def soup(generator):
     def piece():
         kind, tag = generator.randrange(8), generator.choice(TAGS)
+        if not generator.randrange(100):
+            return generator.choice(EMBEDDED).replace("NAME", generator.choice(NAMES + TEXTS))
         if kind < 3:
             return f"</{tag}>" if kind == 0 else f"<{tag}{generator.choice(ATTRIBUTES)}>"
         return generator.choice(NAMES if kind < 6 else TEXTS)
@@ -94,6 +101,9 @@ def test_nothing_crashes_and_every_snippet_holds_its_names(tmp_path, seed):
         corpus.pairs(like=pairs[:2]),
         corpus.pairs(NAMES),
         corpus.pairs(types="person,place"),
+        found := corpus.pairs(types="person,place,organisation"),
+        corpus.cluster(found) if found.pairs else found,
+        corpus.pairs(about="小泉純一郎"),
         *(corpus.table(row=row) for row in ("page", "item")),
         *(corpus.table([{"a": a, "b": b} for a, b in pairs], row=row) for row in ("page", "item")),
         corpus.table(names=NAMES),

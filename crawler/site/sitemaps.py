@@ -20,7 +20,7 @@ from analysis.corpus.sites import place_of
 from crawler.addon import session_of
 from crawler.network.codings import decompressed
 from crawler.network.content import names_a_file
-from crawler.network.failures import Dropped, reason_for
+from crawler.network.failures import TOO_LARGE, Dropped, reason_for
 from crawler.network.urls import origin_of, page_url
 from crawler.site.scope import Scope
 
@@ -58,7 +58,7 @@ class Sitemaps:
             try:
                 pages.update(self._entries(await self._download(url), url, depth))
             except IgnoreRequest as error:
-                if url not in self._guesses:
+                if url not in self._guesses or reason_for(error) == TOO_LARGE:
                     self._skip(f"Skipped the sitemap {url}: {reason_for(error)}.")
         if self._waiting:
             self._summary.note(f"Only the first {limits.SITEMAP_FILES} sitemaps were read.")

@@ -358,3 +358,33 @@ def test_every_page_with_words_of_its_own_is_visited_once_however_it_is_linked(s
         html = f"<p>All about {NAMES[urls.index(visit.url)]}</p>{''.join(links)}"
         walk.learn(visit, HtmlResponse(visit.url, body=html, encoding="utf-8"))
     assert sorted(visited) == sorted(urls)
+
+
+def test_a_sitemap_at_the_usual_place_is_named_when_it_is_too_large(serve, crawl):
+    site = serve({"/": "<p>Home", "/sitemap.xml": Reply(gzip.compress(b" " * 2**20) * 60, headers=XML)})
+    assert "too large" in " ".join(crawl(site.url).notes)
+
+
+def test_randomly_damaged_sitemaps_and_links_stop_no_crawl(serve, crawl):
+    draw = random.Random(0)
+    scraps = [
+        *"<>&\"'/\x00[%é",
+        "<loc>",
+        "</url>",
+        "<![CDATA[",
+        "http://[",
+        "<lastmod>0001-01-01T00:00+23:59</lastmod>",
+    ]
+
+    def damaged(text):
+        for _ in range(draw.randrange(1, 5)):
+            at = draw.randrange(len(text))
+            text = text[:at] + draw.choice(scraps) + text[at + draw.randrange(12) :]
+        return text
+
+    whole = sitemap({f"/page/{n}": "2020-01-01" for n in range(3)})
+    maps = {f"/map/{n}": Reply(damaged(whole), headers=XML) for n in range(150)}
+    pages = {f"/page/{n}": f"<p>Page {NAMES[n]}" + damaged(link("/page/0?a=1", "First") * 9) for n in range(3)}
+    site = serve({"/": "<p>Home", "/robots.txt": "".join(f"Sitemap: {path}\n" for path in maps)} | maps | pages)
+    assert crawl(site.url).stored >= 4
+    assert all(site.asked(path) for path in (*maps, *pages))

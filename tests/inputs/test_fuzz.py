@@ -10,11 +10,12 @@ import pytest
 
 from analysis import limits
 from analysis.inputs import cells, readers
+from analysis.inputs.given import examples_given
 from analysis.inputs.options import ReadOptions
 from analysis.records.errors import YukariError
 from analysis.records.view import CLUSTER_COLUMNS
 
-READERS = [getattr(readers, name) for name in readers.__all__]
+READERS = [*(getattr(readers, name) for name in readers.__all__), examples_given]
 PIECES = [
     *',,,;\t|\n\n\n\r""\'#=- 　、[]{}:\\\ufeff\u200b\x00\x0b\x85',
     *"e1 e2 name review cluster label labels member score rename found_in not_in aliases id url sep= ---".split(),
