@@ -72,16 +72,21 @@ def test_three_names_become_a_dictionary(example, tmp_path):
     assert "沖縄県" in entries and "ホッカイドー" in entries and "海外" not in entries
 
 
-def test_the_job_file_runs(example, yukari, tmp_path):
+def test_a_weekly_refresh_reports_only_what_changed(example, tmp_path):
     (tmp_path / "jobs.toml").write_text(blocks("schedules.md", "toml", example)[0], encoding="utf-8")
-    (tmp_path / "pairs.csv").write_text("小池百合子,東京都\n林文子,横浜市\n", encoding="utf-8")
-    done = yukari("run", "jobs.toml")
-    assert done.returncode == 0, done.stderr
-    added = {p.parts[-3]: len(json.loads(p.read_bytes())["added"]) for p in tmp_path.glob("results/*/*/changes.json")}
-    assert added == {"prefectures": 44, "politicians": 2, "network": 16}
+    said = run_script(blocks("schedules.md", "sh", example)[0], tmp_path).splitlines()
+    assert said[0].startswith("prefectures: first run, 44 found") and "16 found" in said[1]
+    assert ["no change" in line for line in said] == [False, False, True, True]
+    assert len(list(tmp_path.glob("results/prefectures/*/prefectures.xlsx"))) == 2
+
+
+def anchors_of(page):
+    headings = re.findall(r"^#+ (.+)", page.read_text(encoding="utf-8"), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
 
 
 def test_every_link_between_pages_leads_somewhere():
     for page in (*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")):
-        for target in re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text(encoding="utf-8")):
-            assert (page.parent / target).exists(), f"{page.name}: {target}"
+        for target, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)", page.read_text(encoding="utf-8")):
+            file = page.parent / (target or page.name)
+            assert file.exists() and (not anchor or anchor in anchors_of(file)), f"{page.name}: {target}#{anchor}"
