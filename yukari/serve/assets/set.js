@@ -5,7 +5,7 @@ import { form, namesIn, textBox } from "/forms.js";
 const WRONG_AT_FIRST = 60;
 
 function addingForm(mark) {
-  const label = t("Add names that are missing", "足りない名前を追加");
+  const label = t("Add missing names", "足りない名前を追加");
   const box = textBox("names", { required: "", "aria-label": label, placeholder: label });
   return form(t("Add", "追加"), async ({ names }) => {
     await mark(namesIn(names), "right");
@@ -42,7 +42,6 @@ function summary(result) {
   return result.live(html("p", { class: "summary" }), () => [
     html("strong", {}, t(`${counted(result.above, "name")} found`, `${number(result.above)} 件見つかりました`)),
     result.data.category && html("span", {}, result.data.category),
-    html("span", { class: "chips" }, result.data.seeds.slice(0, 10).map((seed) => html("span", {}, seed))),
   ]);
 }
 
