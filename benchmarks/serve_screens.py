@@ -7,6 +7,7 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 
 from playwright.sync_api import Page, sync_playwright
@@ -30,7 +31,7 @@ _ACTIONS = {
     "open a row": "one('.table:has(th button) tr.row').click()",
     "turn the page": "[...document.querySelectorAll('.pager button')].at(-1).click()",
     "sort": "[...document.querySelectorAll('th.name button')].at(-1).click()",
-    "search": "const box = one('.search input'); box.value = box.value ? '' : 'kari'; box.oninput?.();"
+    "search": "const box = one('.search input'); box.value = box.value ? '' : 'kari';"
     "box.dispatchEvent(new Event('input'))",
     "mark a row": "[...document.querySelectorAll('.mark.right[aria-pressed=false]')].at(-1).click()",
     "draw the new result": "Result.latest.update(Result.latest.data)",
@@ -72,6 +73,16 @@ def _until_redrawn(tab: Page, act: Callable[[], object]) -> float:
     return 1000 * (time.perf_counter() - started)
 
 
+def _time_action(tab: Page, script: str, answers: list[tuple[float, float]]) -> None:
+    """Adds the milliseconds until it is painted, and those of the page's own thread, which other work leaves alone."""
+    session = tab.context.new_cdp_session(tab)
+    session.send("Performance.enable", {"timeDomain": "threadTicks"})
+    waited = tab.evaluate(_UNTIL_PAINTED.format(script))
+    metrics = {metric["name"]: metric["value"] for metric in session.send("Performance.getMetrics")["metrics"]}
+    session.detach()
+    answers.append((waited, 1000 * metrics["TaskDuration"]))
+
+
 def many_rows() -> Iterator[tuple[object, ...]]:
     names = ["".join(_SYLLABLES[int(digit)] for digit in f"{number:04}").title() for number in range(ROWS)]
     (pages := FOLDER / "pages").mkdir(parents=True)
@@ -85,18 +96,13 @@ def many_rows() -> Iterator[tuple[object, ...]]:
             _open(tab, job)
             count = tab.evaluate("Result.latest.rows.length")
             for name, script in actions.items():
-                answers, follows = list[float](), ""
-
-                def act(script: str = script, answers: list[float] = answers) -> None:
-                    answers.append(tab.evaluate(_UNTIL_PAINTED.format(script)))
-
-                if name.startswith(("mark", "correct")):
-                    follows = f"{_until_redrawn(tab, act):,.0f}"
-                    tab.wait_for_selector(".screen[aria-busy=false]")
-                else:
-                    for _ in range(REPEATS):
-                        act()
-                yield job, count, name, statistics.median(answers), follows
+                answers = list[tuple[float, float]]()
+                act = partial(_time_action, tab, script, answers)
+                follows = f"{_until_redrawn(tab, act):,.0f}" if name.startswith(("mark", "correct")) else ""
+                while not follows and len(answers) < REPEATS:
+                    act()
+                tab.wait_for_selector(".screen[aria-busy=false]")
+                yield job, count, name, *map(statistics.median, zip(*answers, strict=True)), follows
 
 
 def real_pages(data: Path) -> list[float]:
@@ -111,13 +117,14 @@ def real_pages(data: Path) -> list[float]:
             _open(tab, name)
             for mark in ("right", "wrong"):
                 click = f"document.querySelector('#questions .mark.{mark}').click()"
-                times.append(_until_redrawn(tab, lambda click=click: tab.evaluate(click)))  # type: ignore[misc]
+                times.append(_until_redrawn(tab, partial(tab.evaluate, click)))
     return times
 
 
 def main(data: Path) -> None:
     shutil.rmtree(FOLDER, ignore_errors=True)
-    print_table("Milliseconds", ["screen", "rows", "action", "until it answers", "until relearnt"], many_rows())
+    columns = ["screen", "rows", "action", "until it answers", "of the processor", "until relearnt"]
+    print_table("Milliseconds", columns, many_rows())
     times = real_pages(data)
     row = (len(times), statistics.median(times), statistics.quantiles(times, n=10)[-1], max(times))
     print_table("From a mark to the new ranking, in ms", ["marks", "median", "90th centile", "most"], [row])
