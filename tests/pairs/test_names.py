@@ -163,6 +163,16 @@ def test_a_titled_surname_before_a_relatives_full_name_is_not_the_relative(real_
     assert spellings(entities, "person") == [["Nancy Reagan"], ["Ronald Reagan", "Reagan"]]
 
 
+def test_a_headline_means_by_a_surname_what_the_text_does(real_models, entities_of):
+    entities = entities_of("Reagan to visit Rome</p><p>President Reagan will fly to Italy with Nancy Reagan.")
+    assert spellings(entities, "person") == [["Nancy Reagan"], ["Reagan"]]
+
+
+def test_a_body_that_is_named_before_another_countrys_is_not_that_one(real_models, entities_of):
+    entities = entities_of("Debt talks</p><p>In Peru the Treasury was hopeful. It wrote to the U.S. Treasury.")
+    assert spellings(entities, "organisation") == [["Treasury"], ["U.S. Treasury"]]
+
+
 def test_a_demonym_is_a_mention_but_no_alias(real_models, entities_of):
     entities = entities_of("The Canadian minister left Canada for a French port.")
     assert spellings(entities, "place") == [["Canada"]]

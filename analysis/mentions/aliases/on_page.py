@@ -123,10 +123,12 @@ def _full_names(
     for (spelling, kind), (start, end, _) in zip(spelled, names, strict=True):
         key = stem_key(spelling)
         bearer = last.get((key, kind)) or last.get((key, PERSON))
-        # Before its bearer, it is the town that a saint is named after, or President Reagan on a page about Nancy.
-        is_early = bearer and bearer[1] == PERSON and bearer not in introduced and start > headline_end
-        if is_early and (kind != PERSON or title_of(text, start, end)):
-            standing_alone.add(key)
+        # Before its bearer, it is the town that a saint is named after, President Reagan on a page about Nancy,
+        # or Argentina's Treasury on a page that goes on to the U.S. Treasury.
+        if bearer and bearer not in introduced and start > headline_end:
+            is_namesake = bearer[1] == PERSON and (kind != PERSON or title_of(text, start, end))
+            if is_namesake or _is_of_a_country(spelling, bearer):
+                standing_alone.add(key)
         is_other = bearer and (
             key in standing_alone
             or has_legal_form(spelling)
@@ -137,7 +139,19 @@ def _full_names(
         meant.append(full := full or (spelling, kind))
         for form in shorter_forms(*full, dictionary):
             last[form, full[1]] = full
-    return meant
+    # The headline means by a name what the text does.
+    in_text: dict[str, _Name] = {}
+    for (spelling, _), full, name in zip(spelled, meant, names, strict=True):
+        if name.start > headline_end and stem_key(spelling) in standing_alone:
+            in_text.setdefault(stem_key(spelling), full)
+    return [
+        in_text.get(stem_key(spelling), full) if name.start < headline_end else full
+        for (spelling, _), full, name in zip(spelled, meant, names, strict=True)
+    ]
+
+
+def _is_of_a_country(spelling: str, bearer: _Name) -> bool:
+    return bearer[1] == ORGANISATION and re.match(f"{NATIONALITY} {re.escape(spelling)}", bearer[0]) is not None
 
 
 def _definitions(text: str, names: Sequence[TypedSpan], spelled: list[_Name]) -> Iterator[tuple[str, _Name]]:
