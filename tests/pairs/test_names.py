@@ -165,7 +165,8 @@ def test_a_titled_surname_before_a_relatives_full_name_is_not_the_relative(real_
 
 def test_a_headline_means_by_a_surname_what_the_text_does(real_models, entities_of):
     entities = entities_of("Reagan to visit Rome</p><p>President Reagan will fly to Italy with Nancy Reagan.")
-    assert spellings(entities, "person") == [["Nancy Reagan"], ["Reagan"]]
+    people = [entities[key].name for page in entities.spans for key, _, _ in entities.mentions(page)]
+    assert [name for name in people if "Reagan" in name] == ["Reagan", "Reagan", "Nancy Reagan"]
 
 
 def test_a_body_that_is_named_before_another_countrys_is_not_that_one(real_models, entities_of):

@@ -141,12 +141,12 @@ def _full_names(
             last[form, full[1]] = full
     # The headline means by a name what the text does.
     in_text: dict[str, _Name] = {}
-    for (spelling, _), full, name in zip(spelled, meant, names, strict=True):
-        if name.start > headline_end and stem_key(spelling) in standing_alone:
+    for (spelling, _), full, span in zip(spelled, meant, names, strict=True):
+        if span.start > headline_end and stem_key(spelling) in standing_alone:
             in_text.setdefault(stem_key(spelling), full)
     return [
-        in_text.get(stem_key(spelling), full) if name.start < headline_end else full
-        for (spelling, _), full, name in zip(spelled, meant, names, strict=True)
+        in_text.get(stem_key(spelling), full) if span.start < headline_end else full
+        for (spelling, _), full, span in zip(spelled, meant, names, strict=True)
     ]
 
 
