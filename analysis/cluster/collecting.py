@@ -43,7 +43,7 @@ class Collected:
 
 def collect_every_window(corpus: Corpus, wanted: Wanted, reading: Reading) -> Collected:
     """All the passages of each pair, and how near each came to having any."""
-    found, packed = _nothing_yet(wanted), marshal.dumps((wanted.names, wanted.pairs, {}), _PLAIN_FORMAT)
+    found, packed = _nothing_yet(wanted), marshal.dumps((wanted.names, wanted.pairs, {}, []), _PLAIN_FORMAT)
     for page_ids in _rounds(corpus, wanted, has_enough=lambda _: False):
         _read(corpus, page_ids, found, WindowReader, packed, frozenset(), reading)
     return found
@@ -56,7 +56,8 @@ def collect_closest(corpus: Corpus, wanted: Wanted, reading: Reading) -> Collect
     ]
     # Beside the partner that the user gave it, a name is mostly meant even in a longer one, such as "Oder River".
     habits = excused(corpus, columns, reading.dictionary, [Doubt.LONGER_NAME])
-    found, packed = _nothing_yet(wanted), marshal.dumps((wanted.names, wanted.pairs, habits), _PLAIN_FORMAT)
+    packed = marshal.dumps((wanted.names, wanted.pairs, habits, wanted.types), _PLAIN_FORMAT)
+    found = _nothing_yet(wanted)
 
     def has_enough(pair: int) -> bool:
         passages = found.of_pairs[pair]

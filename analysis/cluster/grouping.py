@@ -2,16 +2,19 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from analysis.cluster.corrections import Verdicts, apply_review
 from analysis.cluster.matrices import same_partition
-from analysis.cluster.methods import Method
 from analysis.cluster.options import ClusterOptions
 from analysis.cluster.resuming import LastRun
 from analysis.cluster.study import Study
 from analysis.cluster.tree import affinities
+
+if TYPE_CHECKING:
+    from analysis.cluster.methods import Method
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,7 +28,7 @@ class Grouping:
 
 
 def group(
-    study: Study, method: Method, options: ClusterOptions, reviewed: Sequence[Verdicts], last: LastRun | None
+    study: Study, method: "Method", options: ClusterOptions, reviewed: Sequence[Verdicts], last: LastRun | None
 ) -> Grouping:
     """Each pair's group. The review overrules the last run, which overrules the cut."""
     groups = method.cut(study, options, last)

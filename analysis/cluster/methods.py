@@ -1,6 +1,6 @@
 """The methods, each a choice of stages. Nothing else asks which of them is running."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 
@@ -13,6 +13,7 @@ from analysis.cluster.counting import Counts
 from analysis.cluster.cutting import phrase_cut, published_cut, settled_cut
 from analysis.cluster.describing import Described, describe_as_published, describe_leniently
 from analysis.cluster.encoding import describe_with_encoder
+from analysis.cluster.grouping import Grouping
 from analysis.cluster.labels import distinctive_labels, published_labels
 from analysis.cluster.merging import settled_tree
 from analysis.cluster.mixture import Constraints, settle
@@ -21,9 +22,11 @@ from analysis.cluster.parameters import Parameters
 from analysis.cluster.passages import Reading
 from analysis.cluster.resuming import LastRun
 from analysis.cluster.rows import Wanted
+from analysis.cluster.stating import Stated, stated_by_likeness, stated_by_phrase
 from analysis.cluster.study import Study
 from analysis.cluster.tree import Merges, complete_linkage
 from analysis.corpus.reader import Corpus
+from analysis.records.given import PairRow
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,10 +41,10 @@ class Method:
     label: Callable[[Counts, np.ndarray], list[tuple[str, ...]]] = distinctive_labels
     # The groups, once similar pairs have followed those that a review moved.
     follow_review: Callable[[sparse.csr_array, np.ndarray, Constraints], np.ndarray] = lambda _, groups, __: groups
+    state: Callable[[Corpus, Study, Sequence[PairRow], Grouping, ClusterOptions], Stated] = stated_by_likeness
     min_hits: int = 0
     most_pairs: int = limits.PAIRS
     encoder: str | None = "none"  # as the option
-    by_phrase: bool = False  # whether the groups are those of the linking phrases, and no cut of the tree
 
 
 def method_for(options: ClusterOptions, parameters: Parameters) -> Method:
@@ -58,7 +61,9 @@ def method_for(options: ClusterOptions, parameters: Parameters) -> Method:
         follow_review=settle,
         encoder=options.encoder,
     )
-    phrases = Method("phrases", reading, parameters, describe_leniently, settled_tree, phrase_cut, by_phrase=True)
+    phrases = Method(
+        "phrases", reading, parameters, describe_leniently, settled_tree, phrase_cut, state=stated_by_phrase
+    )
     mori = Method(
         "mori",
         reading,

@@ -1,6 +1,7 @@
 """A cluster's name: a phrase that most of its pairs' passages hold, or else a word too general to overstate them."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from statistics import fmean
@@ -8,12 +9,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from analysis.cluster.roles import third_partys_role
+from analysis.cluster.frames import Tie, frame_of
+from analysis.cluster.roles import is_role, third_partys_role
 from analysis.cluster.study import Study
 from analysis.corpus.reader import Corpus
 from analysis.encoder.guesses import chances_of
 from analysis.encoder.models import Model
 from analysis.encoder.vectors import Marked, encode
+from analysis.mentions.entities.records import PERSON
 from analysis.records.evidence import Snippet
 from analysis.records.given import PairRow
 from analysis.text.fold import fold, is_unspaced
@@ -28,7 +31,7 @@ _NOW_AND_THEN = 0.1  # a further label that fewer hold is an accident
 _BESIDE_A_NAME = {"en": 40, "ja": 16}  # characters, about seven words: a phrase further off is about something else
 _ASKED = 16  # pairs of each cluster; more seldom change the answer
 _AFTER_A_NUMBER = re.compile(r"\d+ ?(?:[a-zµ%/]{1,3}\b|[一-鿿])")  # a unit: 5 mg, 11区
-_LESSER = re.compile(r"\b(?:vice|deputy|assistant|under|lieutenant)[ -]")
+_LESSER = re.compile(r"\b(?:vice|deputy|assistant|under|lieutenant|lt\.?|acting|interim|honorary|shadow)[ -]")
 
 # A is e1, B is e2 and _ is a mask. The first mask draws a verb, and the others nouns.
 _PROMPTS = {
@@ -38,7 +41,7 @@ _PROMPTS = {
 # Left to itself the encoder names a relation's typical case, such as "mayor" for people and where they live, which
 # is false of most. So it chooses among words for whole kinds of relation.
 _GENERAL_WORDS = {
-    "en": """member employee resident citizen graduate participant relative partner neighbor part component type
+    "en": """member employee resident citizen graduate participant relative partner neighbor component type
         function location site headquarters country region language genre field subject sport position rank
         role platform creator author performer publisher owner operator date""".split(),
     "ja": """所属 メンバー 出身 住所 家族 一部 種類 製品 作品 機能 所在地 場所 国 地域 言語 分野 テーマ 作者
@@ -49,6 +52,7 @@ _GENERAL_WORDS = {
 class Naming(NamedTuple):
     labels: tuple[str, ...]  # best first
     is_written: bool  # the first is a phrase of the passages, and so true only of the pairs that hold it
+    is_common: bool = True  # to the cluster; if not, standing near a pair's names is not enough
 
 
 def near_names(snippet: Snippet) -> str:
@@ -104,6 +108,10 @@ def names_of(
     named, questions = [], {}
     for group, phrases in enumerate(candidates):
         pairs = np.flatnonzero(groups == group).tolist()
+        # One that links most of them is their relation, even if another cluster denies it and so has it too.
+        linking, linked = Counter(study.statements[pair].phrase for pair in pairs).most_common(1)[0]
+        if linking and linked > _MOST * len(pairs) and not holds(list(map(searchable, phrases)), linking):
+            phrases = [linking, *phrases[:4]]
         shares = {phrase: _share([texts[pair] for pair in pairs], phrase) for phrase in phrases}
         written = [phrase for phrase in phrases if shares[phrase] >= _NOW_AND_THEN] or list(phrases[:1])
         links = [[searchable(study.statements[pair].phrase)] for pair in pairs]
@@ -113,7 +121,14 @@ def names_of(
             if shares[phrase] >= _NEARLY_ALL
             or (shares[phrase] >= _MOST and fmean(holds(link, phrase) for link in links) >= _OFTEN)
         ]
-        named.append(Naming(tuple(dict.fromkeys(own[:1] + written)), is_written=True))
+        if own:
+            snippets = [study.evidence[pair] for pair in pairs]
+            own = [_whole(_best_tied(own, snippets), written, [text for pair in pairs for text in texts[pair]])]
+        else:
+            # The 区 of 岡山4区 is the end of a name, and tells nothing unless most pairs have it.
+            written = [phrase for phrase in written if len(phrase) > 1 or is_role(phrase, PERSON)] or written
+        is_common = any(shares[phrase] >= _MOST for phrase in (own + written)[:1]) or bool(own)
+        named.append(Naming(tuple(dict.fromkeys(own + written)), is_written=True, is_common=is_common))
         if not own:
             asked = sorted(pairs, key=study.fingerprints.__getitem__)[:_ASKED]
             prompts = [_prompted(study.evidence[pair][0].snippet, rows[pair]) for pair in asked]
@@ -123,6 +138,23 @@ def names_of(
             if guess:
                 named[group] = Naming(tuple(dict.fromkeys((guess, *named[group].labels[:4]))), is_written=False)
     return named
+
+
+def _best_tied(phrases: Sequence[str], evidence: Sequence[Sequence[Snippet]]) -> str:
+    """The first, unless another is said of the names twice as often: not "law" in "Born in Lima, Ito studied law"."""
+    if len(phrases) == 1:
+        return phrases[0]
+    tied = [
+        sum(any(frame_of(one, [phrase]).tie is Tie.DIRECT for one in own) for own in evidence) for phrase in phrases
+    ]
+    return next(phrase for phrase, pairs in zip(phrases, tied, strict=True) if 2 * pairs >= max(tied))
+
+
+def _whole(label: str, phrases: Sequence[str], texts: Sequence[str]) -> str:
+    """A word that mostly opens a longer phrase gives way to it: "Oil" to "Oil Minister"."""
+    holding = [text for text in texts if holds([text], label)]
+    longer = (phrase for phrase in phrases if phrase.startswith(label + " "))
+    return next((phrase for phrase in longer if fmean(holds([text], phrase) for text in holding) >= _MOST), label)
 
 
 def _prompted(text: str, row: PairRow) -> Marked:

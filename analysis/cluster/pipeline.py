@@ -16,11 +16,10 @@ from analysis.cluster.options import ClusterOptions
 from analysis.cluster.parameters import TUNED, Parameters
 from analysis.cluster.resuming import NEW, changed_options, cluster_ids, last_run
 from analysis.cluster.rows import distinct_rows, wanted_by
-from analysis.cluster.stating import Stated, members_of, stated_by_likeness, stated_by_phrase
+from analysis.cluster.stating import Stated, members_of
 from analysis.cluster.study import Study
 from analysis.cluster.tree import Merges
 from analysis.corpus.reader import Corpus
-from analysis.encoder.models import TRANSLATOR, Model, choose_model, installed_models
 from analysis.records.clusters import Cluster, ClusteredPair, Clustering, Skipped, Tree
 from analysis.records.errors import YukariError
 from analysis.records.given import NO_REVIEW, PairRow, Review
@@ -82,12 +81,9 @@ def cluster(
     start = before if resumes and not changed else None
     grouping = group(study, method, options, verdicts_of(review.clusters, numbers), start)
     kept = [rows[key] for key in numbers]
-    if method.by_phrase:
-        stated = stated_by_phrase(study, grouping)
-    else:
-        stated = stated_by_likeness(corpus, _model_of(study, options), study, kept, grouping)
+    stated = method.state(corpus, study, kept, grouping, options)
     ids = cluster_ids(before, grouping.groups)
-    clusters = _clusters(kept, study, grouping, stated, ids, last if last and start and not method.by_phrase else {})
+    clusters = _clusters(kept, study, grouping, stated, ids, last if last and start and stated.may_waver else {})
     notes = (*_notes(len(clusters), len(kept), options, changed), *study.notes)
     return Clustering(clusters, skipped, replace(run, notes=notes), _tree(kept, study.merges))
 
@@ -113,12 +109,6 @@ def _for_found_pairs(options: ClusterOptions, rows: Iterable[PairRow]) -> Cluste
     return (
         replace(options, method="phrases") if options.method == "auto" and is_found and not asks_for_a_cut else options
     )
-
-
-def _model_of(study: Study, options: ClusterOptions) -> Model | None:
-    """The encoder that made the study."""
-    models = installed_models() if options.encoder is None else [choose_model(options.encoder, (), "")[0]]
-    return next((model for model in models if model and model.name != TRANSLATOR and str(model) in study.encoder), None)
 
 
 def _clusters(

@@ -29,21 +29,22 @@ def _english(**cues: str) -> dict[str, re.Pattern[str]]:
 # Of the qualifiers that fit, the first counts: "no longer" is no denial.
 _MODIFIERS = _english(
     former=r"""(?i:former|ex|one-?time|erstwhile|then(?=-)|the\ (?:then|late)|previous|past|retired|ousted|deposed
-        |sacked|emerit(?:us|a))""",
+        |sacked|departed|emerit(?:us|a)|(?:old|ancient|historical|original)(?=\ capital))""",
     would_be=r"""(?i:candida(?:te|cy)|nominee|hopeful|contender|would-be|aspiring|prospective|future|incoming|potential
-        |possible|(?<=-)elect|designate|(?<=-)to-be|alleged|supposed
+        |possible|(?:proposed|planned)(?=\ \w+\ of)|presumptive|so-called|fake|(?<=-)elect|designate|(?<=-)to-be|alleged|supposed
         |self-styled|purported)|(?<=ral\ )race|(?<=ial\ )race""",
 )
 _IN_CLAUSE = _english(
     former=r"""formerly|previously|no\ longer|used\ to|once(?!\ (?:again|more))|had\ been
-        |resign(?:s|ed|ing)?|retir(?:es|ing)|quits?|ceased
+        |resign(?:s|ed|ing)?|retir(?:es|ing)|quits?|ceased|stopped|gave\ up
         |(?:step(?:s|ped|ping)?|stood)\ (?:down|aside)|until\ \d+|left\ office|voted\ out|lost\ (?:his|her)(?!\ bid)
         |(?:dismissed|fired|removed|replaced|succeeded|recalled|expelled)\ (?:as|from)""",
     denied=r"""not(?!\ only)|\w+n['’]t|cannot|never|no|nor|neither|den(?:y|ies|ied|ying)|refus(?:es|ed)|declin(?:es|ed)
         |(?:false|wrong|mistaken|incorrect|erroneous)ly|turned\ down
+        |hardly|far\ from\ being|mistaken\ for|defeated\ for|abandon(?:s|ed)|(?:blocked|barred|prevented)\ from
         |fail(?:s|ed)|reject(?:s|ed)|call(?:s|ed)\ off|pos(?:es|ed)\ as""",
     would_be=r"""will|may|(?i:would|might|could|should)|(?:un)?likely
-        |perhaps|possibly|probably|reportedly|allegedly|almost|nearly
+        |perhaps|possibly|probably|reportedly|allegedly|apparently|supposedly|(?:seem|appear|appl)\w+\ to|almost|nearly
         |rumou?red|tipped|nominated|next|(?:runs?|ran|running|stands?|stood|standing|vying)\ (?:\w+ly\ )?for
         |bids?|campaign(?:s|ed|ing)?\ (?:for|to)|(?:race|election)\ (?:for|to)|unsuccessful(?:ly)?|seek(?:s|ing)?|sought
         |(?:hop|want|plan+|intend|aim|expect|tri|try|agre|offer|propos|wish|aspir|claim|pretend)(?:e|e?s|e?d|ing)?\ to
@@ -53,12 +54,30 @@ _IN_CLAUSE = _english(
 _OVER_CLAUSE = _english(
     denied=r"(?i:den(?:y|ies|ied|ying|ial)|not|\w+n['’]t|never|neither|no|untrue|false(?:ly)?|wrongly|myth)",
     would_be=r"""(?i:if|whether|unless|suppos\w+|imagine|perhaps|maybe|rumou?r\w*|alleg\w+|claim\w*|speculat\w+
-        |hop(?:e[sd]?|ing)|expect\w*|predict\w*|doubt\w*|wish\w*|wants?|reports?\ that)""",
+        |hop(?:e[sd]?|ing)|expect\w*|predict\w*|doubt\w*|wish\w*|wants?|reports?\ that
+        |(?:jok\w+|dream\w*|pretend\w*|assum\w+|believ\w+|thinks?|(?:some|people|others|sources|is)\ (?:say|said))
+        (?=(?:\ that)?\ $))""",
 )
 _ENDED = re.compile(
     rf",? ?(?:[a-z]+ ){{0,2}}(?:until|till|from {_YEAR} (?:to|until|through)|between {_YEAR} and|\(?\d{{4}} ?[-–] ?\d)"
     r"|,? (?:any ?more|no longer)| (?:\w+ ){1,3}ago| (?:ended|expired)| before retiring"
     r"| in the \d{4}s|, (?:an?|the|its) former"
+)
+# The past tense ends an office, but not a kinship or a deed: "was the founder of".
+_WAS_IN_OFFICE = re.compile(
+    r"(?:,? ?who )?was (?:the |an? )?(?:[\w-]+ ){0,2}(?<!named )(?<!elected )(?<!appointed )(?<!made )(?<!as )"
+    r"(?:mayor|governor|president|chair\w*|minister|secretary|executive|ceo|head|manager|coach|capital) of(?: the)?",
+    re.IGNORECASE,
+)
+_HELD_OFFICE = re.compile(
+    r"の?[^\Wぁ-ゖ]*(?:長|知事|大臣|首相|大統領|監督|議員|首都)(?:だった|であった|でした|を[務勤]めた)$"
+)
+_OPENS_IN_THE_PAST = re.compile(
+    rf"(?:Formerly|Previously|Once|Until {_YEAR}|(?:From|Between) {_YEAR} (?:to|until|and) {_YEAR}),? $"
+)
+_UNSURE_AFTER = re.compile(
+    r"\W* (?:(?:only )?if|unless|(?:(?:from|starting) )?next (?:year|month|week)|tomorrow|(?:some|sources) say"
+    r"|(?:[\w']+ ){0,5}(?:rumou?rs?|hoax|dreams?|gossip|unconfirmed)|(?:allegedly|reportedly|perhaps)$)\b"
 )
 _CALLED_FALSE = re.compile(r"(?: (?:is|are|was|were|proved)|, \w+) (?:false|untrue|wrong|not true|unfounded|denied)")
 _INVERTED = re.compile(r"\W*(?:Is|Was|Are|Were|Will|Would|Did|Does|Has|Had|Could|Can|Should)(?:n['’]t)? (?:the )?$")
@@ -67,21 +86,21 @@ _REMARK = re.compile(r"^ ?,[^,]+,(?= *\w)|\([^()]*\)|（[^（）]*）")
 _NOUN_PHRASE = re.compile(r"(?:[ -](?!(?:and|or|of|in|to|for|with|who|the|an?|is|was|has|had|said)\b)[\w']+){0,3}")
 
 _JAPANESE_TITLE = {
-    "former": re.compile("先代|前任|当時|[元前]職|[（(][元前][）)]|OB|ＯＢ"),
+    "former": re.compile("先代|旧(?=[首州県])|前任|当時|[元前]職|[（(][元前][）)]|OB|ＯＢ"),
     "would_be": re.compile("候補|次期|内定|予定|志望|自称|(?<![当入])選(?![手出任定抜]|挙区|挙管|ば)"),
 }
 _JAPANESE_CLAUSE = {
     "former": re.compile(
-        "かつて|以前|昔|[務勤]めていた|たことが|(?:だった|であった|務めた)X"
+        "かつて|以前|昔|(?:[務勤]め|所属し|在籍し|勤務し)ていた|たことが|(?:だった|であった|務めた)X"
         "|[辞退解]任|[辞退失]職|退[社団いく陣]|引退|罷免|更迭|離党|脱退|除名|辞め|辞し|でな?は?なくな|[年月日]まで"
     ),
     "denied": re.compile(
         "(?<![少危行])(?<!もしれ)な(?:い|かっ)|(?<!だけで)(?<!だけでは)(?<!間も)(?<!まも)なく(?!な)|ません|(?<=[らわかせれえ])(?<!のみなら)ず"
-        "|否定|否認|辞退|固辞|拒[否んみ]|断[っりる念]|誤[りっ報]|デマ|嘘|事実無根|見送"
+        "|否定|否認|辞退|固辞|拒[否んみ]|断[っりる念]|誤[りっ報]|デマ|嘘|事実無根|見送|失敗|撤回|中止"
     ),
     "would_be": re.compile(
         "予定|内定|候補|見通し|見込|目指|めざ|狙|出馬|立候補|擁立|推[すし薦]|挑[むん戦]|方針|検討|意[向欲]"
-        "|有力|可能性|噂|うわさ|らしい|かもしれ|方向で|見方|と[み見]られ|すると発表"
+        "|有力|可能性|噂|うわさ|らしい|かもしれ|方向で|見方|と[み見]られ|[だる]そう|と[言い]われ|とされ[るて]|[だる]という$|希望|提案|来[年月春週]|すると発表"
         "|だろう|でしょう|かどうか|もし|仮に|なら(?![びなず])|[っしい]たら|[れけ]ば|(?:り|し|き)たい|はず|つもり|ようと|ろうと"
         "|(?:就任する|就く|になる)$|(?:の|です|ます|た|る)か$"
     ),
@@ -120,14 +139,20 @@ def _first(cues: dict[str, re.Pattern[str]], text: str) -> str:
 def _in_english(lead: str, modifiers: str, between: str, after: str, asks: bool, is_granted: bool) -> str:
     between = " ".join(_NEW_CLAUSE.sub("", _REMARK.sub("", between)).split()[-_MOST_WORDS:])
     before = " ".join(re.split(r"[,;]|\b(?:and|with|by|to|that|said|told|met)\b", modifiers)[-1].split()[-4:])
+    if between == "and" and not is_granted:
+        between += " " + " ".join(after.split()[:_FEW_WORDS])  # "Ito and Lee are not married"
     following = found[0] if (found := _NOUN_PHRASE.match(after)) else ""
     if own := _first(_IN_CLAUSE, between) or _first(_MODIFIERS, f"{before} {_NAME} {between} {_NAME}{following}"):
         return own
     if _CALLED_FALSE.match(after) and not is_granted:
         return DENIED
-    if _ENDED.match(after):
+    if (
+        _ENDED.match(after)
+        or _WAS_IN_OFFICE.fullmatch(between)
+        or (_OPENS_IN_THE_PAST.fullmatch(lead) and not is_granted)
+    ):
         return FORMER
-    if _INVERTED.match(lead) or (asks and not is_granted):
+    if _INVERTED.match(lead) or ((asks or _UNSURE_AFTER.match(after)) and not is_granted):
         return WOULD_BE
     return "" if is_granted else _first(_OVER_CLAUSE, re.split("[,;]", lead)[-1])
 
@@ -147,6 +172,8 @@ def _in_japanese(lead: str, modifiers: str, between: str, after: str, asks: bool
     clause, *rest = _JAPANESE_CLAUSE_END.split(after, maxsplit=1)
     scope = f"{lead.rpartition('、')[2][-4:]}{_NAME}{between}{_NAME}{clause}" if subject else f"{between}{_NAME}"
     found_in = _first(_JAPANESE_TITLE, phrase) or _first(_JAPANESE_CLAUSE, scope)
+    if not found_in and subject and _HELD_OFFICE.match(after):
+        return FORMER
     return found_in or (WOULD_BE if asks and subject and not rest else "")
 
 

@@ -4,11 +4,14 @@ import marshal
 from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import islice
 
 from analysis.cluster.distant import Labelled, Surroundings
 from analysis.cluster.passages import Harvest, Passage, Reached, Reading
+from analysis.mentions.aliases.countries import USUAL_KEYS, demonyms_in
+from analysis.mentions.entities.records import PLACE
+from analysis.mentions.linking import link_between
 from analysis.mentions.meetings import Meeting, Span, meetings_in
 from analysis.mentions.noise import copy_key
 from analysis.mentions.short_forms import SurnameFinder
@@ -34,7 +37,7 @@ class WindowReader:
     """The published way: every window around the two names. It reads any number of pairs in one pass over a page."""
 
     def __init__(self, wanted: bytes, reading: Reading) -> None:
-        names, self._pairs, excused = marshal.loads(wanted)
+        names, self._pairs, excused, self._types = marshal.loads(wanted)
         self._reading = reading
         self._keys = [sorted(set(map(key_of, spellings))) for spellings in names]
         # By the keys of an earlier and a later name: the pairs that they make, and whether e2 is the earlier.
@@ -92,6 +95,7 @@ class ProseReader(WindowReader):
 
     def read(self, page: Page, known: frozenset[int]) -> Harvest:
         harvest, mentions = Harvest([], [], [], {}), self._finder.mentions(page.text, page.folded)
+        mentions = sorted([*mentions, *self._demonyms(page, mentions)], key=lambda mention: mention.start)
         meetings, apart = self._meetings(page, mentions), []
         for pair, own in meetings.items():
             passages = list(islice(self._pair_passages(pair, own, mentions, harvest), _PASSAGES_A_PAGE))
@@ -104,12 +108,36 @@ class ProseReader(WindowReader):
             harvest.of_names.extend(self._name_passages(page, mentions, sorted(names)))
         return harvest
 
+    @cached_property
+    def _places(self) -> dict[str, str]:
+        """For each spelling's key of a recognised place, the key that its demonym leads to."""
+        typed = (
+            both for pair, types in zip(self._pairs, self._types, strict=True) for both in zip(pair, types, strict=True)
+        )
+        return {key: USUAL_KEYS.get(key, key) for name, kind in typed if kind == PLACE for key in self._keys[name]}
+
+    def _demonyms(self, page: Page, mentions: list[Mention]) -> Iterator[Mention]:
+        """Recognition took "Canadian" for Canada where the page names it, so found pairs are read likewise."""
+        places = {self._places[key]: key for key, _, _ in mentions if key in self._places and key.isascii()}
+        for place, (start, end) in demonyms_in(page.text, places):
+            before = bisect_left(mentions, end, key=lambda mention: mention.start)
+            if not before or mentions[before - 1].end <= start:
+                yield Mention(places[place], start, end)
+
+    def _is_found_link(self, pair: int, passage: Passage) -> bool:
+        """An address such as "Bethesda, Maryland" may look like a list. The names' types tell the two apart."""
+        types = self._types[pair][::-1] if passage.flipped else self._types[pair]
+        return (
+            all(types) and link_between(passage.text, passage.first, passage.second, passage.others, types).strength > 0
+        )
+
     def _pair_passages(self, pair: int, own: list[Met], mentions: list[Mention], harvest: Harvest) -> Iterator[Passage]:
         for meeting, flipped in self._in_reach(pair, own[:_TRIES_A_PAGE], harvest):
-            if meeting.is_listed():
+            passage = self._placed(_in_sentences(pair, meeting, mentions, self._reading.around + 1), meeting, flipped)
+            if meeting.is_listed() and not self._is_found_link(pair, passage):
                 harvest.reach(pair, Reached.LISTED)
             else:
-                yield self._placed(_in_sentences(pair, meeting, mentions, self._reading.around + 1), meeting, flipped)
+                yield passage
 
     def _read_distant(self, page: Page, mentions: list[Mention], pairs: list[int], harvest: Harvest) -> None:
         """For each pair that shares no sentence, one passage from a table, or else one about the page's subject."""

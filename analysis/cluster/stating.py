@@ -7,12 +7,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from analysis.cluster.by_phrase import relations_of
+from analysis.cluster.frames import Tie, frame_of, set_apart, whole_phrase
 from analysis.cluster.grouping import Grouping
 from analysis.cluster.membership import probabilities, signals
 from analysis.cluster.naming import holds, names_of, near_names, searchable
+from analysis.cluster.options import ClusterOptions
 from analysis.cluster.study import Study
 from analysis.corpus.reader import Corpus
-from analysis.encoder.models import Model
+from analysis.encoder.models import TRANSLATOR, Model, choose_model, installed_models
 from analysis.page.snippets import is_one_sentence
 from analysis.records.evidence import Snippet
 from analysis.records.given import PairRow
@@ -29,33 +31,51 @@ class Stated:
     confidence: np.ndarray
     evidence: list[tuple[Snippet, ...]]
     directed: np.ndarray  # whether the direction of its own phrase is that of the label
+    may_waver: bool = False  # whether a pair's confidence changes as other pairs come and go
 
 
 def stated_by_likeness(
-    corpus: Corpus, model: Model | None, study: Study, rows: Sequence[PairRow], grouping: Grouping
+    corpus: Corpus, study: Study, rows: Sequence[PairRow], grouping: Grouping, options: ClusterOptions
 ) -> Stated:
-    """A pair states its cluster's relation if it is clearly like the others, and holds the label where they do."""
+    """A pair states its cluster's relation if it is clearly like the others, and puts the label as they do."""
     groups = grouping.groups
     texts = [list(map(near_names, snippets)) for snippets in study.evidence]
-    named = names_of(corpus, model, study, rows, texts, groups, grouping.phrases)
+    named = names_of(corpus, _model_of(study, options), study, rows, texts, groups, grouping.phrases)
     wordings = [_wordings(found.labels, grouping.names.get(n, ()), study.translations) for n, found in enumerate(named)]
+    frames = [[frame_of(one, wordings[n]) for one in own] for own, n in zip(study.evidence, groups, strict=True)]
     says, directed, evidence = np.zeros(len(rows), bool), np.zeros(len(rows), bool), []
     for pair, (group, statement) in enumerate(zip(groups.tolist(), study.statements, strict=True)):
         accepted = wordings[group]
         showing = [any(holds([text], label) for label in accepted) for text in texts[pair]]
-        says[pair] = any(showing)
+        merits = [(shows, frame.tie) for shows, frame in zip(showing, frames[pair], strict=True)]
+        says[pair] = max(merits) >= (True, Tie.NONE if named[group].is_common else Tie.DESCRIBED)
         # A qualified pair is quoted for its qualifier.
-        order = sorted(range(len(showing)), key=lambda n: not (showing[n] or statement.qualifier))
+        order = sorted(range(len(merits)), key=lambda n: bool(statement.qualifier) or merits[n], reverse=True)
         evidence.append(tuple(study.evidence[pair][n] for n in order[:SNIPPETS]))
         directed[pair] = any(holds([searchable(statement.phrase)], label) for label in accepted)
-    confidence = probabilities(signals(study, groups))
+    labels = [found.labels for found in named]
+    for group in (n for n, found in enumerate(named) if found.is_written):
+        pairs = np.flatnonzero(groups == group)
+        of_group = [frames[pair] for pair in pairs]
+        if phrase := whole_phrase(of_group):
+            labels[group] = tuple(dict.fromkeys((phrase, *labels[group][:4])))
+        else:
+            says[pairs[set_apart(of_group)]] = False
     # Where the label is the very phrase that links the names, the pair needs no likeness to others.
-    links = np.array([statement.strength for statement in study.statements])
-    confidence[directed] = np.maximum(confidence, np.where(links > 0, STATED, 0))[directed]
+    is_linked = np.array([statement.strength > 0 for statement in study.statements])
+    is_direct = np.array([any(frame.tie is Tie.DIRECT for frame in own) for own in frames])
+    least = np.where((directed & is_linked) | (is_direct & says), STATED, 0)
+    confidence = np.maximum(probabilities(signals(study, groups)), least)
     is_written = np.array([found.is_written for found in named])[groups]
-    are_apart = (links == 0) & [not any(map(is_one_sentence, snippets)) for snippets in study.evidence]
+    are_apart = ~is_linked & [not any(map(is_one_sentence, snippets)) for snippets in study.evidence]
     confidence[is_written & (~says | are_apart)] *= _UNSAID
-    return Stated([found.labels for found in named], confidence, evidence, directed)
+    return Stated(labels, confidence, evidence, directed, may_waver=True)
+
+
+def _model_of(study: Study, options: ClusterOptions) -> Model | None:
+    """The encoder that made the study."""
+    models = installed_models() if options.encoder is None else [choose_model(options.encoder, (), "")[0]]
+    return next((model for model in models if model and model.name != TRANSLATOR and str(model) in study.encoder), None)
 
 
 def _wordings(labels: Sequence[str], given: Sequence[str], translations: Mapping[str, str]) -> list[str]:
@@ -68,7 +88,7 @@ def _wordings(labels: Sequence[str], given: Sequence[str], translations: Mapping
     return accepted + [word for both in translations.items() if known.intersection(both) for word in both]
 
 
-def stated_by_phrase(study: Study, grouping: Grouping) -> Stated:
+def stated_by_phrase(_: Corpus, study: Study, __: Sequence[PairRow], grouping: Grouping, *___: object) -> Stated:
     """A group's label is its pairs' own phrase. A pair that a review turned out of its group states nothing."""
     relations, tallies = relations_of(study.statements), [Counter[str]() for _ in grouping.phrases]
     confidence = np.zeros(len(relations))

@@ -42,7 +42,7 @@ def own_columns(table: InputTable) -> set[str]:
     """The titles that Yukari wrote, if this is one of its own files."""
     if is_clustering(table):
         return {*CLUSTER_COLUMNS, *FOUND_AS_COLUMNS, "reason"}
-    return {*PAIR_COLUMNS, *FOUND_AS_COLUMNS} if is_ranking(table) else set()
+    return {*PAIR_COLUMNS, *FOUND_AS_COLUMNS, "e1_aliases", "e2_aliases"} if is_ranking(table) else set()
 
 
 def members(table: InputTable) -> list[Row]:
