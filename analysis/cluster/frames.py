@@ -27,7 +27,7 @@ _HARMLESS = re.compile(
         |appointed|(?<![:：])[A-Z\d]\w*)\b|\band(?=\ {_NAME}.*{_LABEL})|(?<={_LABEL}\ )and\ \w+
     |(?<={_NAME})(?:さん|(?![元前旧副])[一-鿿]{{1,3}}(?=[{_LABEL}のはがとにを、・]))|[ァ-ー]+(?=[・ァ-ー]*{_NAME})|(?<={_NAME})[・ァ-ー]+|第?\d+[年月日代]?|現[在職]?の?
     |(?:[務勤]め|就任|就[いく]|[当再]選|選出|な[っり])(?=[しさたてるま、]|$)|として(?:.*)|であ[るり]|です|だ|ました|ます
-    |され|して|てい|てお|(?!でした)[のはがもとにをでしたてるいりな]""",
+    |され|して|する(?=.*{_NAME})|てい|てお|(?!でした)[のはがもとにをでしたてるいりな]""",
     re.VERBOSE,
 )
 _MODIFIERS = re.compile(rf"\b(?:an?|the|['’]s) (?:[\w-]+ ){{1,2}}(?={_LABEL})|[^\Wぁ-ゖ]+(?={_LABEL})")
@@ -37,7 +37,8 @@ _TITLE = re.compile(
 # What runs on from the last of the three: a possessive, the rest of a Japanese noun, or the rest of its clause.
 _POSSESSIVE = re.compile(r"(?:['’]s \w+)?")
 _NOUN, _CLAUSE = re.compile(r"[^\Wぁ-ゖ]*"), re.compile(r"[^、。，…」]*")
-_PRESENT = {r"\bwas\b": "is", r"\bwere\b": "are", r"(?<=\w\w\w)ed\b": "s", "ていた": "ている"}
+_PRESENT = re.compile(r"\b(?:is|are)\b|(?<=\w{3})s\b|ている")
+_TENSE = re.compile(r"\b(?:was|were|is|are)\b|(?<=\w{3})(?:ed|e?s)\b|てい[たる]")
 _EDGES = re.compile(r"^(?:\W|\b(?:is|are|was|were|has|who|an?|the)\b)+|(?:\W|\b(?:of|in|at|the)\b)+$")
 
 
@@ -104,33 +105,28 @@ def set_apart(frames: Sequence[Sequence[Frame]]) -> list[bool]:
     """For each pair of a cluster, from its frames, whether it says something else than the pairs that put it directly.
 
     That is so where it has only loose ties; or only modifiers that mark a group of pairs; or only the past tense of
-    what the others have in the present. Where few put it directly, only a loose tie that several share tells.
+    what the others have in the present. Where few put it directly, only a wording that several share tells.
     """
     usual = max(1, _USUAL * len(frames))
     direct = [{frame.text for frame in own if frame.tie is Tie.DIRECT} for own in frames]
     is_put_directly = sum(map(bool, direct)) >= usual
-    shared = Counter(text for own in direct for text in own)
+    suspect = Tie.DESCRIBED if any(direct) else Tie.LOOSE
+    current = Counter(_TENSE.sub("", text) for own in direct for text in own if _PRESENT.search(text))
     of_others = Counter(
         text for own, plain in zip(frames, direct, strict=True) if not plain for text in {frame.text for frame in own}
     )
 
     def is_over(text: str) -> bool:
-        return (present := _in_the_present(text)) != text and shared[present] >= usual
+        return not _PRESENT.search(text) and current[_TENSE.sub("", text)] >= usual
 
     def is_apart(own: Sequence[Frame], plain: set[str]) -> bool:
         if plain:
             return 2 * sum(map(is_over, plain)) > len(plain)
         if not is_put_directly:
-            return all(frame.tie is Tie.LOOSE and of_others[frame.text] > 1 for frame in own)
+            return all(Tie.NONE < frame.tie <= suspect and of_others[frame.text] > 1 for frame in own)
         return not any(frame.tie is Tie.DESCRIBED and of_others[frame.text] == 1 for frame in own)
 
     return list(map(is_apart, frames, direct))
-
-
-def _in_the_present(text: str) -> str:
-    for past, present in _PRESENT.items():
-        text = re.sub(past, present, text)
-    return text
 
 
 def whole_phrase(frames: Sequence[Sequence[Frame]]) -> str:

@@ -70,7 +70,7 @@ _WAS_IN_OFFICE = re.compile(
     re.IGNORECASE,
 )
 _HELD_OFFICE = re.compile(
-    r"の?[^\Wぁ-ゖ]*(?:長|知事|大臣|首相|大統領|監督|議員|首都)(?:だった|であった|でした|を[務勤]めた)$"
+    r"の?[^\Wぁ-ゖ]+(?<![父母子娘妻夫男女兄弟姉妹孫者身家])(?:だった|であった|でした|を[務勤]めた)$"
 )
 _OPENS_IN_THE_PAST = re.compile(
     rf"(?:Formerly|Previously|Once|Until {_YEAR}|(?:From|Between) {_YEAR} (?:to|until|and) {_YEAR}),? $"
@@ -86,7 +86,7 @@ _REMARK = re.compile(r"^ ?,[^,]+,(?= *\w)|\([^()]*\)|（[^（）]*）")
 _NOUN_PHRASE = re.compile(r"(?:[ -](?!(?:and|or|of|in|to|for|with|who|the|an?|is|was|has|had|said)\b)[\w']+){0,3}")
 
 _JAPANESE_TITLE = {
-    "former": re.compile("先代|旧(?=[首州県])|前任|当時|[元前]職|[（(][元前][）)]|OB|ＯＢ"),
+    "former": re.compile("先代|元子会社|旧(?=[首州県])|前任|当時|[元前]職|[（(][元前][）)]|OB|ＯＢ"),
     "would_be": re.compile("候補|次期|内定|予定|志望|自称|(?<![当入])選(?![手出任定抜]|挙区|挙管|ば)"),
 }
 _JAPANESE_CLAUSE = {

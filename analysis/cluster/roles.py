@@ -28,6 +28,11 @@ _HELD_ELSEWHERE = {
     ),
     PLACE: re.compile(r"(?:chairman|chief executive|ceo|professor|[社会部局]長|教授|幹事長|党首|理事|委員)$", re.I),
 }
+_RELATIVE = re.compile(
+    r"\b(?:wife|husband|widow|(?:grand)?(?:son|daughter|child|father|mother)|brother|sister|cousin|uncle|aunt|nephew"
+    r"|niece)$|(?:[妻夫父母娘兄弟姉妹孫甥姪]|息子|夫人|[長次三][男女])$",
+    re.IGNORECASE,
+)
 _OBJECT_OF = re.compile(r"(\w+) (?:the|an?) ((?:[\w-]+ ){0,2}[\w-]+) of (?:the )?$")
 _IDENTIFYING = re.compile(
     "is|was|are|were|be|been|being|bec[ao]m\\w+|remain\\w*|as|elected|named|appointed|made|chosen|and|but|or"
@@ -48,7 +53,12 @@ def is_role(phrase: str, holder: str) -> bool:
 
 def is_held_elsewhere(role: str, other: str) -> bool:
     """`other` is the type of the name that it would be held in."""
-    return other in _HELD_ELSEWHERE and bool(_HELD_ELSEWHERE[other].search(role))
+    return other in _HELD_ELSEWHERE and (is_relative(role) or bool(_HELD_ELSEWHERE[other].search(role)))
+
+
+def is_relative(role: str) -> bool:
+    """Only a person has one: 秋田県知事の妻 is no wife of the prefecture."""
+    return bool(_RELATIVE.search(role))
 
 
 def third_partys_role(text: str, first: Span, second: Span) -> Span | None:

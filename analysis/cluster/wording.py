@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from analysis.cluster.passages import Passage
-from analysis.cluster.roles import is_held_elsewhere, is_role, third_partys_role
+from analysis.cluster.roles import is_held_elsewhere, is_relative, is_role, third_partys_role
 from analysis.mentions.entities.records import ORGANISATION, PERSON, PLACE
 from analysis.mentions.linking import Link, LinkKind
 from analysis.text.words import japanese_words
@@ -62,7 +62,7 @@ def wording_of(passage: Passage, link: Link, types: tuple[str, str], dictionary:
     is_common = _is_common(phrase, dictionary)
     if is_common and is_role(phrase, holder):
         if holder == PERSON and is_held_elsewhere(phrase, other):
-            return implied
+            return Wording() if is_relative(phrase) else implied
         return Wording(phrase, _ROLE if link.strength >= _FIRM_LINK else DOUBTFUL)
     if is_common and (verb := _verb(passage, link, phrase, end)):
         return Wording(verb, _VERB if link.strength >= _FIRM_LINK else DOUBTFUL)

@@ -26,7 +26,7 @@ def neighbour_lines(view: View, centre: str, width: int | None) -> list[str]:
 
 def _neighbour(row: Json, width: int | None) -> list[str]:
     arrow = {"forward": "->", "backward": "<-"}.get(row["direction"], "--")
-    qualifier = f" ({row['qualifier']})" if row["qualifier"] else ""
+    qualifier = f" ({': '.join(filter(None, (row['qualifier'], shown(row['phrase']))))})" if row["qualifier"] else ""
     lines = [clipped(f"  {arrow} {shown(row['e2'])}{qualifier}", width)]
     for best in row["evidence"][:1]:
         source = best.url if best.url.startswith("http") else best.title or best.url.rpartition("/")[2]

@@ -1,5 +1,6 @@
 """A result as people read it on a terminal or in a notebook."""
 
+import re
 from collections.abc import Sequence
 from html import escape
 from itertools import groupby, islice
@@ -15,6 +16,8 @@ _LABELS = 4
 _WORDS = 3
 _NEAR_MISSES = 5
 _NOTEBOOK_ROWS = 200
+# The words before a name may reverse what follows: "Neither Ulm nor Vance is the president".
+_LEAD = r"(?:\b[!-~]+ ){1,3}[!-~]*$|[^!-~]{0,6}$"
 
 
 def summary(result: Result, view: View | None = None) -> str:
@@ -89,12 +92,14 @@ def _brief(row: Json, column: str) -> object:
 
 
 def _glimpse(evidence: Sequence[Listing | Snippet]) -> str:
-    """The best evidence, from its first name on, since the end may be cut off."""
+    """The best evidence, from just before its first name, since the end may be cut off."""
     if not evidence:
         return ""
     best = evidence[0]
     if isinstance(best, Snippet):
-        return best.snippet[min(best.spans, default=(0, 0))[0] :]
+        start = min(best.spans, default=(0, 0))[0]
+        lead = re.search(_LEAD, best.snippet[:start])
+        return "…" + best.snippet[lead.start() :] if lead and lead.start() > 1 else best.snippet
     # A local path that is cut short says nothing.
     return best.url if best.url.startswith("http") else best.title or best.url.rpartition("/")[2]
 
