@@ -22,3 +22,14 @@ def relations_of(statements: Sequence[Statement]) -> list[str]:
 
 def phrase_groups(statements: Sequence[Statement]) -> np.ndarray:
     return np.unique(relations_of(statements), return_inverse=True)[1]
+
+
+def sorted_by_title(statements: Sequence[Statement], groups: np.ndarray, labels: Sequence[str]) -> np.ndarray:
+    """Presidents and vice presidents have nearly the same words, so between two such groups a pair's phrase decides."""
+    keys = list(map(term_key, labels))
+    numbers, moved = {key: number for number, key in enumerate(keys) if key}, groups.copy()
+    for pair, statement in enumerate(statements):
+        own, found = term_key(statement.phrase), keys[groups[pair]]
+        if own in numbers and found and own != found and (own.endswith(found) or found.endswith(own)):
+            moved[pair] = numbers[own]
+    return moved if len(np.unique(moved)) == len(labels) else groups

@@ -37,8 +37,8 @@ _TITLE = re.compile(
 # What runs on from the last of the three: a possessive, the rest of a Japanese noun, or the rest of its clause.
 _POSSESSIVE = re.compile(r"(?:['’]s \w+)?")
 _NOUN, _CLAUSE = re.compile(r"[^\Wぁ-ゖ]*"), re.compile(r"[^、。，…」]*")
-_PRESENT = re.compile(r"\b(?:is|are)\b|(?<=\w{3})s\b|ている")
-_TENSE = re.compile(r"\b(?:was|were|is|are)\b|(?<=\w{3})(?:ed|e?s)\b|てい[たる]")
+_PRESENT = re.compile(r"\b(?:is|are)\b|(?<=\w{3})s\b|[てで]いる")
+_TENSE = re.compile(r"\b(?:was|were|is|are)\b|(?<=\w{3})(?:ed|e?s)\b|[てで]い[たる]")
 _EDGES = re.compile(r"^(?:\W|\b(?:is|are|was|were|has|who|an?|the)\b)+|(?:\W|\b(?:of|in|at|the)\b)+$")
 
 
@@ -54,6 +54,7 @@ class Tie(IntEnum):
 class Frame(NamedTuple):
     tie: Tie = Tie.NONE
     text: str = ""  # the stretch that holds the names and the label, with a mark for each name
+    label: str = ""  # as it is written there
 
 
 def frame_of(snippet: Snippet, labels: Sequence[str]) -> Frame:
@@ -66,7 +67,7 @@ def frame_of(snippet: Snippet, labels: Sequence[str]) -> Frame:
 
 def _places(label: str, text: str) -> Iterator[Span]:
     if is_unspaced(label):
-        yield from (found.span() for found in re.finditer(re.escape(label), text))
+        yield from (found.span() for found in re.finditer(re.sub("い[たる]$", "い[たる]", re.escape(label)), text))
     elif keys := list(map(term_key, _WORD.findall(label))):
         words = list(_WORD.finditer(text))
         stems = [term_key(word[0]) for word in words]
@@ -88,7 +89,7 @@ def _frame(text: str, names: Sequence[Span], label: Span) -> Frame:
     bare = _REMARK.sub("", _marked(text, start, end, marks | {label: _LABEL}))
     bare = BRACKETED.sub(lambda aside: aside[0] if _NAME in aside[0] or _LABEL in aside[0] else "", bare)
     if not _WORD.search(_HARMLESS.sub("", bare)):
-        return Frame(Tie.DIRECT, written)
+        return Frame(Tie.DIRECT, written, text[slice(*label)])
     is_described = _TITLE.search(bare) or not _WORD.search(_HARMLESS.sub("", _MODIFIERS.sub("", bare)))
     return Frame(Tie.DESCRIBED if is_described else Tie.LOOSE, written)
 

@@ -31,7 +31,8 @@ _MODIFIERS = _english(
     former=r"""(?i:former|ex|one-?time|erstwhile|then(?=-)|the\ (?:then|late)|previous|past|retired|ousted|deposed
         |sacked|departed|emerit(?:us|a)|(?:old|ancient|historical|original)(?=\ capital))""",
     would_be=r"""(?i:candida(?:te|cy)|nominee|hopeful|contender|would-be|aspiring|prospective|future|incoming|potential
-        |possible|(?:proposed|planned)(?=\ \w+\ of)|presumptive|so-called|fake|(?<=-)elect|designate|(?<=-)to-be|alleged|supposed
+        |possible|(?:proposed|planned)(?=\ \w+\ of)|presumptive|so-called|fake|(?<=-)elect|designate
+        |(?<=-)to-be|alleged|supposed
         |self-styled|purported)|(?<=ral\ )race|(?<=ial\ )race""",
 )
 _IN_CLAUSE = _english(

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from analysis.cluster.by_phrase import relations_of
-from analysis.cluster.frames import Tie, frame_of, set_apart, whole_phrase
+from analysis.cluster.frames import Frame, Tie, frame_of, set_apart, whole_phrase
 from analysis.cluster.grouping import Grouping
 from analysis.cluster.membership import probabilities, signals
 from analysis.cluster.naming import holds, names_of, near_names, searchable
@@ -18,6 +18,7 @@ from analysis.encoder.models import TRANSLATOR, Model, choose_model, installed_m
 from analysis.page.snippets import is_one_sentence
 from analysis.records.evidence import Snippet
 from analysis.records.given import PairRow
+from analysis.text.terms import term_key
 
 STATED = 0.72  # the least confidence of a member: about nine in ten of those above it are right
 _SLACK = 0.15  # other pairs come and go from week to week, which should not turn one that has not changed
@@ -61,6 +62,7 @@ def stated_by_likeness(
             labels[group] = tuple(dict.fromkeys((phrase, *labels[group][:4])))
         else:
             says[pairs[set_apart(of_group)]] = False
+            labels[group] = _as_put(labels[group], [frames[pair] for pair in pairs[says[pairs]]])
     # Where the label is the very phrase that links the names, the pair needs no likeness to others.
     is_linked = np.array([statement.strength > 0 for statement in study.statements])
     is_direct = np.array([any(frame.tie is Tie.DIRECT for frame in own) for own in frames])
@@ -70,6 +72,16 @@ def stated_by_likeness(
     are_apart = ~is_linked & [not any(map(is_one_sentence, snippets)) for snippets in study.evidence]
     confidence[is_written & (~says | are_apart)] *= _UNSAID
     return Stated(labels, confidence, evidence, directed, may_waver=True)
+
+
+def _as_put(labels: tuple[str, ...], frames: Sequence[Sequence[Frame]]) -> tuple[str, ...]:
+    """The first label in the form that the members give it: "lives", though more pairs may have "lived"."""
+    forms = Counter(
+        frame.label for own in frames for frame in own if term_key(frame.label) == term_key("".join(labels[:1]))
+    )
+    if not any(forms) or labels[0].lower() in map(str.lower, forms):
+        return labels
+    return (forms.most_common(1)[0][0], *labels[1:])
 
 
 def _model_of(study: Study, options: ClusterOptions) -> Model | None:
