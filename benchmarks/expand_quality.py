@@ -13,8 +13,10 @@ from typing import Any, NamedTuple
 from analysis.corpus.reader import Corpus
 from analysis.evaluate.sets import average_precision
 from analysis.expand.affixes import affix_list
+from analysis.expand.methods import METHODS
 from analysis.expand.options import ExpandOptions
-from analysis.expand.pipeline import lists_for, query_of, ranked_results
+from analysis.expand.pipeline import ranked_results
+from analysis.expand.query import query_of
 from analysis.expand.rounds import expand_in_rounds
 from analysis.ranking.parameters import FITTED, Parameters
 from analysis.ranking.records import Form, PageLists
@@ -83,7 +85,7 @@ def mean_of(scores: Sequence[Scores]) -> Scores:
 
 
 def gathered(corpus: Corpus, case: Case) -> list[PageLists[str]]:
-    pages = lists_for(corpus, query_of(case.seeds, ExpandOptions(), NO_REVIEW), case.seeds, "auto", ())
+    pages = METHODS["auto"].gather(corpus, query_of(case.seeds, ExpandOptions(), NO_REVIEW), case.seeds, ())
     return pages + affix_list(case.seeds, pages)
 
 

@@ -15,13 +15,13 @@ from analysis.expand.category.patterns import compounds, told
 from analysis.expand.category.records import Contender, Proposal
 from analysis.expand.category.weighing import described, is_plain_name, looked_up, pages_of_pairs, under_every_term
 from analysis.expand.category.wording import Wording, title_parts
-from analysis.expand.options import SEARCHED_TOGETHER, ExpandOptions
+from analysis.expand.methods import METHODS
+from analysis.expand.options import ExpandOptions
 from analysis.lists.absent import nearest_spelling
 from analysis.lists.tidy import Tidier
 from analysis.ranking.records import PageLists
 from analysis.text.names import checked_name
 
-_SEEDS = 6  # enough for the others to outvote a stray
 _LISTS_LOOKED_UP = 25  # the index is the slowest witness, so only the best lists are put to it
 _LEAST_SCORE = -3.0  # odds of 1 in 20. Below that, the best list of a fitted name is nearly always wrong
 _DOUBTFUL_SCORE = -0.7  # odds of 1 to 2. Between the two, three such lists in four are wrong
@@ -56,10 +56,8 @@ def propose(
     is_large = len(corpus.page_ids()) >= _SMALL_CORPUS
     if best is None or (is_large and score(best) < _LEAST_SCORE):
         return Proposal({}, [], (_why_none(corpus, wording, holding, bool(seeds)),))
-    # A page must hold every seed for the published methods, so they get the papers' three.
-    is_auto = options.method == "auto"
-    count = (_SEEDS if is_auto else SEARCHED_TOGETHER) - len(seeds)
-    proposed = _drawn(best.found.names, eligible, {*seeds, *right, *unwanted}, count)
+    method = METHODS[options.method]
+    proposed = _drawn(best.found.names, eligible, {*seeds, *right, *unwanted}, method.seeds_proposed - len(seeds))
     under = f' under "{best.heading}"' if 0 < len(best.heading) <= 80 else ""
     note = f"Seeds from the list{under} in {best.page.url}: {', '.join(proposed.values())}."
     is_confirmed = bool(best.found.names.keys() & {*seeds, *right}) or _is_the_name(best.page.title, wording)
@@ -67,8 +65,9 @@ def propose(
     if is_doubtful:
         note += " Too little confirms that list, so no name is a member. If it is the right one, give one as a seed."
     # Expansion may not find this list again: it need not have a wrapper.
-    chosen = replace(best.found, heading=best.heading, trust=_NAMED if len(best.found.names) <= _SEEDS + 1 else 0)
-    pages = [PageLists(best.page, (chosen,))] if is_auto else []
+    is_short = len(best.found.names) <= method.seeds_proposed + 1
+    chosen = replace(best.found, heading=best.heading, trust=_NAMED if is_short else 0)
+    pages = [PageLists(best.page, (chosen,))] if method.keeps_named_list else []
     return Proposal(proposed, pages, (note,) if proposed else (), is_doubtful)
 
 
