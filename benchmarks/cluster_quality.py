@@ -1,10 +1,8 @@
-"""Both clustering methods on every set of pairs, with each dictionary, and what each part of `auto` adds."""
+"""B³ on every set of pairs, without and with the models, and on jobs that mix two sets."""
 
-import random
 from collections.abc import Mapping
-from contextlib import ExitStack
+from dataclasses import replace
 from pathlib import Path
-from statistics import fmean, stdev
 from typing import Any
 
 from analysis.cluster.options import ClusterOptions
@@ -12,106 +10,49 @@ from analysis.cluster.parameters import TUNED, Parameters
 from analysis.cluster.pipeline import cluster
 from analysis.corpus.reader import Corpus
 from analysis.encoder.models import installed_models
-from analysis.evaluate.clusters import ClusterScores, score_clusters
+from analysis.evaluate.clusters import score_clusters
 from analysis.inputs.readers import read_gold_pairs
 from analysis.records.given import PairRow
 from analysis.records.results import Pair
 from benchmarks.harness import cached_corpus, data_parser, print_table
 
-FULL_UNIDIC = Path("/var/lib/mecab/dic/unidic")
-RESAMPLES, SHARE = 8, 0.8
-SMALL_SET = 1_000
 Gold = Mapping[Pair, str]
+
+# A set with many passages a pair, and one with a single passage.
+MIXES = (("en-reuters-politics", "en-fewrel-pubmed"), ("ja-wikinews-politics", "ja-jacred"))
+ONE_SHARE = replace(TUNED, word_evidence=(2, 3))  # no pair's evidence reaches these
 
 
 def main(data: Path) -> None:
-    with ExitStack() as stack:
-        sets = {}
-        for table in sorted((data / "relations").glob("*.tsv")):
-            corpus = stack.enter_context(Corpus(cached_corpus(table.with_suffix(".jsonl.gz"))))
-            sets[table.stem] = (corpus, read_gold_pairs(table))
-        sets = dict(sorted(sets.items(), key=lambda item: len(item[1][1])))
-        _methods(sets)
-        if installed_models():
-            _encoder(sets)
-        if FULL_UNIDIC.is_dir():
-            _dictionaries(sets)
-        _ablation(sets)
+    tables = sorted((data / "relations").glob("*.tsv"))
+    sets = {table.stem: (cached_corpus(table.with_suffix(".jsonl.gz")), read_gold_pairs(table)) for table in tables}
+    columns = ("Set", "mori", "Given, words", "Given, models", "Chosen, words", "Chosen, models")
+    print_table("B³, with the number of clusters given and chosen", columns, [_row(name, *sets[name]) for name in sets])
+    if installed_models():
+        rows = [(" + ".join(mix), *_mixed([sets[name] for name in mix])) for mix in MIXES]
+        columns = ("Mix", "One share for the job", "A share for each pair")
+        print_table("B³ of each part of a mixed job, with the number of clusters given", columns, rows)
 
 
-def _run(
-    corpus: Corpus, gold: Gold, choose: bool = False, parameters: Parameters = TUNED, **options: Any
-) -> tuple[ClusterScores, list[str]]:
-    options = {"encoder": "none"} | options
-    settings = ClusterOptions(clusters=None if choose else len(set(gold.values())), **options)
-    result = cluster(corpus, [PairRow(*pair) for pair in gold], settings, parameters=parameters)
-    return score_clusters(result.to_dict(), gold), [found.labels[0] for found in result.clusters if found.labels]
+def _clustered(corpus: Corpus, gold: Gold, parameters: Parameters = TUNED, **options: Any) -> dict[str, Any]:
+    return cluster(
+        corpus, [PairRow(*pair) for pair in gold], ClusterOptions(**options), parameters=parameters
+    ).to_dict()
 
 
-def _methods(sets: Mapping[str, tuple[Corpus, Gold]]) -> None:
-    rows = []
-    for name, (corpus, gold) in sets.items():
-        for method, choose in (("mori", False), ("auto", False), ("auto", True)):
-            scores, labels = _run(corpus, gold, choose, method=method)
-            numbers = (f"{score:.2f}" for score in (scores.f, scores.b3, scores.ari, scores.label_f1))
-            count = f"{scores.clusters}, chosen" if choose else scores.clusters
-            rows.append((name if method == "mori" else "", method, count, *numbers, ", ".join(labels[:6])))
-    print_table("Clustering", ("Set", "Method", "Clusters", "F", "B³", "ARI", "Label F1", "First labels"), rows)
+def _row(name: str, folder: Path, gold: Gold) -> list[str]:
+    count = len(set(gold.values()))
+    with Corpus(folder) as corpus:
+        results = [_clustered(corpus, gold, method="mori", clusters=count)]
+        results += [_clustered(corpus, gold, clusters=k, encoder=e) for k in (count, None) for e in ("none", None)]
+    return [name, *(f"{score.b3:.2f} ({score.clusters})" for score in (score_clusters(r, gold) for r in results))]
 
 
-def _encoder(sets: Mapping[str, tuple[Corpus, Gold]]) -> None:
-    rows = []
-    for name, (corpus, gold) in sets.items():
-        runs = [_run(corpus, gold, choose, encoder=encoder) for choose in (False, True) for encoder in ("none", None)]
-        given, chosen = ([scores for scores, _ in part] for part in (runs[:2], runs[2:]))
-        figures = [*(f"{s.b3:.2f}" for s in given), *(f"{s.b3:.2f} ({s.clusters})" for s in chosen)]
-        rows.append((name, *figures, ", ".join(runs[1][1][:6])))
-    columns = ("Set", "Given, words", "Given, encoder", "Chosen, words", "Chosen, encoder", "First labels, encoder")
-    print_table("B³ without and with the encoder", columns, rows)
-
-
-def _dictionaries(sets: Mapping[str, tuple[Corpus, Gold]]) -> None:
-    rows = []
-    for name, (corpus, gold) in sets.items():
-        if name.startswith("ja"):
-            runs = [(method, folder) for method in ("mori", "auto") for folder in (None, str(FULL_UNIDIC))]
-            scores = [_run(corpus, gold, method=method, dictionary=folder)[0] for method, folder in runs]
-            rows.append((name, *(f"{score.b3:.2f} / {score.ari:.2f}" for score in scores)))
-    print_table("B³ / ARI by dictionary", ("Set", "mori, lite", "mori, full", "auto, lite", "auto, full"), rows)
-
-
-def _without(*views: str) -> Parameters:
-    return Parameters(views={view: share for view, share in TUNED.views.items() if view not in views})
-
-
-ABLATIONS = {
-    "Nothing": TUNED,
-    "Words in the window": _without("words"),
-    "Particles beside the names": _without("edges", "name edges"),
-    "Nouns beside each name": _without("name attached"),
-    "Names' types and forms": _without("name form", "name type"),
-    "Nearness": Parameters(half_at_words=1e3, outside=1),
-    "Support": Parameters(half_at_support=0),
-    "Steadiness": Parameters(steadiness=0),
-    "idf": Parameters(idf=False),
-}
-
-
-def _ablation(sets: Mapping[str, tuple[Corpus, Gold]]) -> None:
-    rows = (
-        (name, *(_resampled(corpus, gold, parameters) for corpus, gold in sets.values()))
-        for name, parameters in ABLATIONS.items()
-    )
-    title = f"Without each part: B³ over {RESAMPLES} samples of {SHARE:.0%} of a small set, or ARI on a large one"
-    print_table(title, ("Taken out", *sets), rows)
-
-
-def _resampled(corpus: Corpus, gold: Gold, parameters: Parameters) -> str:
-    if len(gold) > SMALL_SET:
-        return f"{_run(corpus, gold, parameters=parameters)[0].ari:.2f}"
-    samples = (random.Random(seed).sample(sorted(gold), round(SHARE * len(gold))) for seed in range(RESAMPLES))
-    scores = [_run(corpus, {pair: gold[pair] for pair in sample}, parameters=parameters)[0].b3 for sample in samples]
-    return f"{fmean(scores):.2f} ± {stdev(scores):.2f}"
+def _mixed(parts: list[tuple[Path, Gold]]) -> list[str]:
+    gold = {pair: relation for _, part in parts for pair, relation in part.items()}
+    with Corpus([folder for folder, _ in parts]) as corpus:
+        results = [_clustered(corpus, gold, way, clusters=len(set(gold.values()))) for way in (ONE_SHARE, TUNED)]
+    return [" + ".join(f"{score_clusters(result, part).b3:.2f}" for _, part in parts) for result in results]
 
 
 if __name__ == "__main__":

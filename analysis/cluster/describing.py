@@ -120,7 +120,7 @@ def describe_by_views(tally: Tally, wanted: Wanted, parameters: Parameters, leni
     is_no_name = np.array([key_of(phrase) not in keys for phrase in labels.columns], bool)
     strengths = scaled(labels.matrix[kept], rows=1 / (closeness + EVERY_PASSAGE * counts[kept]), columns=is_no_name)
     phrases = Counts(supported(strengths, names, parameters, are_words=True), labels.columns)
-    return Described(passages, kept, joined_views(means, names, parameters), phrases, pair_words(phrases))
+    return Described(passages, kept, joined_views(means, names, counts[kept], parameters), phrases, pair_words(phrases))
 
 
 def _name_views(of_names: dict[str, sparse.csr_array], names: np.ndarray) -> dict[str, sparse.csr_array]:

@@ -1,6 +1,6 @@
-"""The parameters of `auto` that `benchmarks/cluster_quality.py` varies. Users have no options for them.
+"""The parameters of `auto` that a benchmark may vary. Users have no options for them.
 
-The values were chosen together on the sets in docs/clustering.md, where each one's worth is measured.
+The values were chosen together on the sets in docs/clustering.md.
 """
 
 from collections.abc import Mapping
@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 _VIEWS = {
     "words": 1.1,  # of the pair's windows
     "edges": 0.3,  # the particles and marks beside the names there
-    "name attached": 0.42,  # the nouns that run on from each name, anywhere on those pages
+    "name attached": 0.7,  # the nouns that run on from each name, anywhere on those pages
     "name edges": 0.3,
     "name form": 0.25,
     "name type": 0.4,
@@ -24,9 +24,10 @@ class Parameters:
     # passage whose names are this far apart.
     half_at_words: float = 2
     outside: float = 0.5  # and a word before or after the two names counts for this much of one between them
+    # Once pairs have several passages, the nouns beside a name count for this much: they may be another pair's title.
+    attached_among_many: float = 0.6
     steadiness: float = 0.45  # the power of `vectors.steadiness`; under 1, since a pair's passages are few
     half_at_support: float = 5  # a feature counts half in a squared length when about this many names have it
-    idf: bool = True
     dimensions: tuple[int, int] = (7, 40)  # the fewest and most of LSA: about as many as there may be relations
     encoder: float = 0.85  # its share of the squared length of a pair whose words are no evidence
     word_evidence: tuple[float, float] = (0.33, 0.53)  # between these that share falls to 0; see `joining.word_doubt`

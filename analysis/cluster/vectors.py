@@ -30,12 +30,15 @@ def published_weights(counts: sparse.csr_array, frequencies: np.ndarray, pages: 
     return scaled(counts, columns=idf)
 
 
-def joined_views(views: Mapping[str, sparse.csr_array], names: np.ndarray, parameters: Parameters) -> sparse.csr_array:
+def joined_views(
+    views: Mapping[str, sparse.csr_array], names: np.ndarray, passages: np.ndarray, parameters: Parameters
+) -> sparse.csr_array:
     """Each view's mean strengths, weighed and brought to its share. `names` has each pair's two numbers."""
-    blocks = []
-    for view, share in parameters.views.items():
+    blocks, shares = [], dict(parameters.views)
+    shares["name attached"] *= float(np.interp(np.median(passages), (1, 3), (1, parameters.attached_among_many)))
+    for view, share in shares.items():
         strengths = supported(views[view], names, parameters, are_words=view == "words")
-        blocks.append(share * unit_rows(_with_idf(strengths) if parameters.idf else strengths, _SLACK))
+        blocks.append(share * unit_rows(_with_idf(strengths), _SLACK))
     vectors = unit_rows(sparse.hstack(blocks, format="csr"))
     # A feature of one pair has set that pair's length. Only in a tiny job is it needed to keep the pair apart.
     fewest_holders = 2 if len(names) > _TINY_JOB else 1
