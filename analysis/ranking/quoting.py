@@ -5,12 +5,12 @@ State capitals of the United States › Territories: AS Pago Pago · GU Hagåtñ
 
 from bisect import bisect_right
 from collections.abc import Collection, Iterable
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import accumulate
 from typing import NamedTuple
 
 from analysis.page.layout import Group, Layout, Role
-from analysis.page.markup import plain
+from analysis.page.markup import plain, simplified, unmarked
 from analysis.ranking.records import FoundList
 from analysis.records.evidence import Quote
 
@@ -91,6 +91,7 @@ def _closing(after: str) -> str:
     return line if len(line) <= _BESIDE else line[:_BESIDE].rsplit(" ", 1)[0] + "…"
 
 
+@lru_cache(maxsize=256)  # a list has few different gaps, and each is in five quotes
 def _between(gap: str) -> str:
     if "\n" in gap:
         return _closing(gap) + _NEXT_LINE + _opening(gap)
@@ -103,20 +104,21 @@ def _titled_lines(layout: Layout, blocks: Iterable[int]) -> tuple[list[str], lis
     outer = {group.box: group.outer_box for group in layout.groups}
     numbers = [layout.group_numbers[block] for block in blocks]
     titles = {number: _title(layout, layout.groups[number], outer) for number in set(numbers)}
-    return [plain(layout.markup[block]) for block in blocks], [titles[number] for number in numbers]
+    lines = [" ".join(line.split()) for line in unmarked(simplified(layout.lines(blocks))).split("\n")[1:-1]]
+    return lines, [titles[number] for number in numbers]
 
 
 def _title(layout: Layout, group: Group, outer: dict[int, int]) -> str:
     """The title of a table around it, or else its heading; a line that leads into it; its column's or row's title."""
     titles, tables, box = [group.label], [], group.box
     if not group.is_column and (first := group.blocks[0]):
-        lead = plain(layout.markup[first - 1])
+        lead = plain(layout.line(first - 1))
         titles += [lead] if lead.endswith((":", "：")) and len(lead) <= _LONGEST_TITLE else []
     while box:
         for row in layout.rows(box)[:1]:
             cells = {cell[-1] for cell in row.cells.values()}
             if len(cells) == 1 and row.role in (Role.HEADER, Role.SECTION) and min(cells) < group.blocks[0]:
-                tables.append(plain(layout.markup[min(cells)])[:_LONGEST_TITLE])
+                tables.append(plain(layout.line(min(cells)))[:_LONGEST_TITLE])
         box = outer.get(box, 0)
     return _joined([*(tables[:1] or [group.heading]), *reversed(titles)])
 
