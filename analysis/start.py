@@ -57,6 +57,8 @@ def _prepare_streams() -> None:
 
 
 def _exit_code(program: str, module: str, name: str) -> int:
+    # NumPy's threads, one a core, would spin for a tenth of a second before they sleep. This is 2**20 cycles.
+    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "20")
     from importlib import import_module
 
     from analysis.command import EXPECTED_FAILURES, explain
