@@ -17,8 +17,10 @@ from analysis.output.interactive import (
     InteractivePairing,
     InteractiveTable,
 )
+from analysis.records.clusters import Clustering
 from analysis.records.errors import YukariError
-from analysis.records.results import Clustering, Expansion, Pairing
+from analysis.records.pairs import Pairing
+from analysis.records.results import Expansion
 from analysis.records.tables import Table
 
 if TYPE_CHECKING:

@@ -18,9 +18,8 @@ from analysis.inputs.options import ReadOptions
 from analysis.options import share_options
 from analysis.pairs.options import PairsOptions, check_one_source
 from analysis.records.errors import YukariError
-from analysis.records.given import NO_REVIEW, Name, PairRow, Review
-from analysis.records.results import Clustering, Expansion, Lexicon, Pair, Pairing, Result
-from analysis.records.tables import Table
+from analysis.records.given import NO_REVIEW, Name, Pair, PairRow, Review
+from analysis.records.results import Expansion, Lexicon, Result
 from analysis.table.options import TableOptions
 from analysis.terminal import say, stop_if_cancelled
 
@@ -28,6 +27,9 @@ if TYPE_CHECKING:
     from analysis.corpus.reader import Corpus
     from analysis.inputs.given import Examples, Names, Pairs, Paths
     from analysis.inputs.loading import Source
+    from analysis.records.clusters import Clustering
+    from analysis.records.pairs import Pairing
+    from analysis.records.tables import Table
     from analysis.table.pipeline import Request
 
 

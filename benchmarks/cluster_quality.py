@@ -12,8 +12,7 @@ from analysis.corpus.reader import Corpus
 from analysis.encoder.models import installed_models
 from analysis.evaluate.clusters import score_clusters
 from analysis.inputs.readers import read_gold_pairs
-from analysis.records.given import PairRow
-from analysis.records.results import Pair
+from analysis.records.given import Pair, PairRow
 from benchmarks.harness import cached_corpus, data_parser, print_table
 
 Gold = Mapping[Pair, str]

@@ -13,8 +13,8 @@ from analysis.cluster.pipeline import cluster
 from analysis.corpus.reader import Corpus
 from analysis.corpus.store import TREES_FOLDER
 from analysis.inputs.readers import read_gold_pairs
-from analysis.records.given import PairRow
-from analysis.records.results import Pair, Snippet
+from analysis.records.given import Pair, PairRow
+from analysis.records.results import Snippet
 from analysis.text.decode import decode
 from benchmarks.harness import SCRATCH, Timing, cached_corpus, data_parser, module, print_table, timed
 

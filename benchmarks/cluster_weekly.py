@@ -14,8 +14,7 @@ from analysis.cluster.pipeline import cluster
 from analysis.corpus.importing import add_files
 from analysis.corpus.reader import Corpus
 from analysis.inputs.readers import read_gold_pairs
-from analysis.records.given import PairRow
-from analysis.records.results import Pair
+from analysis.records.given import Pair, PairRow
 from benchmarks.harness import cached_corpus, data_parser, print_table
 
 SETS = ("en-reuters-politics", "ja-wikinews-politics", "ja-wiki-places")

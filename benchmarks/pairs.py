@@ -8,8 +8,7 @@ from analysis.inputs.readers import read_gold_pairs
 from analysis.pairs.options import PairsOptions
 from analysis.pairs.pipeline import pairs_between
 from analysis.pairs.ranking import Measure, association
-from analysis.records.given import Name
-from analysis.records.results import Pair
+from analysis.records.given import Name, Pair
 from analysis.text.names import key_of
 from benchmarks.harness import cached_corpus, data_parser, print_table
 

@@ -12,7 +12,7 @@ from statistics import mean
 from analysis.corpus.reader import Corpus
 from analysis.inputs.readers import read_pairs
 from analysis.pairs.examples.pipeline import pairs_like
-from analysis.records.results import Pair
+from analysis.records.given import Pair
 from analysis.text.fold import fold
 from analysis.text.names import key_of
 from benchmarks.harness import cached_corpus, data_parser, print_table

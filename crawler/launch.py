@@ -14,7 +14,7 @@ from analysis.corpus.records import Fetch
 from analysis.corpus.store import FILE_NAME, Store, default_folder
 from analysis.corpus.versions import current_versions
 from analysis.records.errors import YukariError
-from analysis.records.results import Pair
+from analysis.records.given import Pair
 from analysis.terminal import Progress, report, stop_if_cancelled
 from crawler.options import CrawlOptions
 from crawler.summary import CrawlSummary

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 from analysis import limits
 from analysis.records.errors import YukariError
-from analysis.records.results import Pair
+from analysis.records.given import Pair
 from analysis.text.fold import is_unspaced
 from crawler.network.hosts import delay_for
 from crawler.network.urls import page_url, site_of

@@ -10,8 +10,8 @@ from analysis.inputs.given import Paths, names_given, review_given
 from analysis.inputs.options import ReadOptions
 from analysis.mentions.entities.records import TYPES
 from analysis.pairs.options import PairsOptions, check_one_source
+from analysis.records.clusters import Clustering
 from analysis.records.given import Review
-from analysis.records.results import Clustering
 from analysis.terminal import counted
 from analysis.workflows import Workspace
 from yukari.options import NetworkOptions

@@ -5,16 +5,10 @@ from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from analysis.records.results import (
-    CellChange,
-    Changes,
-    ClusterChanges,
-    Clustering,
-    Expansion,
-    Move,
-    Pair,
-    TableChanges,
-)
+from analysis.records.changes import CellChange, Changes, ClusterChanges, TableChanges
+from analysis.records.clusters import Clustering, Move
+from analysis.records.given import Pair
+from analysis.records.results import Expansion
 from analysis.records.tables import Cell, Table, TableRow
 from analysis.terminal import counted
 from analysis.text.names import key_of, pair_key

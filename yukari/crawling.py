@@ -13,9 +13,11 @@ from analysis.corpus.reader import Corpus
 from analysis.corpus.store import Store
 from analysis.expand.options import SEARCHED_TOGETHER, ExpandOptions
 from analysis.pairs.options import PairsOptions
+from analysis.records.clusters import Clustering
 from analysis.records.errors import YukariError
-from analysis.records.given import Name, PairRow, Review
-from analysis.records.results import Clustering, Expansion, Pair, Pairing
+from analysis.records.given import Name, Pair, PairRow, Review
+from analysis.records.pairs import Pairing
+from analysis.records.results import Expansion
 from analysis.records.tables import Table
 from analysis.table.options import TableOptions
 from analysis.terminal import say

@@ -20,7 +20,10 @@ from analysis.output.interactive import (
     InteractivePairing,
     InteractiveTable,
 )
-from analysis.records.results import Changes, Clustering, Expansion, Pairing
+from analysis.records.changes import Changes
+from analysis.records.clusters import Clustering
+from analysis.records.pairs import Pairing
+from analysis.records.results import Expansion
 from analysis.records.tables import Table
 from analysis.terminal import say, stop_if_cancelled
 from yukari.changes import Saved, changes_since, described

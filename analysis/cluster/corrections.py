@@ -9,8 +9,7 @@ from scipy import sparse
 
 from analysis.cluster.matrices import membership, unit_rows
 from analysis.cluster.mixture import Constraints
-from analysis.records.given import ReviewedCluster
-from analysis.records.results import Pair
+from analysis.records.given import Pair, ReviewedCluster
 from analysis.text.names import pair_key
 
 _VOTES_OF_A_MARK = 3  # a pair marked right says more of where its cluster is than a few unmarked ones

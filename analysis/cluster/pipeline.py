@@ -22,8 +22,8 @@ from analysis.cluster.tree import Merges
 from analysis.corpus.reader import Corpus
 from analysis.records.clusters import Cluster, ClusteredPair, Clustering, Skipped, Tree
 from analysis.records.errors import YukariError
-from analysis.records.given import NO_REVIEW, PairRow, Review
-from analysis.records.results import Pair, Run
+from analysis.records.given import NO_REVIEW, Pair, PairRow, Review
+from analysis.records.results import Run
 from analysis.terminal import counted
 from analysis.text.names import pair_key
 from analysis.text.words import dictionary_name

@@ -13,7 +13,7 @@ from analysis.cluster.mixture import Constraints, settle
 from analysis.cluster.options import ClusterOptions
 from analysis.cluster.study import Study
 from analysis.cluster.tree import affinities
-from analysis.records.results import Pair
+from analysis.records.given import Pair
 from analysis.text.names import pair_key
 
 NEW = -1  # the group of a pair that the last run did not place

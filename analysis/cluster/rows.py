@@ -5,8 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from analysis import limits
-from analysis.records.given import PairRow
-from analysis.records.results import Pair
+from analysis.records.given import Pair, PairRow
 from analysis.text.names import checked_name, key_of, pair_key
 
 

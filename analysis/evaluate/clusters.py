@@ -7,7 +7,7 @@ from statistics import fmean
 from typing import Any, NamedTuple
 
 from analysis.evaluate.sets import f_measure
-from analysis.records.results import Pair
+from analysis.records.given import Pair
 from analysis.text.fold import fold
 from analysis.text.names import pair_key
 from analysis.text.terms import term_key

@@ -12,8 +12,7 @@ from analysis.inputs.columns import titled
 from analysis.inputs.marks import verdict
 from analysis.inputs.names import one_line, pair_at
 from analysis.inputs.table import InputTable, Row, quoted
-from analysis.records.given import ReviewedCluster
-from analysis.records.results import Pair
+from analysis.records.given import Pair, ReviewedCluster
 from analysis.text import column_titles
 from analysis.text.fold import fold
 

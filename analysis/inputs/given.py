@@ -16,7 +16,8 @@ from analysis.inputs.readers import pairs_in, read_names, read_pairs, read_revie
 from analysis.inputs.table import InputTable, Row
 from analysis.records.errors import YukariError
 from analysis.records.given import GivenRow, Name, PairRow, Review
-from analysis.records.results import Expansion, Pairing
+from analysis.records.pairs import Pairing
+from analysis.records.results import Expansion
 from analysis.text.decode import decode
 from analysis.text.names import checked_name
 

@@ -8,7 +8,7 @@ from analysis.inputs import cells
 from analysis.inputs.marks import own_columns
 from analysis.inputs.table import InputTable, Row, quoted
 from analysis.records.errors import YukariError
-from analysis.records.results import Pair
+from analysis.records.given import Pair
 from analysis.text.names import checked_name
 
 _FORMULA_FAULT = re.compile(r"#(?:NAME\?|N/A|REF!|VALUE!|DIV/0!|NULL!|NUM!)")

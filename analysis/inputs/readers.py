@@ -26,8 +26,7 @@ from analysis.inputs.options import AS_FOUND, ReadOptions
 from analysis.inputs.review import read_review
 from analysis.inputs.table import InputTable, Row, quoted
 from analysis.records.errors import YukariError
-from analysis.records.given import Name, PairRow
-from analysis.records.results import Pair
+from analysis.records.given import Name, Pair, PairRow
 from analysis.text import column_titles
 from analysis.text.fold import fold
 from analysis.text.names import key_of, pair_key

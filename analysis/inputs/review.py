@@ -17,8 +17,7 @@ from analysis.inputs.names import aliases_at, name_at, one_line, pair_at
 from analysis.inputs.options import AS_FOUND, ReadOptions
 from analysis.inputs.table import InputTable, Row, quoted
 from analysis.records.errors import YukariError
-from analysis.records.given import NO_REVIEW, Name, Review, ReviewedCluster
-from analysis.records.results import Pair
+from analysis.records.given import NO_REVIEW, Name, Pair, Review, ReviewedCluster
 from analysis.terminal import counted, say
 from analysis.text import column_titles
 from analysis.text.fold import fold

@@ -4,17 +4,20 @@ import codecs
 import os
 from collections.abc import Callable, Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from analysis.files import written_whole
-from analysis.output import overwriting
 from analysis.output.grid import Rows, grid, terminal_width
 from analysis.output.structured import json_document, json_lines, settings_of
 from analysis.output.tables import as_table
 from analysis.records.errors import YukariError
 from analysis.records.given import NO_REVIEW, Review
-from analysis.records.results import Changes, Result
+from analysis.records.results import Result
 from analysis.records.view import Json, View
 from analysis.workers import collector_paused
+
+if TYPE_CHECKING:
+    from analysis.records.changes import Changes
 
 FilePath = str | os.PathLike[str]
 
@@ -53,7 +56,7 @@ def format_of(path: FilePath, wanted: str | None = None) -> str:
 def save(
     result: Result,
     path: FilePath,
-    changes: Changes | None = None,
+    changes: "Changes | None" = None,
     dictionary: str | None = None,
     format: str | None = None,
 ) -> None:
@@ -63,6 +66,8 @@ def save(
 
 def write(path: FilePath, format: str, content: bytes, review: Review | None = None) -> None:
     """Write the file whole or not at all, and never over a user's work. `review` is what the run has read."""
+    from analysis.output import overwriting
+
     target, content = Path(os.path.expanduser(path)), signature_of(format) + content
     is_sheet = format in SHEETS or target.suffix.lower()[1:] in SHEETS
     try:
@@ -83,7 +88,7 @@ def signature_of(format: str) -> bytes:
     return codecs.BOM_UTF8 if format in ("csv", "tsv") else b""
 
 
-def render(result: Result, format: str, changes: Changes | None = None, dictionary: str | None = None) -> bytes:
+def render(result: Result, format: str, changes: "Changes | None" = None, dictionary: str | None = None) -> bytes:
     content: str | bytes
     if format in ("json", "jsonl"):
         with collector_paused():

@@ -5,8 +5,10 @@ from typing import TYPE_CHECKING, Any, Self
 
 from analysis.output import formats
 from analysis.output.tables import as_html_table, as_table
+from analysis.records.clusters import Clustering
 from analysis.records.errors import YukariError
-from analysis.records.results import Clustering, Expansion, Lexicon, Pairing
+from analysis.records.pairs import Pairing
+from analysis.records.results import Expansion, Lexicon
 from analysis.records.tables import Table
 
 if TYPE_CHECKING:

@@ -11,7 +11,8 @@ from analysis.output import components
 from analysis.output.report_data import report_data
 from analysis.output.structured import dumps
 from analysis.output.tables import summary
-from analysis.records.results import Changes, Result
+from analysis.records.changes import Changes
+from analysis.records.results import Result
 from analysis.text.fold import is_unspaced
 
 _PAGE = """\

@@ -5,8 +5,9 @@ from importlib.metadata import version
 
 from analysis.output.grid import shown
 from analysis.output.structured import settings_of
+from analysis.records.changes import Changes
 from analysis.records.given import Review
-from analysis.records.results import Changes, Expansion, Result
+from analysis.records.results import Expansion, Result
 from analysis.records.view import Json, View
 from analysis.text.names import key_of
 

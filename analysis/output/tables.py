@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Sequence
-from html import escape
 from itertools import groupby, islice
 
 from analysis.output.grid import clipped, grid, shown, terminal_width
@@ -106,6 +105,8 @@ def _glimpse(evidence: Sequence[Listing | Snippet]) -> str:
 
 def as_html_table(result: Result) -> str:
     """A fragment for a notebook, with the first rows."""
+    from html import escape
+
     from analysis.output.sheets import as_rows
 
     def cell(column: str, value: object) -> str:

@@ -15,9 +15,9 @@ from analysis.pairs.reading import read_pages
 from analysis.pairs.spotters import list_spotter, owners_of_spellings
 from analysis.pairs.tally import Tally
 from analysis.records.errors import YukariError
-from analysis.records.given import NO_REVIEW, Name, Review
+from analysis.records.given import NO_REVIEW, Name, Pair, Review
 from analysis.records.pairs import Pairing, ScoredPair
-from analysis.records.results import Pair, Run
+from analysis.records.results import Run
 from analysis.text.names import distinct_names, key_of, pair_key
 
 _DEFAULTS = PairsOptions()

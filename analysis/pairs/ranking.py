@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from analysis.pairs.tally import Totals, Weighed
-from analysis.records.results import Pair
+from analysis.records.given import Pair
 
 # Both were chosen on the sets in the manual, where the cut about balances precision and recall.
 STRONG = 0.15

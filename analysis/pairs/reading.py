@@ -7,7 +7,7 @@ from typing import NamedTuple
 from analysis.mentions.meetings import CHARACTERS_A_WORD, meetings_in
 from analysis.mentions.noise import in_name_list
 from analysis.page.model import Page
-from analysis.records.results import Pair
+from analysis.records.given import Pair
 
 # Association needs no statement, only company, so it fades more slowly than a cluster's context does.
 _HALF_AT_WORDS = 10

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable, Iterator
 from typing import NamedTuple
 
 from analysis.corpus.passes import Spans
-from analysis.records.results import Pair
+from analysis.records.given import Pair
 
 _SCHEMA = """
 PRAGMA journal_mode = OFF;

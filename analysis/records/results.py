@@ -2,13 +2,14 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, TypeAlias
 
-from analysis.records.clusters import Clustering, Move
 from analysis.records.evidence import Listing, Run, Snippet
-from analysis.records.given import Name, Pair
-from analysis.records.pairs import Pairing
-from analysis.records.tables import Table
+from analysis.records.given import Name
 from analysis.records.view import SET_COLUMNS, Json, View, fields_of, terminal_titles
+
+if TYPE_CHECKING:  # a record takes half a millisecond to define, and a command needs one kind
+    from analysis.records import clusters, pairs, tables
 
 
 @dataclass(frozen=True, slots=True)
@@ -120,38 +121,4 @@ class Lexicon:
 
 
 # Every format is made from `run`, `to_dict`, `to_lines` and `view`, so a new kind of result needs only those.
-Result = Expansion | Clustering | Pairing | Lexicon | Table
-
-
-@dataclass(frozen=True, slots=True)
-class Changes:
-    """What differs from a scheduled job's last run: names for a set, pairs for the others."""
-
-    added: tuple[str, ...] | tuple[Pair, ...] = ()
-    gone: tuple[str, ...] | tuple[Pair, ...] = ()
-    moved: tuple[Move, ...] = ()
-    since: str | None = None  # the last run's folder name; None on the first run
-
-
-@dataclass(frozen=True, slots=True)
-class ClusterChanges(Changes):
-    """Of the pairs that both runs have, those that have become members, and those that have ceased to be."""
-
-    stated: tuple[Pair, ...] = ()
-    unstated: tuple[Pair, ...] = ()
-
-
-@dataclass(frozen=True, slots=True)
-class CellChange:
-    row: str  # its first value
-    url: str
-    column: str
-    before: tuple[str, ...]
-    after: tuple[str, ...]
-
-
-@dataclass(frozen=True, slots=True)
-class TableChanges(Changes):
-    """`added` and `gone` name rows by their first values."""
-
-    cells: tuple[CellChange, ...] = ()
+Result: TypeAlias = "Expansion | Lexicon | clusters.Clustering | pairs.Pairing | tables.Table"

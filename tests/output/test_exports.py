@@ -16,7 +16,8 @@ from analysis.output.formats import EXTENSIONS, save
 from analysis.records.clusters import Clustering, Skipped
 from analysis.records.errors import YukariError
 from analysis.records.given import Name
-from analysis.records.results import Expansion, Pairing, Run
+from analysis.records.pairs import Pairing
+from analysis.records.results import Expansion, Run
 from analysis.text.words import find_dictionary
 from tests.output.samples import AWKWARD, PAGE, clustering, expansion, pairing
 from tests.support import require_program

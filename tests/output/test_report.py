@@ -6,8 +6,10 @@ import pytest
 from playwright.sync_api import expect
 
 from analysis import __version__
+from analysis.records.changes import CellChange, Changes, TableChanges
 from analysis.records.clusters import Clustering, Move, Tree
-from analysis.records.results import Candidate, CellChange, Changes, Expansion, Listing, Pairing, Run, TableChanges
+from analysis.records.pairs import Pairing
+from analysis.records.results import Candidate, Expansion, Listing, Run
 from analysis.records.tables import Cell, Table, TableRow
 from tests.output.samples import MARKUP, RUN, clustering, expansion, names_shown, pairing
 

@@ -7,7 +7,8 @@ from pathlib import Path
 from analysis.encoder.models import installed_models
 from analysis.output.formats import save
 from analysis.output.tables import summary
-from analysis.records.results import Clustering, Expansion
+from analysis.records.clusters import Clustering
+from analysis.records.results import Expansion
 from analysis.records.tables import Table
 from analysis.terminal import say
 from yukari.demo.example import SETS, fill

@@ -9,8 +9,8 @@ from typing import Any, TypeVar
 
 from analysis.encoder import models
 from analysis.inputs.review import decisions_in, review_tabs
+from analysis.records.changes import Changes
 from analysis.records.errors import YukariError
-from analysis.records.results import Changes
 from analysis.records.view import Json
 from analysis.text.names import key_of
 from yukari.jobfile import PATH_KEYS

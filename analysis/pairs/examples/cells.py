@@ -10,7 +10,7 @@ from analysis.lists.cutters import CUTTERS, WHOLE_LINE, Cutter, splitters_beside
 from analysis.lists.wrappers import Wrapper, bracketed, learnt_wrappers, occurrences_of
 from analysis.page.markup import LINK, LINK_END, MARKS, as_html, unmarked
 from analysis.pairs.examples.page import ExamplesPage
-from analysis.records.results import Pair
+from analysis.records.given import Pair
 
 Record = tuple[str, str]  # the cells of the left and the right name, each with a line break around every line
 

@@ -15,7 +15,7 @@ from analysis.pairs.examples.page import ExamplesPage, Reading
 from analysis.pairs.examples.tables import table_readings
 from analysis.pairs.examples.wrappers import line_readings
 from analysis.ranking.records import Form, FoundList, PageLists, log_share
-from analysis.records.results import Pair
+from analysis.records.given import Pair
 
 _PAGES = 60  # few pages hold both names of an example, and those that hold several come first
 

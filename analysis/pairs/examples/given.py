@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from analysis import limits
 from analysis.records.errors import YukariError
-from analysis.records.results import Pair
+from analysis.records.given import Pair
 from analysis.text.names import checked_name, key_of
 
 

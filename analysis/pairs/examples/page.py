@@ -12,7 +12,7 @@ from analysis.lists.tidy import tidier_for
 from analysis.page.layout import Block, Group
 from analysis.page.markup import simplified
 from analysis.page.model import Page
-from analysis.records.results import Pair
+from analysis.records.given import Pair
 from analysis.text.fold import is_unspaced
 from analysis.text.names import pair_key
 

@@ -12,9 +12,9 @@ from analysis.pairs.examples.strays import are_too_wide, rival_partner, without_
 from analysis.ranking.records import PageLists
 from analysis.ranking.rows import ranked_rows
 from analysis.ranking.table import ListTable
-from analysis.records.given import NO_REVIEW, Review
+from analysis.records.given import NO_REVIEW, Pair, Review
 from analysis.records.pairs import Pairing, ScoredPair
-from analysis.records.results import Pair, Run
+from analysis.records.results import Run
 from analysis.templates.scope import site_list
 from analysis.text.names import key_of, pair_key
 

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from analysis.ranking.consensus import SURE_MEMBER, Ranking, consensus
 from analysis.ranking.table import ListTable, Numbers
-from analysis.records.results import Pair
+from analysis.records.given import Pair
 from analysis.text.fold import is_unspaced
 
 Indexes = NDArray[np.intp]

@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from analysis.ranking.records import FoundList, PageLists
-from analysis.records.results import Pair
+from analysis.records.given import Pair
 
 _MANY = 4  # partners; a name may have two or three in any relation
 _CROWD = 8  # partners; one of so many is an odd choice for an example, unless it is special

@@ -9,7 +9,7 @@ from analysis.page.layout import Group, Role
 from analysis.page.markup import unmarked
 from analysis.pairs.examples.cells import Record, cell_of, fields_of
 from analysis.pairs.examples.page import ExamplesPage, Reading
-from analysis.records.results import Pair
+from analysis.records.given import Pair
 from analysis.text.column_titles import is_column_name
 
 _MOST_COLUMN_PAIRS = 12  # each costs a pass over the table

@@ -12,7 +12,7 @@ from analysis.lists.wrappers import LONGEST_NAME, Occurrence, find_wrappers
 from analysis.page.layout import Group
 from analysis.page.markup import MARKS, as_html, unmarked
 from analysis.pairs.examples.page import ExamplesPage, Reading
-from analysis.records.results import Pair
+from analysis.records.given import Pair
 from analysis.text.fold import is_unspaced
 from analysis.text.sentences import sentences_of
 
