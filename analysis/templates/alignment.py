@@ -18,7 +18,14 @@ from analysis.templates.locating import Located
 from analysis.templates.nodes import Fact, Nodes
 from analysis.templates.spots import Spot, Spotter
 from analysis.templates.teaching import learn_extractor
-from analysis.templates.template import Template, common_folder, pages_of_site, spread, template_around
+from analysis.templates.template import (
+    Template,
+    common_folder,
+    pages_of_site,
+    pages_with_labels,
+    spread,
+    template_around,
+)
 from analysis.templates.wrappers import NodeWrapper, letters_of
 from analysis.text.sentences import SENTENCE_END
 
@@ -28,6 +35,7 @@ _FACTS = ("near", "inline", "title")
 _FEW = 6  # matches on a page, for a wrapper that should give one value
 _PAGES_TRIED = 5  # for one example
 _PAGES_GLANCED_AT = 6
+_SMALL_PART = 0.25  # of a site
 _LONGEST_FIELD = 120  # characters; a longer block of sentences is running text
 
 
@@ -66,13 +74,23 @@ def _are_cut_alike(examples: Sequence[Located], column: str) -> bool:
     return bool(set.intersection(*map(starts, examples)))
 
 
-def is_chance_table(corpus: Corpus, examples: Sequence[Located]) -> bool:
-    """Whether they stand in a titled column that some articles happen to have, and the pages like them do not."""
+def is_chance_place(corpus: Corpus, examples: Sequence[Located], is_widely_listed: bool) -> bool:
+    """Whether they stand in a table or a list that some articles happen to have, and that is no part of a template.
+
+    So it is if pages like theirs lack the column. Names that many pages list, as Wikipedia does the planets, need no
+    template, so for them it is enough that few of the site's pages have the column, or their pages' labels.
+    """
     pages = list({example.spotter.nodes: None for example in examples})
-    titles = {facts[-1][1] for facts, _ in _shared_positions(examples, next(iter(examples[0].row)))}
-    if examples[0].is_subject or len(pages) < 2 or "" in titles:
+    if examples[0].is_subject or len(pages) < 2:
         return False
+    titles = frozenset(str(facts[-1][1]) for facts, _ in _shared_positions(examples, next(iter(examples[0].row))))
     site = pages_of_site(corpus, pages[0].page.site, common_folder(nodes.page.url for nodes in pages))
+    if is_widely_listed:
+        labels = titles - {""} or Template.common_to(list(map(Template.of, pages))).labels
+        if labels and len(pages_with_labels(corpus, site, [Template(frozenset(), labels)])) < _SMALL_PART * len(site):
+            return True
+    if "" in titles:
+        return False
     others = spread(corpus, site - {nodes.page.id for nodes in pages}, _PAGES_GLANCED_AT)
     marks = list(map(Template.of, [*pages, *map(Nodes, map(corpus.page, others))]))
     return all(titles.isdisjoint(template_around(own, marks).labels) for own in marks[: len(pages)])

@@ -19,7 +19,7 @@ from analysis.lists.tidy import tidier_for
 from analysis.page.model import PageInfo
 from analysis.ranking.records import FoundList, Item, PageLists
 from analysis.ranking.table import ListTable, Numbers
-from analysis.templates.alignment import aligned, bare_template, excerpt, extractor_for, is_chance_table, numbered_like
+from analysis.templates.alignment import aligned, bare_template, excerpt, extractor_for, is_chance_place, numbered_like
 from analysis.templates.extractor import Column, Extractor, Record, Value, extract
 from analysis.templates.locating import Located, locate
 from analysis.templates.scope import SiteList, Texts
@@ -31,6 +31,7 @@ from analysis.text.names import key_of
 _TAUGHT = 5  # examples; more only cost time
 _SITES_TRIED = 2
 _SAMPLE_PAGES = 12
+_WIDELY_LISTED = 3  # pages; a site's listing has each item once, or again in an index
 _MID_SENTENCE = re.compile(r"['’]?[a-z]+ (?:\S+ ){3}")
 _JAPANESE_SPACE = re.compile(f"(?<=[{UNSPACED}]) (?=[{UNSPACED}])")
 _NAMESAKES = 3  # fewer may be one name with two remarks
@@ -83,12 +84,21 @@ class SiteReader(Generic[Item]):
         nodes_of = partial(excerpt, [text for key in keys for text in self.examples[key]], is_asked_for)
         for located in islice(locate(self.corpus, rows, [url] * len(rows), nodes_of), _SITES_TRIED):
             examples = aligned(self.corpus, located, nodes_of) if len(located) >= _MOSTLY * len(rows) else []
-            if not examples or (not is_asked_for and is_chance_table(self.corpus, examples)):
+            if not examples or not (url or is_asked_for or self._may_win(examples)):
                 continue
             extractor = extractor_for(self.corpus, examples)
             ids = {example.spotter.nodes.page.id for example in examples}
             if extractor and len(_keys(self._lists(extractor, ids)).intersection(keys)) >= _MOSTLY * len(rows):
                 yield extractor, examples
+
+    def _may_win(self, examples: list[Located]) -> bool:
+        """What can be told of their place before any learning."""
+        lists = [(seen.original.id, seen.found) for row in self.table.sightings for seen in row if seen.found.wrapper]
+        listed_on = [{page for page, found in lists if key in found.names} for key in self.examples]
+        own, *others = {example.spotter.nodes.page.id for example in examples}
+        if not others and any(page == own and found.names.keys() >= self.examples.keys() for page, found in lists):
+            return False  # their page's list has already lost, and the site's would only be longer
+        return not is_chance_place(self.corpus, examples, min(map(len, listed_on)) >= _WIDELY_LISTED)
 
     def _beats(self, odds: Numbers, extractor: Extractor, located: list[Located], ids: set[int]) -> bool:
         """Whether the examples are more likely drawn from the site's list than from any row of the table.

@@ -117,3 +117,23 @@ def test_no_template_is_learnt_from_links_in_running_text_unless_asked(corpus_of
     assert not learnt
     expand(corpus, PEOPLE[:3], ExpandOptions(scope="site"))
     assert learnt
+
+
+def site_with_results(articles):
+    """Twelve pages with a table of results, each of which has one of the first, eighth and fifteenth people."""
+    cells = [[name for name in PEOPLE[n % 3 * 7 :][:7] if name != PEOPLE[n % 3 * 7 + 1 + n // 3]] for n in range(12)]
+    tables = ["<table><tr><th>Runner<th>Laps" + "".join(f"<tr><td>{n}<td>3" for n in names) for names in cells]
+    pages = {f"{SITE}/race/{n}": page(f"Race {n}", f"{table}</table>") for n, table in enumerate(tables)}
+    return pages | {f"{SITE}/wiki/{n}": page(f"Note {n}", "<p>We met.</p>") for n in range(articles)}
+
+
+@pytest.mark.parametrize("articles, scope, is_read", [(0, "auto", True), (60, "auto", False), (60, "site", True)])
+def test_widely_listed_seeds_lead_to_a_template_only_if_it_is_much_of_the_site(corpus_of, articles, scope, is_read):
+    found = expand(corpus_of(site_with_results(articles)), PEOPLE[::7], ExpandOptions(scope=scope))
+    assert any("same place" in note for note in found.run.notes) == is_read
+    assert {row.name for row in found.results} == set(PEOPLE) - set(found.seeds)
+
+
+def test_a_roster_is_read_however_small_a_part_of_its_site(corpus_of):
+    news = {f"{SITE}/news/{n}": page(f"Note {n}", "<p>We met.</p>") for n in range(60)}
+    assert members(expand(corpus_of(TEAMS | news), PEOPLE[0:15:5])) == set(PEOPLE)
