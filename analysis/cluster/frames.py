@@ -18,6 +18,7 @@ from analysis.text.fold import is_unspaced
 from analysis.text.terms import term_key
 
 _USUAL = 0.25  # of a cluster's pairs: a way of putting its relation that so many share is no accident
+_GROUP = 0.1  # and so many with another wording are a group of their own
 _NAME, _LABEL = "\ue000", "\ue001"
 _WORD = re.compile(r"\w+")
 _REMARK = re.compile(rf"(?<={_NAME}),[^,{_NAME}{_LABEL}]+,")
@@ -108,7 +109,7 @@ def set_apart(frames: Sequence[Sequence[Frame]]) -> list[bool]:
     That is so where it has only loose ties; or only modifiers that mark a group of pairs; or only the past tense of
     what the others have in the present. Where few put it directly, only a wording that several share tells.
     """
-    usual = max(1, _USUAL * len(frames))
+    usual, group = max(1, _USUAL * len(frames)), max(2, _GROUP * len(frames))
     direct = [{frame.text for frame in own if frame.tie is Tie.DIRECT} for own in frames]
     is_put_directly = sum(map(bool, direct)) >= usual
     suspect = Tie.DESCRIBED if any(direct) else Tie.LOOSE
@@ -124,8 +125,8 @@ def set_apart(frames: Sequence[Sequence[Frame]]) -> list[bool]:
         if plain:
             return 2 * sum(map(is_over, plain)) > len(plain)
         if not is_put_directly:
-            return all(Tie.NONE < frame.tie <= suspect and of_others[frame.text] > 1 for frame in own)
-        return not any(frame.tie is Tie.DESCRIBED and of_others[frame.text] == 1 for frame in own)
+            return all(Tie.NONE < frame.tie <= suspect and of_others[frame.text] >= group for frame in own)
+        return not any(frame.tie is Tie.DESCRIBED and of_others[frame.text] < group for frame in own)
 
     return list(map(is_apart, frames, direct))
 

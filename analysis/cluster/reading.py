@@ -114,7 +114,7 @@ class ProseReader(WindowReader):
         typed = (
             both for pair, types in zip(self._pairs, self._types, strict=True) for both in zip(pair, types, strict=True)
         )
-        return {key: USUAL_KEYS.get(key, key) for name, kind in typed if kind == PLACE for key in self._keys[name]}
+        return {key: USUAL_KEYS.get(key) or key for name, kind in typed if kind == PLACE for key in self._keys[name]}
 
     def _demonyms(self, page: Page, mentions: list[Mention]) -> Iterator[Mention]:
         """Recognition took "Canadian" for Canada where the page names it, so found pairs are read likewise."""

@@ -6,7 +6,7 @@ from functools import cache, partial
 from typing import NamedTuple
 
 from analysis.cluster.passages import Passage
-from analysis.cluster.qualifiers import DENIED, FORMER, qualifier_of
+from analysis.cluster.qualifiers import DENIED, FORMER, WOULD_BE, qualifier_of
 from analysis.cluster.wording import DOUBTFUL, wording_of
 from analysis.corpus.reader import Corpus
 from analysis.mentions.entities.records import PERSON
@@ -16,6 +16,7 @@ from analysis.workers import batches
 
 Types = tuple[str, str]  # of e1 and e2; empty where the user gave the names
 
+_CLOSE = 0.15  # 11 words apart; a cue among more, with no construction, cannot outvote a sentence that links the names
 _BATCH_PASSAGES = 2_000  # a task large enough to repay sending it to a worker
 
 
@@ -90,11 +91,25 @@ def _agreed(witnesses: list[_Witness], words: Sequence[str]) -> tuple[Statement,
     word = agreeing[0].statement.phrase if agreeing else "".join(words[:1])
     # A passage may deny the relation in words that no construction fits.
     unparsed = [w for w in witnesses if not w.statement.phrase and word.lower() in w.passage.text.lower()]
-    relevant = agreeing + unparsed or witnesses
+    relevant = [w for w in agreeing + unparsed if not _is_about_something_else(w, word)] or agreeing + unparsed
+    relevant = relevant or witnesses
+    if any(w.statement.strength and not w.statement.qualifier for w in relevant):
+        relevant = [w for w in relevant if not _is_faint(w)]
     qualifier = _qualifier(relevant)
     saying = [w for w in relevant if w.statement.qualifier == qualifier]
     best = max(saying, key=lambda w: (bool(w.statement.phrase), w.statement.trust, w.date, w.passage.closeness))
     return best.statement, best.passage
+
+
+def _is_about_something_else(witness: _Witness, title: str) -> bool:
+    """ハワード首相は「豪州は…しない」と述べた takes the office for granted, and denies another thing."""
+    statement, passage, _ = witness
+    is_titled = bool(title) and passage.text.startswith((title + "は", title + "が"), passage.first[1])
+    return is_titled and not statement.strength and statement.qualifier in (DENIED, WOULD_BE)
+
+
+def _is_faint(witness: _Witness) -> bool:
+    return bool(witness.statement.qualifier) and not witness.statement.strength and witness.passage.closeness < _CLOSE
 
 
 def _qualifier(witnesses: list[_Witness]) -> str:
