@@ -6,8 +6,11 @@ from collections.abc import Sequence
 import numpy as np
 
 from analysis.cluster.statements import Statement
+from analysis.cluster.study import Study
 from analysis.cluster.wording import DOUBTFUL
 from analysis.text.terms import term_key
+
+_SHARED = 0.75  # of a group's pairs: a word that so many have does not tell it from another group
 
 
 def relations_of(statements: Sequence[Statement]) -> list[str]:
@@ -24,12 +27,14 @@ def phrase_groups(statements: Sequence[Statement]) -> np.ndarray:
     return np.unique(relations_of(statements), return_inverse=True)[1]
 
 
-def sorted_by_title(statements: Sequence[Statement], groups: np.ndarray, labels: Sequence[str]) -> np.ndarray:
-    """Presidents and vice presidents have nearly the same words, so between two such groups a pair's phrase decides."""
-    keys = list(map(term_key, labels))
+def sorted_by_phrase(study: Study, groups: np.ndarray, labels: Sequence[str]) -> np.ndarray:
+    """Between two groups with nearly the same words, such as 社長 and 副社長, a pair's own linking phrase decides."""
+    keys, sizes = list(map(term_key, labels)), np.bincount(groups)
     numbers, moved = {key: number for number, key in enumerate(keys) if key}, groups.copy()
-    for pair, statement in enumerate(statements):
-        own, found = term_key(statement.phrase), keys[groups[pair]]
-        if own in numbers and found and own != found and (own.endswith(found) or found.endswith(own)):
+    holders = Counter((group, term_key(word)) for group, own in zip(groups, study.words, strict=True) for word in own)
+    for pair, (group, statement) in enumerate(zip(groups, study.statements, strict=True)):
+        own, label = term_key(statement.phrase), keys[group]
+        is_near = own.endswith(label) or label.endswith(own) or holders[group, own] >= _SHARED * sizes[group]
+        if own in numbers and label not in ("", own) and is_near and not statement.qualifier:
             moved[pair] = numbers[own]
     return moved if len(np.unique(moved)) == len(labels) else groups

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from analysis.cluster.by_phrase import phrase_groups, sorted_by_title
+from analysis.cluster.by_phrase import phrase_groups, sorted_by_phrase
 from analysis.cluster.labels import distinctive_labels
 from analysis.cluster.matrices import point_columns
 from analysis.cluster.merging import settled_groups
@@ -27,7 +27,7 @@ def settled_cut(study: Study, options: ClusterOptions, last: LastRun | None) -> 
         bonus = _FEW_BONUS_WITH_POINTS if point_columns(study.vectors).any() else _FEW_BONUS
         groups = settled_groups(study.vectors, study.merges, best_count(study.vectors, study.merges, bonus))
         groups = _joined_by_translation(study, _joined_by_label(study, groups))
-    groups = sorted_by_title(study.statements, groups, _first_labels(study, groups))
+    groups = sorted_by_phrase(study, groups, _first_labels(study, groups))
     return resumed(study.vectors, last, groups, options.clusters) if last else groups
 
 

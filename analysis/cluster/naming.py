@@ -115,10 +115,13 @@ def names_of(
         shares = {phrase: _share([texts[pair] for pair in pairs], phrase) for phrase in phrases}
         written = [phrase for phrase in phrases if shares[phrase] >= _NOW_AND_THEN] or list(phrases[:1])
         links = [[searchable(study.statements[pair].phrase)] for pair in pairs]
+        # A word that the rest have as a deputy's or a third party's is still what the cluster is about.
+        quoted = [study.evidence[pair][0].snippet.lower() for pair in pairs]
         own = [
             phrase
             for phrase in written
             if shares[phrase] >= _NEARLY_ALL
+            or (shares[phrase] >= _OFTEN and fmean(phrase.lower() in text for text in quoted) >= _NEARLY_ALL)
             or (shares[phrase] >= _MOST and fmean(holds(link, phrase) for link in links) >= _OFTEN)
         ]
         if own:

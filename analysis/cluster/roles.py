@@ -11,7 +11,7 @@ _PERSONS_ROLE = re.compile(
     r"""(?:[eo]r|[iy]st|ant|(?<!m)ent|man|person|ian|ary|ive|ee|ess|crat|ican|\b(?:chief|head|chair|official|general
         |principal|king|queen|prince|boss|coach|judge|envoy|captain|c[efot]o|mp|aide|deputy|delegate|graduate|counsel
         |attorney|architect|bishop|wife|husband|widow|(?:grand)?son|child|cousin|uncle|aunt|nephew|niece|friend|ally))$
-    |(?:[長官相員手事表授督師士者将王帝裁理問使席役臣監首主妻夫父母子娘兄弟姉妹孫甥姪]|..家|作家|画家|[長次三]女|[長次三]男
+    |(?<!.民(?=主))(?:[長官相員手事表授督師士者将王帝裁理問使席役臣監首主妻夫父母子娘兄弟姉妹孫甥姪]|..家|作家|画家|[長次三]女|[長次三]男
         |大統領|総統|取締|出身|選出|所属|生まれ|在住|コーチ|オーナー|メンバー|[ャタサ]ー|スト|C[EFOT]O)$""",
     re.IGNORECASE | re.VERBOSE,
 )

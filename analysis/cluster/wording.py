@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from analysis.cluster.passages import Passage
 from analysis.cluster.roles import is_held_elsewhere, is_relative, is_role, third_partys_role
+from analysis.mentions.aliases.countries import is_country
 from analysis.mentions.entities.records import ORGANISATION, PERSON, PLACE
 from analysis.mentions.linking import Link, LinkKind
 from analysis.text.words import japanese_words
@@ -30,7 +31,7 @@ _GOVERNED = {
     ORGANISATION: re.compile(r"\b(?:and|meetings? (?:of|at|with)) (?:the )?$"),
 }
 _RIGHT_IN = re.compile(r"\.?,? (?:in|of|at) ")
-_NAME_GOES_ON = re.compile(r"\.? [A-Z]| and (?:[A-Z]\w+ ){2}[A-Z]")
+_NAME_GOES_ON = re.compile(r"\.?[-/][A-Za-z]|\.? [A-Z]| and (?:[A-Z]\w+ ){2}[A-Z]")
 _PARTICIPLE = re.compile(r"(?:[a-z]+ed|born|built|held|led|sold|written)")
 _JAPANESE_VERB = re.compile("([一-鿿]{2,})(?:(され)|し|$)|(生)まれ")
 _SITUATED = re.compile("に(?:ある|位置|所在|本[社部拠])")
@@ -72,7 +73,8 @@ def wording_of(passage: Passage, link: Link, types: tuple[str, str], dictionary:
 
 
 def _implied(passage: Passage, link: Link, holder: str, other: str) -> Wording:
-    if (holder, other) not in _BY_TYPES:
+    are_countries = all(is_country(passage.text[start:end]) for start, end in (passage.first, passage.second))
+    if (holder, other) not in _BY_TYPES or are_countries:
         return Wording()
     # 日本の使節団 may be anywhere, while a place of a place is in it.
     is_firm = link.strength >= _FIRM_LINK or (holder == other and link.form is LinkKind.POSSESSIVE)

@@ -3,6 +3,7 @@
 import pytest
 
 from analysis.cluster.pipeline import cluster
+from analysis.output.tables import as_table
 from analysis.records.given import PairRow
 from tests.cluster.test_statements import people_and_places, stated
 from tests.cluster.world import rows_of
@@ -69,3 +70,19 @@ def test_found_pairs_are_read_as_they_were_found(corpus_of):
     assert not result.skipped
     labels = {names[0]: label for names, (label, pair) in stated(result).items() if pair.member}
     assert labels == {"Bethesda": "located in", "Pat Carney": "trade minister"}
+
+
+def test_a_denial_of_something_else_does_not_outvote_a_title(corpus_of):
+    lines = [
+        "豪州のハワード首相が来た。",
+        "ハワード首相は「豪州は参加しない」と述べた。",
+        "ハワード首相は、豪州は急がないと語った。",
+    ]
+    found = stated(cluster(corpus_of([f"<p>{line}</p>" for line in lines]), rows_of([("ハワード", "豪州")])))
+    label, pair = found["ハワード", "豪州"]
+    assert (label, pair.member, pair.qualifier) == ("首相", True, "")
+
+
+def test_the_terminal_keeps_the_words_that_reverse_a_sentence(corpus_of):
+    corpus = corpus_of(["<p>The paper wrote on Monday that neither Ann Lee nor Bo Kim is the mayor of Reno.</p>"])
+    assert "…Monday that neither Ann Lee" in as_table(cluster(corpus, rows_of([("Ann Lee", "Reno")])), 200)

@@ -64,6 +64,8 @@ JAPANESE_WAYS = {
         3年前、{p}氏は{c}の知事に就任した。
         {p}氏は{c}の知事として予算を認めなかった。
         地元{c}の{p}知事が来た。
+        新聞によれば、{p}氏は{c}の知事だ。
+        {c}知事選で{p}氏が再選
         {p}氏が{c}知事選で初当選した。""",
     "former": """{c}の{p}前知事が来た。
         {c}の{p}元知事が来た。
@@ -191,6 +193,8 @@ FOUND = [
     ("Hal Voss:person", "Oslo:place", "Hal Voss, manager of Oslo and Bergen Banking Corp, spoke.", "", ""),
     ("森一郎:person", "青森県:place", "森一郎氏は青森県の知事を批判した。", "", ""),
     ("岡健二:person", "岩手県:place", "岡健二氏は岩手県の知事に就任した。", "知事", "forward"),
+    ("Cuba:place", "Haiti:place", "Envoys came from Cuba, Haiti, and elsewhere.", "", ""),
+    ("Ian Wu:person", "Jexon:organisation", "Ian Wu led Jexon-backed talks.", "", ""),
     ("中谷元:person", "衆議院:organisation", "衆議院の審議で中谷元大臣は答えた。", "", ""),
 ]
 
