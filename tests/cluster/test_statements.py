@@ -195,6 +195,7 @@ FOUND = [
     ("岡健二:person", "岩手県:place", "岡健二氏は岩手県の知事に就任した。", "知事", "forward"),
     ("Cuba:place", "Haiti:place", "Envoys came from Cuba, Haiti, and elsewhere.", "", ""),
     ("Ian Wu:person", "Jexon:organisation", "Ian Wu led Jexon-backed talks.", "", ""),
+    ("盧武鉉:person", "韓国:place", "韓国の盧武鉉（ノ・ムヒョン）大統領は語った。", "大統領", "forward"),
     ("中谷元:person", "衆議院:organisation", "衆議院の審議で中谷元大臣は答えた。", "", ""),
 ]
 

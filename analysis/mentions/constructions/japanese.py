@@ -72,7 +72,9 @@ _CONSTRUCTIONS = (
     ),
     # 公明党の神崎代表, 自民党幹事長の麻生, 青森県出身の作家・太宰治, 太宰治の娘である津島佑子
     Construction(LinkKind.TITLE, 0.9, "BODY ASIDE? <noun> [of be dot]? PERSON", after="(?! noun? toward)", holder=1),
-    Construction(LinkKind.POSSESSIVE, 0.9, "BODY ASIDE? of PERSON", after="(?! STYLE toward) (dot? <noun>)?", holder=1),
+    Construction(
+        LinkKind.POSSESSIVE, 0.9, "BODY ASIDE? of PERSON", after="(?! STYLE toward) (ASIDE? dot? <noun>)?", holder=1
+    ),
     Construction(LinkKind.TITLE, 0.8, "BODY dot? PERSON", after="<noun> | honorific", holder=1),
     Construction(
         LinkKind.APPOSITION,
