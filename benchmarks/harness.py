@@ -7,8 +7,10 @@ import sys
 import tempfile
 import threading
 import time
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from typing import NamedTuple
 
@@ -87,6 +89,29 @@ def _run_once(command: Sequence[str], env: Mapping[str, str], cwd: Path) -> Timi
         output.seek(0)
         errors.seek(0)
         return Timing(seconds, peak / 2**20, output.read(), errors.read(), os.waitstatus_to_exitcode(status))
+
+
+class _QuietHandler(SimpleHTTPRequestHandler):
+    protocol_version = "HTTP/1.1"
+    disable_nagle_algorithm = True
+
+    def log_message(self, *_: object) -> None:
+        pass
+
+    def handle(self) -> None:
+        with suppress(ConnectionError):  # the crawler hangs up on a file that is too large
+            super().handle()
+
+
+@contextmanager
+def served_folder(folder: Path) -> Iterator[str]:
+    """The address of a loopback server of these files."""
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(_QuietHandler, directory=str(folder))) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        try:
+            yield f"http://127.0.0.1:{server.server_port}"
+        finally:
+            server.shutdown()
 
 
 def corpus_folder(source: Path) -> Path:

@@ -4,28 +4,15 @@ import gzip
 import json
 import shutil
 from collections.abc import Iterator
-from contextlib import suppress
-from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
-from threading import Thread
 
 from analysis import limits
-from benchmarks.harness import SCRATCH, module, print_table, timed
+from benchmarks.harness import SCRATCH, module, print_table, served_folder, timed
 
 _MEMORY_CAP = 4 * 2**30
 _CPU_SECONDS_CAP = 120
 _FOLDER = SCRATCH / "limits"
 _PARAGRAPH = b"<p>Ohio, Utah and <b>Maine</b> are states, and this paragraph is one of very many like it.</p>\n"
-
-
-class _QuietHandler(SimpleHTTPRequestHandler):
-    def log_message(self, *_: object) -> None:
-        pass
-
-    def handle(self) -> None:
-        with suppress(ConnectionError):  # the crawler hangs up on a file that is too large
-            super().handle()
 
 
 def _file(name: str, content: bytes) -> Path:
@@ -94,11 +81,8 @@ def main(data: Path | None = None) -> None:
     saving = ("--save-extractor", _FOLDER / "saved.json", "--corpus", _FOLDER / "corpus")
     timed(module("analysis.table", "--examples", examples, *saving))
     _file("site/index.html", b"<p>The front page.")
-    with ThreadingHTTPServer(("127.0.0.1", 0), partial(_QuietHandler, directory=str(_FOLDER))) as server:
-        Thread(target=server.serve_forever, daemon=True).start()
-        rows = _rows(f"http://127.0.0.1:{server.server_port}")
-        print_table("Limits", ("limit", "input", "seconds", "MB", "exit", "first message"), rows)
-        server.shutdown()
+    with served_folder(_FOLDER) as site:
+        print_table("Limits", ("limit", "input", "seconds", "MB", "exit", "first message"), _rows(site))
 
 
 if __name__ == "__main__":
