@@ -12,7 +12,7 @@ from analysis.cluster.study import Study
 from analysis.cluster.tree import best_count
 
 # Telling the wordings of one relation apart raises the silhouette a little, and more so with an encoder's sharp points.
-_FEW_BONUS, _FEW_BONUS_WITH_POINTS = 0.03, 0.25
+_BY_WORDS, _WITH_POINTS = (0.03, 0.0), (0.25, 0.01)  # the bonus and the slack of `best_count`
 _MOST_PUBLISHED = 40  # clusters; with complete linkage on sparse words, the silhouette only rises with their number
 
 
@@ -24,8 +24,8 @@ def settled_cut(study: Study, options: ClusterOptions, last: LastRun | None) -> 
             if groups.max() < asked:
                 break
     else:
-        bonus = _FEW_BONUS_WITH_POINTS if point_columns(study.vectors).any() else _FEW_BONUS
-        groups = settled_groups(study.vectors, study.merges, best_count(study.vectors, study.merges, bonus))
+        bonus, slack = _WITH_POINTS if point_columns(study.vectors).any() else _BY_WORDS
+        groups = settled_groups(study.vectors, study.merges, best_count(study.vectors, study.merges, bonus, slack))
         groups = _joined_by_translation(study, _joined_by_label(study, groups))
     groups = sorted_by_phrase(study, groups, _first_labels(study, groups))
     return resumed(study.vectors, last, groups, options.clusters) if last else groups

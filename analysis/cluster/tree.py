@@ -11,6 +11,8 @@ _EXACT_UP_TO = 500  # pairs; up to here an exact LSA takes less time than import
 _DIMENSIONS_A_ROOT = 0.7  # times √pairs: the rule of thumb √(n/2) for how many clusters n items hold
 MOST_CHOSEN = 80  # clusters, which leaves each a few dozen of a tree's leaves
 _COUNTS_TRIED = 60  # at even ratios, which takes in every count up to 18
+# From so many clusters on the silhouette is almost flat, and a relation cut in two is better than two relations mixed.
+_MANY = 10
 _JUDGED_PAIRS = 4_000  # enough for a mean silhouette
 
 
@@ -82,15 +84,19 @@ def _linkage(distances: np.ndarray, method: str, leaves: int) -> tuple[np.ndarra
     return merges[:, :2].astype(int), merges[:, 2]
 
 
-def best_count(vectors: sparse.csr_array, merges: Merges, bonus: float = 0, most: int = MOST_CHOSEN) -> int:
-    """The k with the best mean cosine silhouette plus bonus / √k. That hardly holds back a long tail of relations."""
+def best_count(
+    vectors: sparse.csr_array, merges: Merges, bonus: float = 0, slack: float = 0, most: int = MOST_CHOSEN
+) -> int:
+    """The k with the best mean silhouette plus bonus / √k, or among many the highest within `slack`."""
     rows = vectors.shape[0]
     if merges.count_at(1e-6) <= 2:
         return merges.count_at(1e-6)
     judged = sample(rows, _JUDGED_PAIRS)
     vectors, highest = vectors[judged], min(rows - 1, most)
     counts = np.unique(np.geomspace(2, highest, _COUNTS_TRIED).round()).astype(int).tolist()
-    return max(counts, key=lambda k: round(silhouette(vectors, merges.cut(k)[judged]) + bonus / k**0.5, 6))
+    scores = {k: round(silhouette(vectors, merges.cut(k)[judged]) + bonus / k**0.5, 6) for k in counts}
+    best = max(scores, key=scores.__getitem__)
+    return max(k for k in scores if scores[k] >= scores[best] - slack) if best >= _MANY else best
 
 
 def silhouette(vectors: sparse.csr_array, groups: np.ndarray) -> float:
