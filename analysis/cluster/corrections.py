@@ -119,3 +119,33 @@ def verdicts_of(reviewed: Sequence[ReviewedCluster], numbers: Mapping[Pair, int]
         if verdicts.members and (verdicts.name or verdicts.right or verdicts.wrong):
             found.append(verdicts)
     return found
+
+
+def unmerged(vectors: sparse.csr_array, groups: np.ndarray, decided: Sequence[Verdicts]) -> np.ndarray:
+    """The groups, with merged ones taken apart again. A pair goes to the part that it is most like."""
+    parts = groups.copy()
+    for verdicts in (v for v in decided if len(v.namesakes) > 1):
+        pairs = np.flatnonzero(groups == groups[min(verdicts.namesakes[0])])
+        centres = unit_rows(np.array([vectors[sorted(members)].sum(axis=0) for members in verdicts.namesakes]))
+        parts[pairs] = parts.max() + 1 + (vectors[pairs] @ centres.T).argmax(axis=1)
+    return np.unique(parts, return_inverse=True)[1]
+
+
+def regrouped(decided: Sequence[Verdicts], keys: Sequence[Pair]) -> dict[str, list[Pair]]:
+    """The pairs that the review moves out of a cluster, and one pair of each cluster that it merges."""
+    moved = {pair for verdicts in decided for pair in verdicts.wrong}
+    merged = {min(members) for verdicts in decided if len(verdicts.namesakes) > 1 for members in verdicts.namesakes}
+    found = {"moved": moved, "merged": merged}
+    return {how: sorted(keys[pair] for pair in pairs) for how, pairs in found.items() if pairs}
+
+
+def is_withdrawn(
+    earlier: Mapping[str, Sequence[Pair]], decided: Sequence[Verdicts], numbers: Mapping[Pair, int]
+) -> bool:
+    """Whether a move or a merge of `regrouped` holds no longer. A newer sheet shows a merge as one named cluster."""
+    holding = {
+        "moved": {pair for verdicts in decided for pair in verdicts.wrong},
+        "merged": {pair for verdicts in decided if verdicts.name for pair in verdicts.members},
+    }
+    keys = ((how, pair_key(pair)) for how, pairs in earlier.items() for pair in pairs)
+    return any(key in numbers and numbers[key] not in holding[how] for how, key in keys)

@@ -9,7 +9,7 @@ import numpy as np
 
 from analysis import limits
 from analysis.cluster.cache import cached_study
-from analysis.cluster.corrections import verdicts_of
+from analysis.cluster.corrections import is_withdrawn, regrouped, unmerged, verdicts_of
 from analysis.cluster.grouping import Grouping, group
 from analysis.cluster.methods import method_for
 from analysis.cluster.options import ClusterOptions
@@ -53,7 +53,7 @@ def cluster(
     """Group the pairs by relation; with None, the pairs that were crawled into the corpus.
 
     `last` is the last run's result as JSON. Its ids are handed on, and its clusters are the starting point, unless
-    `fresh` is set or the options have changed.
+    `fresh` is set, the options have changed, or a move or merge that it followed has been withdrawn.
     """
     dictionary = dictionary_name(options.dictionary)
     crawled = corpus.crawled_pairs()
@@ -78,14 +78,22 @@ def cluster(
     before = last_run(last or {}, numbers, study)
     resumes = not fresh and (before.ids != NEW).any()
     changed = changed_options(last, options) if last and resumes else []
-    start = before if resumes and not changed else None
-    grouping = group(study, method, options, verdicts_of(review.clusters, numbers), start)
+    verdicts = verdicts_of(review.clusters, numbers)
+    is_undone = resumes and is_withdrawn((last or {}).get("regrouped", {}), verdicts, numbers)
+    start = before if resumes and not (changed or is_undone) else None
+    grouping = group(study, method, options, verdicts, start)
     kept = [rows[key] for key in numbers]
     stated = method.state(corpus, study, kept, grouping, options)
+    if any(len(decided.namesakes) > 1 for decided in verdicts):
+        # Pairs of merged clusters are unlike each other, so each is judged among those of its own part.
+        parts = unmerged(study.vectors, grouping.groups, verdicts)
+        apart = replace(grouping, groups=parts, phrases=method.label(study.phrases, parts), names={})
+        stated = replace(method.state(corpus, study, kept, apart, options), labels=stated.labels)
     ids = cluster_ids(before, grouping.groups)
     clusters = _clusters(kept, study, grouping, stated, ids, last if last and start and stated.may_waver else {})
     notes = (*_notes(len(clusters), len(kept), options, changed), *study.notes)
-    return Clustering(clusters, skipped, replace(run, notes=notes), _tree(kept, study.merges))
+    tree = _tree(kept, study.merges)
+    return Clustering(clusters, skipped, replace(run, notes=notes), tree, regrouped(verdicts, list(numbers)))
 
 
 def _refusals(keys: Iterable[Pair], hits: dict[Pair, int | None], min_hits: int, review: Review) -> dict[Pair, str]:

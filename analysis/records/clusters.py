@@ -1,7 +1,7 @@
 """What clustering returns: pairs grouped by relation, and which of them the text states."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from analysis.records.evidence import Run, Snippet
@@ -74,6 +74,8 @@ class Clustering:
     skipped: tuple[Skipped, ...]
     run: Run
     tree: Tree = Tree()
+    # What a review moved and merged, by which the next run tells that it was withdrawn.
+    regrouped: Mapping[str, Sequence[Pair]] = field(default_factory=dict)
 
     def to_dict(self) -> Json:
         clusters = [
@@ -82,7 +84,9 @@ class Clustering:
         ]
         leaves = [list(map(list, leaf)) for leaf in self.tree.leaves]
         tree = {"leaves": leaves, "merges": list(map(list, self.tree.merges))}
-        return {"clusters": clusters, "skipped": [p.to_dict() for p in self.skipped], "tree": tree} | self.run.to_dict()
+        found = {"clusters": clusters, "skipped": [p.to_dict() for p in self.skipped], "tree": tree}
+        regrouped = {how: list(map(list, pairs)) for how, pairs in self.regrouped.items()}
+        return found | ({"regrouped": regrouped} if regrouped else {}) | self.run.to_dict()
 
     def to_lines(self) -> list[Json]:
         placed = [{"cluster": c.id, "labels": list(c.labels), **p.to_dict()} for c in self.clusters for p in c.pairs]

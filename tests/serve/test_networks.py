@@ -132,3 +132,30 @@ def test_a_name_is_looked_up_and_its_aliases_are_joined_and_split(app, visit):
     assert relations(as_run(app)) == {"知事": ["田中一郎", "田中一郎", "鈴木太郎"]}
     tab.get_by_role("button", name="「佐藤花子」は別のもの").click()
     expect(tab.locator("#neighbours .neighbour")).to_have_count(1)
+
+
+@pytest.mark.parametrize(
+    ("action", "asked"),
+    [
+        ("move", {"pairs": PAIRS[:1], "relation": GROUPS["mayor"], "to": GROUPS["bishop"]}),
+        ("move", {"pairs": PAIRS[:2], "relation": GROUPS["mayor"], "name": "new"}),
+        ("rename", {"relations": [GROUPS["mayor"], GROUPS["sheriff"]], "name": "mayor"}),
+    ],
+)
+def test_an_edit_can_be_undone_after_a_run_has_followed_it(offices, action, asked):
+    before = relations(offices.call("networks/result", job="n"))
+    record = offices.call(f"networks/{action}", job="n", **asked)["undo"]
+    offices.bench.job("n").run()
+    assert relations(offices.call("networks/result", job="n")) != before
+    offices.call("job/undo", job="n", records=[record])
+    assert relations(offices.call("networks/result", job="n")) == before
+
+
+def test_merging_relations_leaves_each_pair_as_sure_as_it_was(offices):
+    def confidences():
+        clusters = offices.call("networks/result", job="n")["clusters"]
+        return {pair["e1"]: pair["confidence"] for cluster in clusters for pair in cluster["pairs"]}
+
+    before = confidences()
+    offices.call("networks/rename", job="n", relations=[GROUPS["mayor"], GROUPS["sheriff"]], name="mayor")
+    assert confidences() == before
