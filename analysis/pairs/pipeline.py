@@ -84,7 +84,7 @@ def pairs_between(
         notes = ("The review marks wrong every pair whose names meet.",)
     else:
         notes = tuple(why_no_names_meet(corpus, left, right, options.lang))
-    return Pairing(pairs, Run(asdict(options), totals.pages, notes=notes, review=review, sources=urls))
+    return Pairing(pairs, Run(asdict(options), totals.pages, notes=notes, review=review, sources=urls), ranking.strong)
 
 
 def _spellings(names: Sequence[Name]) -> dict[str, Name]:

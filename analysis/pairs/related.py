@@ -68,7 +68,7 @@ def pairs_of_types(corpus: Corpus, options: PairsOptions, review: Review = NO_RE
     parameters = asdict(options) | ({"about": cast.entity(cast.centre).name} if cast.centre else {})
     sources = frozenset(corpus.urls(pages).values())
     run = Run(parameters, len(pages), dictionary_name(options.dictionary), (*notes, *cast.found.notes), review, sources)
-    return Pairing(tuple(pairs), replace(run, recogniser=cast.found.recogniser))
+    return Pairing(tuple(pairs), replace(run, recogniser=cast.found.recogniser), ranking.strong)
 
 
 def score(passages: Sequence[LinkedPassage]) -> float:

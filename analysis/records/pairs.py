@@ -26,9 +26,10 @@ class ScoredPair:
 class Pairing:
     pairs: tuple[ScoredPair, ...]  # ranked
     run: Run
+    above: int = 0  # the pairs above the cut, listed or not
 
     def to_dict(self) -> Json:
-        return {"pairs": self.to_lines()} | self.run.to_dict()
+        return {"pairs": self.to_lines(), "above": self.above} | self.run.to_dict()
 
     def to_lines(self) -> list[Json]:
         shown = f"e1 e2 score member {self._filled()}"

@@ -10,6 +10,8 @@ from analysis.corpus.reader import Corpus
 from analysis.expand.options import ExpandOptions
 from analysis.expand.pipeline import expand
 from analysis.output.report import report
+from analysis.pairs.options import PairsOptions
+from analysis.pairs.pipeline import find_pairs
 from analysis.records.clusters import Cluster, ClusteredPair, Clustering
 from analysis.records.given import Name
 from analysis.records.results import Candidate, Expansion, Listing, Run
@@ -153,3 +155,15 @@ def test_a_mixed_branch_of_the_tree_shows_each_of_its_clusters(opened):
     )
     assert page.locator(".tip:has-text('mixed') tspan").all_text_contents() == ["mixed: ", "首相", " 2 ", "知事", " 1 "]
     assert len(set(page.locator(".wedge").evaluate_all("all => all.map(wedge => wedge.getAttribute('fill'))"))) == 2
+
+
+@pytest.mark.parametrize("source", ["lists", "examples"])
+def test_top_leaves_the_true_cut_of_pairs_too(opened, tmp_path, source):
+    pairs = list(zip(CITIES, "Ames Bell Cole Dunn Earl Ford Gray Hill Ives Judd".split(), strict=True))
+    table = "<table>" + "".join(f"<tr><td>{city}<td>{mayor}" for city, mayor in pairs) + "</table>"
+    pages = [table, *(f"<p>{mayor} is the mayor of {city}.</p>" for city, mayor in pairs)]
+    lists = [list(map(Name, side)) for side in zip(*pairs, strict=True)]
+    with Corpus(store_pages(tmp_path / "corpus", pages)) as corpus:
+        found = find_pairs(corpus, *{"lists": (lists, ()), "examples": ((), pairs[:2])}[source], PairsOptions(top=3))
+    page = opened(found)
+    assert page.text_content(".curve text.cut") == "cut after 10 →" and page.inner_text(".figures dd >> nth=0") == "10"

@@ -1,13 +1,14 @@
 // The single-file report: a masthead and a toolbar round the components.
 
 function masthead({ data, rows, above, members, clusters, skipped }) {
-  // A ranking of pairs that --top ended does not know where its cut is.
-  const isTop = data.top === members && members === above && !data.below;
+  // From lists of names, --top also gives weak pairs.
+  const isTop = data.top === members && members > data.above;
   const below = [data.below, t("below the cut", "カットより下")];
+  const listed = [above > members && members, t("listed", "表示")];
   const figures = {
-    set: () => [[above, isTop ? t("top names", "上位の名前") : t("members found", "見つかった名前")], [above > members && members, t("listed", "表示")], below],
+    set: () => [[above, t("members found", "見つかった名前")], listed, below],
     table: () => [[rows.length, t("rows", "行")], [data.columns.length, t("columns", "列")]],
-    pairs: () => [[members, isTop ? t("top pairs", "上位のペア") : t("pairs found", "見つかったペア")], below],
+    pairs: () => [[above, isTop ? t("top pairs", "上位のペア") : t("pairs found", "見つかったペア")], listed, below],
     clusters: () => [
       [[...clusters.values()].filter(statedIn).length, t("relations", "関係")], [members, t("pairs", "ペア")],
       [rows.length - members, t("merely related", "関連のみ")], [skipped.length, t("skipped", "対象外")],

@@ -41,16 +41,17 @@ def pairs_like(
     wrong_names = set(map(key_of, review.wrong_names))
     unwanted = {key for key in table.keys if key in wrong or not wrong_names.isdisjoint(key)} - set(given)
     listed = {key: pair for key, pair in examples.items() if key in table.numbers}
-    pairs = tuple(_ranked(table, listed, right, unwanted, top)) if table.numbers.keys() - listed.keys() or right else ()
+    has_more = table.numbers.keys() - listed.keys() or right
+    pairs, above = _ranked(table, listed, right, unwanted, top) if has_more else ((), 0)
     parameters: dict[str, object] = {"like": [list(pair) for pair in examples.values()]} | ({"top": top} if top else {})
     parameters |= {} if scope == "auto" else {"scope": scope}
     notes = site.notes + _notes(corpus, table, examples, pairs)
     members = [pair_key((pair.e1, pair.e2)) for pair in pairs if pair.member]
     if not site.pages and (reason := _why_unsure(pages, table, members, given)):
         pairs = tuple(pair for pair in pairs if pair_key((pair.e1, pair.e2)) in given)
-        notes += (reason,)
+        notes, above = (*notes, reason), len(pairs)
     sources = frozenset(page.page.url for page in pages if page.lists)
-    return Pairing(pairs, Run(parameters, len(sources), notes=notes, review=review, sources=sources))
+    return Pairing(pairs, Run(parameters, len(sources), notes=notes, review=review, sources=sources), above)
 
 
 def _why_unsure(
@@ -75,14 +76,16 @@ def _by_key(pairs: Iterable[Pair]) -> dict[Pair, Pair]:
 
 def _ranked(
     table: ListTable[Pair], examples: dict[Pair, Pair], right: dict[Pair, Pair], unwanted: set[Pair], top: int | None
-) -> list[ScoredPair]:
+) -> tuple[tuple[ScoredPair, ...], int]:
+    """The rows, and how many pairs lie above the cut."""
     # The examples are results too, like confirmed pairs: a table of the relation is not whole without them.
     shown = examples | right
     if not table.marks(shown).any():
-        return [ScoredPair(*pair, 1.0, ()) for pair in shown.values()][:top]
+        return tuple(ScoredPair(*pair, 1.0, ()) for pair in shown.values())[:top], len(shown)
     ranking = ranked_pairs(table, examples or right, unwanted, right if examples else ())
-    rows = ranked_rows(table, ranking, shown, sorted(unwanted), top).shown
-    return [ScoredPair(*row.spellings[0], row.score, row.evidence, row.member) for row in rows]
+    rows = ranked_rows(table, ranking, shown, sorted(unwanted), top)
+    pairs = tuple(ScoredPair(*row.spellings[0], row.score, row.evidence, row.member) for row in rows.shown)
+    return pairs, rows.above
 
 
 def _notes(
