@@ -27,8 +27,10 @@ _KINDS = {
     **dict.fromkeys((".mhtml", ".mht"), "mhtml"),
     **dict.fromkeys((".jsonl", ".ndjson", ".json"), "jsonl"),
     **dict.fromkeys((".warc", ".wet"), "warc"),
+    ".txt": "plain",
 }
-_KNOWN = ".html, .mhtml, .warc, .wet, .jsonl and .json files, plain or gzipped"
+_KNOWN = ".html, .mhtml, .warc, .wet, .jsonl, .json and .txt files, plain or gzipped"
+_BESIDE_PAGES = re.compile(r"\.(json|txt)(\.gz)?$", re.IGNORECASE)  # there, these are a site's or a program's own data
 _REMOTE = re.compile(r"[a-z][a-z0-9+]+(://|::)")
 _OPENS_A_DOCUMENT = re.compile(rb"(\xef\xbb\xbf)?\s*(\{|\[|\[\s*\{.*[^]\s])\s*")  # a first line of JSON that runs on
 _NOT_SPACE = re.compile(r"\S")
@@ -71,8 +73,7 @@ def find_sources(places: Iterable[str | os.PathLike[str]]) -> tuple[list[Source]
         else:
             raise YukariError(f"{place} does not exist")
         known = [Source(file, kind) for file in files if (kind := _kind(file))]
-        # Beside pages, a .json file is a site's or a program's own data.
-        known = [each for each in known if not each.place.lower().endswith((".json", ".json.gz"))] or known
+        known = [each for each in known if not _BESIDE_PAGES.search(each.place)] or known
         if not known:
             raise YukariError(f"found nothing to add in {place}; the kinds read are {_KNOWN}")
         sources += known
@@ -96,7 +97,7 @@ def read_source(source: Source, encoding: str | None) -> Iterator[Record]:
             elif source.kind == "mhtml":
                 yield _single_file_page(stream.read(limits.RECORD_BYTES), origin, encoding)
             else:
-                yield _page(origin, stream.read(limits.PAGE_BYTES + 1), labelled("text/html", encoding))
+                yield _page(origin, stream.read(limits.PAGE_BYTES + 1), labelled(f"text/{source.kind}", encoding))
     except (OSError, EOFError, zlib.error) as error:
         reason = "does not exist" if isinstance(error, FileNotFoundError) else getattr(error, "strerror", None)
         yield Rejected(source.place, reason or str(error))

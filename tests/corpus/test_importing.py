@@ -59,6 +59,7 @@ def archive(count, compress):
         ("saved.html", ("<!-- saved from url=(0018)https://a.example/ -->\n" + PAGE.format("")).encode()),
         ("xml.xhtml", ('<?xml version="1.0" encoding="EUC-JP"?>' + PAGE.format("")).encode("euc-jp")),
         ("entities.html", PAGE.format("").encode("ascii", "xmlcharrefreplace")),
+        ("document.txt", TEXT.encode("cp932")),
         ("zipped.html.gz", gzip.compress(PAGE.format("").encode())),
         ("lines.jsonl", json.dumps({"html": PAGE.format("<meta charset=Shift_JIS>")}).encode("utf-8-sig")),
         ("lines.jsonl.gz", gzip.compress(json.dumps({"title": "県の一覧", "text": TEXT[5:]}).encode() + b"\r\n\r\n")),
@@ -135,6 +136,14 @@ def test_damage_is_named_and_counted_and_the_rest_goes_in(tmp_path):
     ):
         assert expected in done.stderr
     assert sorted(texts(tmp_path / "corpus")) == ["fine", "good"]
+
+
+def test_a_folders_text_files_are_documents_unless_it_has_pages(tmp_path):
+    (folder := tmp_path / "files").mkdir()
+    (folder / "licence.txt").write_text("1 <b> 2")
+    assert add_files([folder], tmp_path / "texts").new == 1 and texts(tmp_path / "texts") == ["1 <b> 2"]
+    (folder / "page.html").write_text("<p>A page")
+    assert add_files([folder], tmp_path / "pages").other == 1 and texts(tmp_path / "pages") == ["A page"]
 
 
 def test_a_wrong_path_is_refused_before_a_corpus_is_made(tmp_path):

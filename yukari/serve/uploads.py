@@ -4,19 +4,24 @@ import filecmp
 import os
 import re
 from collections.abc import Iterable
+from pathlib import Path
 
 from analysis import limits
 from analysis.files import written_whole
+from analysis.output.grid import width_of
 from analysis.records.errors import YukariError
 from analysis.records.view import Json
 from analysis.terminal import counted, say
+from analysis.text.decode import decode
 from yukari.serve.folder import ServedFolder
 from yukari.serve.wording import t
 from yukari.serve.workbench import Workbench
 
 UPLOADS = "files"
 LISTS = (".csv", ".tsv", ".txt", ".xlsx")
-_PAGES = re.compile(r"\.(x?html?|mht(ml)?|warc|wet|jsonl?)(\.gz)?$", re.IGNORECASE)
+_PAGES = re.compile(r"\.([xs]?html?|mht(ml)?|warc|wet|jsonl?|ndjson)(\.gz)?$", re.IGNORECASE)
+_SAMPLE_BYTES = 2**16
+_NAME_COLUMNS = 50  # on a terminal; few names are as wide, and most lines of prose are wider
 _NOT_IN_A_NAME = re.compile(r'^[. ]+|[\x00-\x1f/\\:*?"<>|]')
 
 
@@ -44,7 +49,17 @@ def receive(bench: Workbench, name: str, size: int | None, chunks: Iterable[byte
                 draft.rename(path := folder.unused(folder.relative(path)))
     finally:
         draft.unlink(missing_ok=True)
-    return {"path": folder.relative(path), "holds_pages": holds_pages}
+    return {"path": folder.relative(path), "holds_pages": holds_pages or _is_prose(path)}
+
+
+def _is_prose(path: Path) -> bool:
+    """A .txt file is a document, and no list, if most of its text stands in long lines or Japanese sentences."""
+    if path.suffix.lower() != ".txt":
+        return False
+    with path.open("rb") as file:
+        lines = [line.strip() for line in decode(file.read(_SAMPLE_BYTES), "text/plain").splitlines()]
+    prose = (line for line in lines if "\t" not in line and ("。" in line or width_of(line) > _NAME_COLUMNS))
+    return 2 * sum(map(len, prose)) > sum(map(len, lines))
 
 
 def add_pages(folder: ServedFolder, paths: list[str]) -> str:

@@ -4,8 +4,8 @@ import { Refusal, act, call, say, upload } from "/api.js";
 
 const places = new WeakMap(); // of the files in a dropped folder
 
-// Returns the paths of those that are lists. Pages go into the corpus.
-export async function takeFiles(files) {
+// Returns the paths of those that are lists. Pages go into the corpus, unless only lists were asked for.
+async function takeFiles(files, areLists) {
   const { upload_bytes: most } = await call("folder/contents");
   const [taken, refusals] = [[], []];
   for (const [index, file] of files.entries()) {
@@ -15,7 +15,7 @@ export async function takeFiles(files) {
     if (file.size > most) refusals.push(tooLarge);
     else await upload(file, places.get(file)).then((stored) => taken.push(stored), (refusal) => refusals.push(refusal.message));
   }
-  const paths = (holdingPages) => taken.filter((stored) => stored.holds_pages === holdingPages).map(({ path }) => path);
+  const paths = (holdingPages) => taken.filter((stored) => (stored.holds_pages && !areLists) === holdingPages).map(({ path }) => path);
   if (paths(true).length) await act("folder/add_pages", { paths: paths(true) });
   if (refusals.length) {
     const others = refusals.length - 1;
@@ -28,7 +28,7 @@ export async function takeFiles(files) {
 // The files of a dropped folder, at any depth. Its pictures and styles are left behind.
 async function filesBelow(entry) {
   if (entry.isFile) {
-    if (!/\.(x?html?|mht(ml)?|warc|wet|jsonl)(\.gz)?$/i.test(entry.name)) return [];
+    if (!/\.(([xs]?html?|mht(ml)?|warc|wet|jsonl|ndjson)(\.gz)?|txt)$/i.test(entry.name)) return [];
     const file = await new Promise((resolve, reject) => entry.file(resolve, reject));
     places.set(file, entry.fullPath);
     return [file];
@@ -40,8 +40,16 @@ async function filesBelow(entry) {
   return files;
 }
 
+// Beside pages, a folder's text files are licences and the like, as they are to `yukari add`.
+async function documentsIn(folder) {
+  const files = await filesBelow(folder);
+  const pages = files.filter(({ name }) => !/\.txt$/i.test(name));
+  if (!files.length) throw new Refusal(t(`${folder.name} holds no pages or text files.`, `${folder.name} にはページもテキストファイルもありません。`), 400);
+  return pages.length ? pages : files;
+}
+
 export function dropZone(attributes, onLists, ...content) {
-  const take = async (files) => files.length && onLists(await takeFiles(files));
+  const take = async (files) => files.length && onLists(await takeFiles(files, Boolean(attributes.accept)));
   const onchange = () => {
     take([...chooser.files]);
     chooser.value = "";
@@ -51,7 +59,7 @@ export function dropZone(attributes, onLists, ...content) {
   const ondrop = async ({ dataTransfer }) => {
     over(false)();
     const items = [...dataTransfer.items].filter((item) => item.kind === "file");
-    const dropped = items.map((item) => (item.webkitGetAsEntry()?.isDirectory ? filesBelow(item.webkitGetAsEntry()) : item.getAsFile()));
+    const dropped = items.map((item) => (item.webkitGetAsEntry()?.isDirectory ? documentsIn(item.webkitGetAsEntry()) : item.getAsFile()));
     await take((await Promise.all(dropped)).flat());
   };
   const zone = html("label", { class: `drop ${attributes.class ?? ""}`, ondragover: over(true), ondragleave: over(false), ondrop }, content, chooser);

@@ -41,7 +41,7 @@ function sources({ pages, upload_bytes: most }) {
     offerLink("#/new/set/search", "search", t("Search the web", "ウェブを検索する"), t("Type a few names, and Yukari fetches the pages that list them.", "名前をいくつか入れると、それが載っているページを集めます。")),
     offerLink("#/new/table/site", "site", t("Read one site", "サイトを読む"), t("Give its address, and Yukari follows its links.", "アドレスを入れると、リンクをたどって集めます。")),
     dropZone({ class: "offer" }, toList,
-      offer("drop", t("Drop files here", "ファイルをドロップ"), t(`Or click to choose. Saved pages, WARC, or a list in Excel or CSV; up to ${limit} each.`, `クリックでも選べます。保存したページ、WARC、Excel や CSV の一覧（各 ${limit} まで）。`))));
+      offer("drop", t("Drop files here", "ファイルをドロップ"), t(`Or click to choose. Saved pages, text files, WARC, or a list in Excel or CSV; up to ${limit} each.`, `クリックでも選べます。保存したページ、テキスト、WARC、Excel や CSV の一覧（各 ${limit} まで）。`))));
 }
 
 export async function homePage(signal) {
