@@ -1,8 +1,12 @@
 """The app as a user meets it, in real Chromium."""
 
+import json
+
+import pytest
 from playwright.sync_api import expect
 
 import yukari
+from analysis.encoder.models import DOWNLOAD_MEGABYTES
 from analysis.output.formats import EXTENSIONS
 from tests.serve.sites import search_server
 from tests.support import store_pages
@@ -147,3 +151,30 @@ def test_a_network_needs_no_names_to_start_from(app):
     assert app.call("folder/begin", name="all", keys={"network": True, "offline": True}) == {"name": "all"}
     (pair,) = app.bench.job("all").steps()["pairs"].pairs
     assert {pair.e1, pair.e2} == {"小池百合子", "東京都"}
+
+
+@pytest.mark.parametrize(
+    ("text", "is_document"),
+    [
+        ("石破茂は鳥取県から当選した。\n小池百合子は東京都の知事である。", True),
+        ("Markets\n\nAlma Brandt, the chairman of Harlow Steel, said that Peru had been\na good market.", True),
+        ("Harlow Steel Inc.\nKeel Mining Co.\nMinistry of Foreign Affairs and Trade", False),
+        ("The Harlow Steel and Iron Company\tThe Keel Mining and Smelting Company", False),
+    ],
+)
+def test_a_dropped_text_file_is_a_document_or_a_list(app, text, is_document):
+    assert json.loads(app.request("/api/upload?name=a.txt", text.encode("cp932"))[1])["holds_pages"] is is_document
+
+
+def test_a_mark_that_cannot_be_saved_says_why(app, visit):
+    store_pages(app.root / "corpus", [LIST])
+    app.write_jobs('[jobs.s]\nexpand = ["Ohio", "Utah"]\noffline = true\n')
+    (app.root / "reviews").mkdir()
+    (app.root / "reviews" / "~$s.csv").touch()
+    tab = visit("#/job/s")
+    tab.locator("#ranking tr.row").first.press("n")
+    expect(tab.locator(".toast.bad")).to_contain_text("open in a spreadsheet")
+
+
+def test_every_model_says_what_it_is_for(visit):
+    expect(visit("#/settings").locator(".rows strong:not(:empty)")).to_have_count(len(DOWNLOAD_MEGABYTES))

@@ -172,3 +172,10 @@ def test_another_site_and_its_pages_can_be_chosen(app, visit, shop):
     tab.get_by_label("Find a page").fill("about")
     tab.keyboard.press("Enter")
     expect(tab.frame_locator(".picker iframe").locator("h1")).to_have_text("About us")
+
+
+def test_a_page_opens_at_its_values_and_not_at_its_menus(visit, shop):
+    menu = "<nav>" + "<p><a href=/>Menu</a></p>" * 100 + "</nav>"
+    tab = visit(shop({url: html.replace("<h1", menu + "<h1") for url, html in details(ROWS, "table").items()}))
+    expect(tab.frame_locator(".picker iframe").get_by_text(ROWS[0]["town"][0], exact=True)).to_be_in_viewport()
+    assert tab.evaluate("scrollY") == 0

@@ -8,7 +8,7 @@ from pathlib import Path
 
 language: ContextVar[str] = ContextVar("language", default="en")
 
-_COUNTERS = {"page": "ページ", "site": "サイト", "sentence": "文", "weak pair": "組"}
+_COUNTERS = {"page": "ページ", "site": "サイト", "sentence": "文", "weak pair": "組", "more page": "ページ"}
 _COUNT = re.compile(rf"(?<=\d )({'|'.join(_COUNTERS)})s?\b")
 _LONGEST = 2_000  # a longer message is mostly a user's or a page's text, and slow to match
 

@@ -29,7 +29,8 @@ function openJob(name, signal) {
   }
 
   // In the order given, however fast they come. Even after a failure the screen is redrawn, as it may have run ahead.
-  function write(work) {
+  // The caller gets a promise of its own, so that a failure which it leaves alone is shown.
+  async function write(work) {
     const done = writing.then(work);
     writing = done.catch(() => job.failures++).then(() => {
       keepUndos();

@@ -4,6 +4,7 @@ import { field, form, textBox } from "/forms.js";
 import { pageViewer } from "/viewer.js";
 
 const MOST_HIGHLIGHTED = 80;
+const SUGGESTED_HIGHLIGHTED = 5; // the later ones are often noise
 const LONGEST_LABEL = 30;
 
 const escaped = (value) => value.replaceAll("|", "\\|");
@@ -125,15 +126,16 @@ export function picker(job, result, onSuggested) {
     first.select?.();
   }
 
-  async function show(url, { scroll = false } = {}) {
+  // A real page starts with screens of menus, so it opens at its values.
+  async function show(url, { scroll = url !== shown } = {}) {
     if (url !== shown) asking.replaceChildren();
     shown = url;
     result.narrow({ page: url }, { slight: true });
     const rows = result.rows.filter((row) => row.url === url);
     chooser.select(url, rows[0]?.title ?? "");
-    const columns = result.data.is_suggested ? [] : result.data.columns;
+    const columns = result.data.is_suggested ? result.data.columns.slice(0, SUGGESTED_HIGHLIGHTED) : result.data.columns;
     const names = rows.flatMap((row) => columns.flatMap((column) => valuesOf(row, column))).slice(0, MOST_HIGHLIGHTED);
-    const [, found] = await Promise.all([viewer.show({ url, names, scroll }), job.call("tables/suggestions", { url })]);
+    const [, found] = await Promise.all([viewer.show({ url, names, snippet: names.join(" "), scroll }), job.call("tables/suggestions", { url })]);
     if (url === shown) onSuggested((suggested = found.columns), url);
   }
 

@@ -47,6 +47,7 @@ function modelButton({ name, megabytes }) {
 const USES = {
   en: t("Reading English", "英語の読解"),
   ja: t("Reading Japanese and English", "日本語と英語の読解"),
+  mixed: t("Joining Japanese and English relations", "日本語と英語の関係の対応づけ"),
   names: t("Recognising English names", "英語の名前の認識"),
 };
 
