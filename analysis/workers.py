@@ -87,7 +87,7 @@ def _in_order(submit: Callable[[T], Any], width: int, tasks: Iterator[T]) -> Ite
 
 def collect_garbage_less_often() -> None:
     """For a process of our own. The work makes millions of small objects, and few cycles."""
-    gc.set_threshold(50_000)
+    gc.set_threshold(200_000)  # more than a whole query makes
 
 
 @contextmanager

@@ -1,6 +1,5 @@
 """`python -m analysis.expand`, `analysis.table`, `analysis.pairs` and `analysis.cluster`."""
 
-import gc
 from argparse import Namespace
 from collections.abc import Callable
 from functools import partial
@@ -27,11 +26,6 @@ def workspace_of(arguments: Namespace) -> workflows.Workspace:
 def _analyse(workflow: Callable[..., Any], arguments: Namespace) -> None:
     work = workflow(workspace_of(arguments), **vars(arguments))
     emit(work(), arguments)
-
-
-def _cluster(arguments: Namespace) -> None:
-    gc.set_threshold(200_000)  # the work makes millions of small tuples and no cycles, so collecting only costs time
-    _analyse(workflows.cluster, arguments)
 
 
 EXPAND = Verb(
@@ -88,5 +82,5 @@ CLUSTER = Verb(
         options(ClusterOptions, "clustering"),
         *ANALYSIS_ARGUMENTS,
     ],
-    _cluster,
+    partial(_analyse, workflows.cluster),
 )

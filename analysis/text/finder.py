@@ -24,15 +24,12 @@ _JOINT = re.compile(f"[{JOINTS}]")
 # By code point. The last entry stands for all that come after it.
 _IS_LETTER = np.ones(ord(max(JOINTS)) + 2, bool)
 _IS_LETTER[[ord(joint) for joint in JOINTS]] = False
-# Joints that part two things more often than the words of one name.
-_BREAK = re.compile(
-    rf"""\. {NOT_ABBREVIATED} ["']?[ .]                 # the end of a sentence
+# Joints that part two things more often than the words of one name. Few queries need it, so `re` compiles it on use.
+_BREAK = rf"""(?xi) \. {NOT_ABBREVIATED} ["']?[ .]     # the end of a sentence
     | , (?![ ](?:inc|ltd|llc|co|jr|sr|d\.?c)\b)        # a list's comma
     | [ ][=・-] | [=・-][ ]                             # a dash
     | (?<=\d) [{JOINTS}]+ \d                           # two numbers
-    | (?-i: (?<=[一-鿿]) [{JOINTS}] | [{JOINTS}] [一-鿿])  # 東・京都; ignoring case would be slow to compile""",
-    re.VERBOSE | re.IGNORECASE,
-)
+    | (?-i: (?<=[一-鿿]) [{JOINTS}] | [{JOINTS}] [一-鿿])  # 東・京都; ignoring case would be slow to compile"""
 # Folding drops a space between Japanese words, and takes the dash of パリ―ローマ for a long vowel.
 _FOLDED_AWAY = re.compile(rf"[\s{DASHES}]")
 _INITIALS = re.compile(r"(?<![^\W\d])(?:[a-z]\.)+[a-z](?![a-z])\.?")
@@ -158,7 +155,7 @@ def _is_respelling(written: str, name: str) -> bool:
     folded, typed = fold(written), fold(name)
     if key_of(written) != key_of(name) or words_of(folded) not in wordings_of(name):
         return False
-    if len(_BREAK.findall(folded)) > len(_BREAK.findall(typed)):
+    if len(re.findall(_BREAK, folded)) > len(re.findall(_BREAK, typed)):
         return False
     # Adam's is not Adams, and "us" is not U.S.
     if (folded == f"{typed[:-1]}'s" and name.istitle()) or (written.islower() and not name.islower()):

@@ -17,7 +17,7 @@ _SMALL_WORDS = re.compile(rf"{_FILLER}|(?<![ぁ-ん])の(?![ぁ-ん])|(?<=..)的
 # Pages take these for granted, so a search for them would only find other things.
 _UNSAID = re.compile(r"^(?:世界|全国|日本)の(?=.)|(?<=.) (?:of|in) the world$")
 _WORD = re.compile(rf"[{UNSPACED}]+|(?:(?![{UNSPACED}])\w)+")
-_PIECE = re.compile(rf"[ァ-ヺー]+|[{UNSPACED}]{{1,2}}|(?:(?![{UNSPACED}])\w)+")
+_PIECE = rf"[ァ-ヺー]+|[{UNSPACED}]{{1,2}}|(?:(?![{UNSPACED}])\w)+"  # slow to compile, so that is left to its use
 _NUMBERING = re.compile(r"^(?:表|table )?[\d.]+")  # of a section or a table, or a year
 _DOT_OF_AN_INITIAL = re.compile(r"(?<=\b\w)\.")
 _AFTER_THE_HEAD = re.compile(r" (?:of|in|on|at|by|for|from) ")
@@ -101,7 +101,7 @@ class Wording(dict[str, Match]):
             if term.folded and term.folded.search(rest):
                 rest = term.folded.sub(" ", rest)
                 found.add(number)
-        others = len(_PIECE.findall(_SMALL_WORDS.sub(" ", _NUMBERING.sub(" ", rest)))) if found else 0
+        others = len(re.findall(_PIECE, _SMALL_WORDS.sub(" ", _NUMBERING.sub(" ", rest)))) if found else 0
         self[text] = Match(frozenset(found), others, is_about_head, is_singular)
         return self[text]
 
