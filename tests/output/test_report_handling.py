@@ -45,6 +45,11 @@ def test_each_label_of_a_busy_network_opens_its_own_pair(opened):
         assert page.evaluate("document.activeElement.row.key") == label.get_attribute("data-pair")
 
 
+def test_links_between_long_names_keep_their_labels(opened):
+    page = opened(clustering({"prime minister": [(f"Margaret Thatcher {n}", f"New Zealand {n}") for n in range(9)]}))
+    expect(page.locator(".link-label")).to_have_text(["prime minister"] * 9)
+
+
 def test_a_drag_moves_the_network_and_clicks_nothing(opened):
     page = opened(clustering())
     for grabbed in (page.locator(".link-label").first, page.locator(".node circle").first):
@@ -174,3 +179,11 @@ def test_paper_keeps_the_values_of_a_wide_table_legible(opened):
     page.emulate_media(media="print")
     page.set_viewport_size({"width": 680, "height": 900})
     assert page.locator("td[data-title='column 29']").bounding_box()["height"] < 25 and page.evaluate(CROPPED) == []
+
+
+def test_paper_keeps_a_large_network_with_its_heading(opened):
+    page = opened(clustering({f"relation {k}": [(f"a{k}-{n} " * 4, f"b{k}-{n}") for n in range(9)] for k in range(9)}))
+    page.emulate_media(media="print")
+    page.set_viewport_size({"width": 740, "height": 980})  # what Letter leaves between its margins
+    page.wait_for_function("paper.isInUse")
+    assert 700 < page.locator("#network").bounding_box()["height"] < 980

@@ -62,7 +62,7 @@ def test_a_search_reaches_past_the_chosen_relation(opened):
     page = opened(clustering())
     page.click(".card >> text=知事")
     page.fill("input", "ブレア")
-    assert page.inner_text("#neighbours button") == "ブレア 1"
+    assert page.inner_text("#neighbours h2") == "ブレア"
     page.click("text=Show the 1 elsewhere")
     assert names_shown(page, "pairs") == ["ブレア"]
 

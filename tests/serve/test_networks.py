@@ -123,7 +123,6 @@ def test_a_name_is_looked_up_and_its_aliases_are_joined_and_split(app, visit):
     app.write_jobs('[jobs.n]\nnetwork = {}\nencoder = "none"\noffline = true\n')
     tab = visit("#/job/n", locale="ja")
     tab.get_by_role("searchbox").fill("田中")
-    tab.locator("#neighbours button", has_text="田中一郎").click()
     expect(tab.locator("#neighbours .evidence p")).to_have_text(said[:1])
     tab.get_by_role("button", name="ほかの名前と同一にする…").click()
     tab.get_by_label("もう一方の名前").fill("佐藤花子")

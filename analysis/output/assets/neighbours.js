@@ -40,7 +40,7 @@ function neighbourGroups(result, name, pairs) {
   });
 }
 
-// The name that was clicked, or that the result is about. While the reader searches, the names that match.
+// The name that was clicked, or that the result is about. While the reader searches, the names that match, or the only one.
 function neighboursSection(result) {
   const part = html("section", { id: "neighbours", tabindex: -1 });
   const offer = ({ name, pairs }) => button({ onclick: () => lookUp(result, name) }, name, " ", html("span", { class: "count" }, number(pairs.length)));
@@ -50,6 +50,7 @@ function neighboursSection(result) {
     for (const entry of namesIn(result.rows.filter((row) => result.matchesRow(row)))) {
       if (result.matchesText([entry.name, ...entry.aliases].join("\n")) && matching.push(entry) === NAMES_OFFERED) break;
     }
+    if (matching.length === 1) return profile(matching[0].name);
     return matching.length > 0 && [
       html("h2", {}, t("Names", "名前")),
       html("p", { class: "lead" }, t("Click one for its neighbours.", "クリックすると、その名前の相手を表示します。")),

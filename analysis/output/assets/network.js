@@ -116,11 +116,13 @@ function drawLink(result, { row, a, b }) {
 // A label never covers other text, so a click on it is for its own pair. One that finds no room is left out.
 function drawLinkLabel(result, { row, a, b }, ground) {
   const [length, angle] = [Math.hypot(b.x - a.x, b.y - a.y), Math.atan((b.y - a.y) / (b.x - a.x || 1e-6))];
-  const pointAt = (share) => [a.x + share * (b.x - a.x), a.y + share * (b.y - a.y)];
+  const pointAt = (share, aside) => [a.x + share * (b.x - a.x) - aside * Math.sin(angle), a.y + share * (b.y - a.y) + aside * Math.cos(angle)];
+  // Wide names overhang a level line, which leaves only its other side.
+  const points = [[0.5, 0], [0.5, 9], [0.5, -9], ...[0.42, 0.58, 0.34, 0.66, 0.26, 0.74].map((share) => [share, 0])].map((place) => pointAt(...place));
   for (const text of new Set([length - 30, length / 2].map((room) => fitted(result.relationOf(row), 11, room)))) {
-    const share = [0.5, 0.42, 0.58, 0.34, 0.66, 0.26, 0.74].find((at) => ground.claim(...pointAt(at), textWidth(text, 11), angle));
-    if (share === undefined) continue;
-    const transform = `translate(${pointAt(share)}) rotate(${(angle * 180) / Math.PI})`;
+    const point = points.find((at) => ground.claim(...at, textWidth(text, 11), angle));
+    if (!point) continue;
+    const transform = `translate(${point}) rotate(${(angle * 180) / Math.PI})`;
     return svg("text", { class: "link-label halo", "data-pair": row.key, transform, y: 3.5, "--colour": rowColour(row) }, text);
   }
   return null;
