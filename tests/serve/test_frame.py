@@ -178,3 +178,8 @@ def test_a_mark_that_cannot_be_saved_says_why(app, visit):
 
 def test_every_model_says_what_it_is_for(visit):
     expect(visit("#/settings").locator(".rows strong:not(:empty)")).to_have_count(len(DOWNLOAD_MEGABYTES))
+
+
+def test_a_site_that_is_no_address_makes_no_job(app):
+    answer = app.call("folder/begin", name="t", keys={"table": True, "site": "my shop", "offline": True})
+    assert "a site is a web address" in answer["error"] and not app.call("folder/state")["jobs"]

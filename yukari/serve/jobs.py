@@ -7,6 +7,7 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, TypeVar
 
+from analysis.corpus.sites import Sites
 from analysis.encoder import models
 from analysis.inputs.review import decisions_in, review_tabs
 from analysis.records.changes import Changes
@@ -149,7 +150,8 @@ class OpenJob:
         """The same for a job that may be new. A mistake in the keys or their files is refused, and nothing written."""
 
         def change(text: str) -> str:
-            self.folder.checked(text := with_keys(text, ("jobs", self.name), keys)).job(self.name, {})
+            job = self.folder.checked(text := with_keys(text, ("jobs", self.name), keys)).job(self.name, {})
+            Sites(job.task.workspace.sites)  # refuses what is no address
             return text
 
         self.folder.edit_jobs(change)

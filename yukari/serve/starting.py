@@ -161,7 +161,11 @@ def get_model(bench: Workbench, asked: Json) -> None:
 
     if asked["name"] not in models.DOWNLOAD_MEGABYTES:
         raise YukariError("the app downloads only the default models; `yukari models get` takes any")
-    bench.activities.start("model", asked["name"], lambda: ", ".join(model.name for model in get(asked["name"])))
+
+    def download() -> None:
+        get(asked["name"])
+
+    bench.activities.start("model", asked["name"], download)
 
 
 def stop(bench: Workbench, asked: Json) -> None:
