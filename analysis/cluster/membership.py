@@ -8,9 +8,10 @@ from scipy import sparse, special
 from analysis.cluster.matrices import squared_lengths
 from analysis.cluster.study import Study
 from analysis.cluster.tree import affinities
+from analysis.page.snippets import is_one_sentence
 
 # A logistic regression on the `signals`, fitted by benchmarks/cluster_statements.py.
-WEIGHTS = {"bias": -1.0, "margin": 4.2, "linked": 1.9}
+WEIGHTS = {"bias": -3.9, "likeness": 4.5, "margin": 1.2, "linked": 2.3, "together": 1.4}
 
 _SMALLEST_CORE = 5  # fewer pairs are one turn of phrase, and no relation
 _ROUNDS = 8  # a core has settled by then
@@ -19,18 +20,23 @@ _ROUNDS = 8  # a core has settled by then
 def signals(study: Study, groups: np.ndarray) -> dict[str, np.ndarray]:
     """For each pair, what the weights apply to.
 
-    margin  its mean cosine with its cluster's core, less that with the next closest cluster
-    linked  the share of its cluster whose names a construction links; where few are, pairs gather by topic
+    likeness  its mean cosine with its cluster's core
+    margin    that, less its mean cosine with the next closest cluster
+    linked    the share of its cluster whose names a construction links; where few are, pairs gather by topic
+    together  the share of its cluster whose names are in one sentence
     """
     likeness = np.zeros(len(groups))
     for group in np.unique(groups):
         pairs = np.flatnonzero(groups == group)
         likeness[pairs] = likeness_to_core(study.vectors[pairs])
     links = np.bincount(groups, [statement.strength > 0 for statement in study.statements])
+    together = np.bincount(groups, [any(map(is_one_sentence, snippets)) for snippets in study.evidence])
     return {
         "bias": np.ones(len(groups)),
+        "likeness": likeness,
         "margin": likeness - affinities(study.vectors, groups)[1],
         "linked": (links / np.bincount(groups))[groups],
+        "together": (together / np.bincount(groups))[groups],
     }
 
 

@@ -115,13 +115,13 @@ def names_of(
         shares = {phrase: _share([texts[pair] for pair in pairs], phrase) for phrase in phrases}
         written = [phrase for phrase in phrases if shares[phrase] >= _NOW_AND_THEN] or list(phrases[:1])
         links = [[searchable(study.statements[pair].phrase)] for pair in pairs]
-        # A word that the rest have as a deputy's or a third party's is still what the cluster is about.
+        # A role that the rest have as a deputy's or a third party's is still what the cluster is about.
         quoted = [study.evidence[pair][0].snippet.lower() for pair in pairs]
         own = [
             phrase
             for phrase in written
             if shares[phrase] >= _NEARLY_ALL
-            or (shares[phrase] >= _OFTEN and fmean(phrase.lower() in text for text in quoted) >= _NEARLY_ALL)
+            or (is_role(phrase, PERSON) and fmean(phrase.lower() in text for text in quoted) >= _NEARLY_ALL)
             or (shares[phrase] >= _MOST and fmean(holds(link, phrase) for link in links) >= _OFTEN)
         ]
         if own:
@@ -129,7 +129,7 @@ def names_of(
             own = [_whole(_best_tied(own, snippets), written, [text for pair in pairs for text in texts[pair]])]
         else:
             # The 区 of 岡山4区 is the end of a name, and tells nothing unless most pairs have it.
-            written = [phrase for phrase in written if len(phrase) > 1 or is_role(phrase, PERSON)] or written
+            written = [phrase for phrase in written if len(phrase) > 1 or is_role(phrase, PERSON)]
         is_common = any(shares[phrase] >= _MOST for phrase in (own + written)[:1]) or bool(own)
         named.append(Naming(tuple(dict.fromkeys(own + written)), is_written=True, is_common=is_common))
         if not own:

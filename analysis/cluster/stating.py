@@ -20,7 +20,8 @@ from analysis.records.evidence import Snippet
 from analysis.records.given import PairRow
 from analysis.text.terms import term_key
 
-STATED = 0.72  # the least confidence of a member: about nine in ten of those above it are right
+STATED = 0.66  # the least confidence of a member: about nine in ten of those above it are right
+_OWN_PHRASE = 0.72  # the least of a pair that the label itself links
 _SLACK = 0.15  # other pairs come and go from week to week, which should not turn one that has not changed
 SNIPPETS = 3  # enough for a reader to check a row by
 _UNSAID = 0.5  # of its confidence is left to a pair unless a written label stands in a sentence with both names
@@ -66,7 +67,7 @@ def stated_by_likeness(
     # Where the label is the very phrase that links the names, the pair needs no likeness to others.
     is_linked = np.array([statement.strength > 0 for statement in study.statements])
     is_direct = np.array([any(frame.tie is Tie.DIRECT for frame in own) for own in frames])
-    least = np.where((directed & is_linked) | (is_direct & says), STATED, 0)
+    least = np.where((directed & is_linked) | (is_direct & says), _OWN_PHRASE, 0)
     confidence = np.maximum(probabilities(signals(study, groups)), least)
     is_written = np.array([found.is_written for found in named])[groups]
     are_apart = ~is_linked & [not any(map(is_one_sentence, snippets)) for snippets in study.evidence]
