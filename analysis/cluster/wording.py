@@ -31,6 +31,7 @@ _GOVERNED = {
     ORGANISATION: re.compile(r"\b(?:and|meetings? (?:of|at|with)) (?:the )?$"),
 }
 _RIGHT_IN = re.compile(r"\.?,? (?:in|of|at) ")
+_OWN_VERB = re.compile(r" (?:[a-z]+ed|said|will|would|ha[sd]|is|was)\b")
 _NAME_GOES_ON = re.compile(r"\.?[-/][A-Za-z]|\.? [A-Z]| and (?:[A-Z]\w+ ){2}[A-Z]")
 _PARTICIPLE = re.compile(r"(?:[a-z]+ed|born|built|held|led|sold|written)")
 _JAPANESE_VERB = re.compile("([一-鿿]{2,})(?:(され)|し|$)|(生)まれ")
@@ -82,6 +83,8 @@ def _implied(passage: Passage, link: Link, holder: str, other: str) -> Wording:
         # In "talks with Canada in Japan" and "U.S. bases in Greece" something else is in the second place.
         is_governed = _GOVERNED[holder].search(passage.text, 0, passage.first[0])
         is_firm = is_firm and not is_governed and bool(_RIGHT_IN.match(passage.text, passage.first[1]))
+    if link.form is LinkKind.ADDRESS and _OWN_VERB.match(passage.text, passage.second[1]):
+        is_firm = False  # "At talks in Paris, Japan promised more"
     return Wording(_BY_TYPES[holder, other][passage.language], _IMPLIED if is_firm else DOUBTFUL, is_implied=True)
 
 

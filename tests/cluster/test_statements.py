@@ -196,6 +196,7 @@ FOUND = [
     ("Cuba:place", "Haiti:place", "Envoys came from Cuba, Haiti, and elsewhere.", "", ""),
     ("Ian Wu:person", "Jexon:organisation", "Ian Wu led Jexon-backed talks.", "", ""),
     ("盧武鉉:person", "韓国:place", "韓国の盧武鉉（ノ・ムヒョン）大統領は語った。", "大統領", "forward"),
+    ("Bern:place", "Laos:place", "At the talks held in Bern, Laos promised more.", "", ""),
     ("中谷元:person", "衆議院:organisation", "衆議院の審議で中谷元大臣は答えた。", "", ""),
 ]
 

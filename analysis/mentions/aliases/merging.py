@@ -14,7 +14,7 @@ from operator import itemgetter
 
 from analysis.mentions.aliases.forms import Reach, has_legal_form, shorter_forms, stem_key
 from analysis.mentions.aliases.on_page import Usage
-from analysis.mentions.aliases.titles import WALK_OF_LIFE
+from analysis.mentions.aliases.titles import LOCAL_OFFICES, WALK_OF_LIFE
 from analysis.mentions.entities.records import ORGANISATION, PERSON, PLACE
 from analysis.text.names import key_of
 
@@ -61,8 +61,10 @@ class Referent:
         return self.type == PERSON and _BARE_SURNAME.fullmatch(self.usages[0][1].full) is not None
 
     def contradicts(self, other: "Referent") -> bool:
-        """Whether this is a bare surname, and the two are known to differ in their walk of life or their employer."""
-        both = ((self.walks(), other.walks()), (self.employers, other.employers))
+        """Whether this is a bare surname, and the two are known to differ in walk of life, employer or local office."""
+        both = [(self.walks(), other.walks()), (self.employers, other.employers)]
+        if self.titles <= LOCAL_OFFICES and not other.is_surname:
+            both.append((self.titles, other.titles))
         return self.is_surname and any(ours and theirs and ours.isdisjoint(theirs) for ours, theirs in both)
 
     def walks(self) -> set[str]:

@@ -16,6 +16,8 @@ _WALKS = {
     "arms": "将軍 提督 元帥 大将 中将 少将 大佐 中佐 少佐 大尉 中尉 少尉 General Admiral Captain Major Sergeant",
 }
 WALK_OF_LIFE = {title: walk for walk, titles in _WALKS.items() for title in titles.split()}
+# Hundreds hold these at once, so 麻生知事 is seldom the 麻生太郎 whom the corpus knows by other titles.
+LOCAL_OFFICES = frozenset("知事 市長 町長 村長 区長 大使 Mayor Ambassador".split())
 
 _WORD_BEFORE = re.compile(r"\b([A-Z]\w+)\.? $")
 _TITLE_AFTER = re.compile(f"[一-鿿]{{0,6}}?({'|'.join(sorted(PERSONAL_ENDINGS, key=len, reverse=True))})")
