@@ -14,6 +14,7 @@ from analysis.ranking.table import ListTable, Numbers
 from analysis.templates.series import has_likes, series_of
 
 Texts = tuple[str, ...]  # one name, or the two of a pair
+ONE_LIST = "Read as the one list on {}. `--scope site` reads all the pages like it."
 
 
 class SiteList(NamedTuple, Generic[Item]):
@@ -49,8 +50,7 @@ def site_list(
 
         if continued := SiteReader(corpus, table, examples, item_of).continued(page, found, series):
             return continued
-    hint = f"Read as the one list on {page.url}. `--scope site` reads all the pages like it."
-    return SiteList(notes=(hint,) if has_likes(corpus, page, found) else ())
+    return SiteList(notes=(ONE_LIST.format(page.url),) if has_likes(corpus, page, found) else ())
 
 
 def _as_rivals(table: ListTable[Item], odds: Numbers, held: Numbers, unlisted: float) -> Numbers:

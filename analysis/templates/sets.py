@@ -22,7 +22,7 @@ from analysis.ranking.table import ListTable, Numbers
 from analysis.templates.alignment import aligned, bare_template, excerpt, extractor_for, is_chance_place, numbered_like
 from analysis.templates.extractor import Column, Extractor, Record, Value, extract
 from analysis.templates.locating import Located, locate
-from analysis.templates.scope import SiteList, Texts
+from analysis.templates.scope import ONE_LIST, SiteList, Texts
 from analysis.templates.template import spread
 from analysis.terminal import counted
 from analysis.text.fold import UNSPACED
@@ -31,6 +31,7 @@ from analysis.text.names import key_of
 _TAUGHT = 5  # examples; more only cost time
 _SITES_TRIED = 2
 _SAMPLE_PAGES = 12
+_FEWEST = 8  # names on one page; fewer are only examples
 _WIDELY_LISTED = 3  # pages; a site's listing has each item once, or again in an index
 _MID_SENTENCE = re.compile(r"['’]?[a-z]+ (?:\S+ ){3}")
 _JAPANESE_SPACE = re.compile(f"(?<=[{UNSPACED}]) (?=[{UNSPACED}])")
@@ -52,10 +53,16 @@ class SiteReader(Generic[Item]):
         for extractor, located in self._extractors(is_asked_for=is_asked_for):
             if not is_asked_for and not all(_title(extractor) in ("", *own.labels) for own in extractor.templates):
                 continue  # a table that some articles happen to have
+            url, own = located[0].spotter.nodes.page.url, {example.spotter.nodes.page.id for example in located}
+            if len(own) == 1 and not is_asked_for:  # a list that only the template shows, and no sign of a wider set
+                pages = self._lists(extractor, own)
+                if len(_keys(pages)) >= _FEWEST and self._beats(odds, extractor, located, own):
+                    return _taken(pages, ONE_LIST.format(url))
+                continue
             ids = extractor.pages(self.corpus)
             is_taken = is_asked_for or self._beats(odds, extractor, located, ids)
             if is_taken and len(pages := self._all_lists(extractor, located, ids)) > 1:
-                where = f"{counted(len(pages), 'page')} like {located[0].spotter.nodes.page.url}"
+                where = f"{counted(len(pages), 'page')} like {url}"
                 return _taken(
                     pages, f"Read the same place on {where}. `--scope list` reads only lists on single pages."
                 )
@@ -97,7 +104,7 @@ class SiteReader(Generic[Item]):
         listed_on = [{page for page, found in lists if key in found.names} for key in self.examples]
         own, *others = {example.spotter.nodes.page.id for example in examples}
         if not others and any(page == own and found.names.keys() >= self.examples.keys() for page, found in lists):
-            return False  # their page's list has already lost, and the site's would only be longer
+            return False  # their page's list has already lost, and a template would give no shorter one
         return not is_chance_place(self.corpus, examples, min(map(len, listed_on)) >= _WIDELY_LISTED)
 
     def _beats(self, odds: Numbers, extractor: Extractor, located: list[Located], ids: set[int]) -> bool:

@@ -137,3 +137,16 @@ def test_widely_listed_seeds_lead_to_a_template_only_if_it_is_much_of_the_site(c
 def test_a_roster_is_read_however_small_a_part_of_its_site(corpus_of):
     news = {f"{SITE}/news/{n}": page(f"Note {n}", "<p>We met.</p>") for n in range(60)}
     assert members(expand(corpus_of(TEAMS | news), PEOPLE[0:15:5])) == set(PEOPLE)
+
+
+def test_seeds_on_one_page_give_only_that_page_though_it_takes_a_template_to_read_it(corpus_of):
+    def statute(title, names):
+        dates = [f"{month}月{day}日" for month, day in zip("一二三四五六七八九十", "十九八七六五四三二一", strict=True)]
+        lines = "".join(f"<br>{name}　{date}　これを祝う。" for name, date in zip(names, dates, strict=False))
+        return page(title, f"<div class=item><b>第二条</b>　次のように定める。{lines}</div>")
+
+    days = "元日 成人の日 春分の日 昭和の日 憲法記念日 海の日 敬老の日 秋分の日 文化の日 天皇誕生日".split()
+    offices = "総務課 会計課 人事課 企画課 調整課 防災課 計画課 整備課".split()
+    corpus = corpus_of({f"{SITE}/law/1": statute("祝日法", days), f"{SITE}/law/2": statute("組織規則", offices)})
+    assert members(expand(corpus, days[::4])) == set(days)
+    assert len(expand(corpus, days[::4], ExpandOptions(scope="site")).run.sources) == 2
