@@ -34,7 +34,7 @@ def sorted_by_phrase(study: Study, groups: np.ndarray, labels: Sequence[str]) ->
     holders = Counter((group, term_key(word)) for group, own in zip(groups, study.words, strict=True) for word in own)
     for pair, (group, statement) in enumerate(zip(groups, study.statements, strict=True)):
         own, label = term_key(statement.phrase), keys[group]
-        is_near = own.endswith(label) or label.endswith(own) or holders[group, own] >= _SHARED * sizes[group]
+        is_near = label in own or own in label or holders[group, own] >= _SHARED * sizes[group]
         if own in numbers and label not in ("", own) and is_near and not statement.qualifier:
             moved[pair] = numbers[own]
     return moved if len(np.unique(moved)) == len(labels) else groups

@@ -11,7 +11,7 @@ from analysis.cluster.tree import affinities
 from analysis.page.snippets import is_one_sentence
 
 # A logistic regression on the `signals`, fitted by benchmarks/cluster_statements.py.
-WEIGHTS = {"bias": -3.9, "likeness": 4.5, "margin": 1.2, "linked": 2.3, "together": 1.4}
+WEIGHTS = {"bias": -2.0, "likeness": 1.9, "margin": 3.6, "linked": 1.4, "together": 0.7}
 
 _SMALLEST_CORE = 5  # fewer pairs are one turn of phrase, and no relation
 _ROUNDS = 8  # a core has settled by then

@@ -31,6 +31,8 @@ _NOW_AND_THEN = 0.1  # a further label that fewer hold is an accident
 _BESIDE_A_NAME = {"en": 40, "ja": 16}  # characters, about seven words: a phrase further off is about something else
 _ASKED = 16  # pairs of each cluster; more seldom change the answer
 _AFTER_A_NUMBER = re.compile(r"\d+ ?(?:[a-zµ%/]{1,3}\b|[一-鿿])")  # a unit: 5 mg, 11区
+_DATE = re.compile(r"\d{3,4}年|(?:\d\d? )?(?:[A-Z][a-z]+ (?:\d\d?, )?)?\d{4}$")
+_DATE_WORD = {"en": "date", "ja": "日付"}
 _LESSER = re.compile(r"\b(?:vice|deputy|assistant|under|lieutenant|lt\.?|acting|interim|honorary|shadow)[ -]")
 
 # A is e1, B is e2 and _ is a mask. The first mask draws a verb, and the others nouns.
@@ -132,7 +134,11 @@ def names_of(
             written = [phrase for phrase in written if len(phrase) > 1 or is_role(phrase, PERSON)]
         is_common = any(shares[phrase] >= _MOST for phrase in (own + written)[:1]) or bool(own)
         named.append(Naming(tuple(dict.fromkeys(own + written)), is_written=True, is_common=is_common))
-        if not own:
+        if not own and fmean(bool(_DATE.match(rows[pair].e2)) for pair in pairs) >= _MOST:
+            # Asked what a date is to a person, the encoder answers 出身.
+            dated = _DATE_WORD[language_of(quoted[0])]
+            named[-1] = Naming((dated, *written[:4]), is_written=False)
+        elif not own:
             asked = sorted(pairs, key=study.fingerprints.__getitem__)[:_ASKED]
             prompts = [_prompted(study.evidence[pair][0].snippet, rows[pair]) for pair in asked]
             questions[group] = (prompts, {phrase: shares[phrase] for phrase in written if shares[phrase] >= _OFTEN})

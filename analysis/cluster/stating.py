@@ -20,7 +20,7 @@ from analysis.records.evidence import Snippet
 from analysis.records.given import PairRow
 from analysis.text.terms import term_key
 
-STATED = 0.65  # the least confidence of a member: about nine in ten of those above it are right
+STATED = 0.7  # the least confidence of a member: about nine in ten of those above it are right
 _OWN_PHRASE = 0.72  # the least of a pair that the label itself links
 _SLACK = 0.15  # other pairs come and go from week to week, which should not turn one that has not changed
 SNIPPETS = 3  # enough for a reader to check a row by

@@ -2,6 +2,7 @@
 
 import pytest
 
+from analysis.cluster.options import ClusterOptions
 from analysis.cluster.pipeline import cluster
 from analysis.output.tables import as_table
 from analysis.records.given import PairRow
@@ -86,3 +87,11 @@ def test_a_denial_of_something_else_does_not_outvote_a_title(corpus_of):
 def test_the_terminal_keeps_the_words_that_reverse_a_sentence(corpus_of):
     corpus = corpus_of(["<p>The paper wrote on Monday that neither Ann Lee nor Bo Kim is the mayor of Reno.</p>"])
     assert "…Monday that neither Ann Lee" in as_table(cluster(corpus, rows_of([("Ann Lee", "Reno")])), 200)
+
+
+def test_a_cluster_of_dates_is_named_so(corpus_of):
+    pairs = [(person, f"{1900 + n}年") for n, (person, _) in enumerate(people_and_places("ja")[:6])]
+    callings = "作家 画家 医師 歌手 棋士 俳優".split()
+    pages = [f"<p>{p}（{year} - ）は{calling}。</p>" for (p, year), calling in zip(pairs, callings, strict=True)]
+    result = cluster(corpus_of(pages), rows_of(pairs), ClusterOptions(clusters=1))
+    assert result.clusters[0].label == "日付"
