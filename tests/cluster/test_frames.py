@@ -4,6 +4,7 @@ import pytest
 
 from analysis.cluster.options import ClusterOptions
 from analysis.cluster.pipeline import cluster
+from analysis.inputs.readers import read_pairs
 from analysis.output.tables import as_table
 from analysis.records.given import PairRow
 from tests.cluster.test_statements import people_and_places, stated
@@ -95,3 +96,10 @@ def test_a_cluster_of_dates_is_named_so(corpus_of):
     pages = [f"<p>{p}（{year} - ）は{calling}。</p>" for (p, year), calling in zip(pairs, callings, strict=True)]
     result = cluster(corpus_of(pages), rows_of(pairs), ClusterOptions(clusters=1))
     assert result.clusters[0].label == "日付"
+
+
+def test_found_pairs_do_not_carry_their_aliases_twice(tmp_path):
+    path = tmp_path / "pairs.csv"
+    path.write_text("rank,e1,e2,score,member,e1_type,e2_type,e2_aliases\n1,Lee,Fed,0.9,true,person,organisation,FRB\n")
+    (row,) = read_pairs(path)
+    assert (row.e2_aliases, set(row.extra)) == (("FRB",), {"e1_type", "e2_type"})
