@@ -27,7 +27,8 @@ _HARMLESS = re.compile(
         |also|now|still|current(?:ly)?|present|new|incumbent|since|serv(?:es|ed|ing)|bec[ao]mes?|remains?|elected|named
         |appointed|(?<![:：])[A-Z\d]\w*)\b|\band(?=\ {_NAME}.*{_LABEL})|(?<={_LABEL}\ )and\ \w+
     |(?<={_NAME})(?:さん|(?![元前旧副])[一-鿿]{{1,3}}(?=[{_LABEL}のはがとにを、・]))|[ァ-ー]+(?=[・ァ-ー]*{_NAME})|(?<={_NAME})[・ァ-ー]+|第?\d+[年月日代]?|現[在職]?の?
-    |(?:[務勤]め|就任|就[いく]|[当再]選|選出|な[っり])(?=[しさたてるま、]|$)|として(?:.*)|であ[るり]|です|だ|ました|ます
+    |(?:[務勤]め|就任|就[いく]|[当再]選|選出|な[っり])(?=[しさたてるま、の]|$)|から|選ばれ
+    |として(?:.*)|であ[るり]|です|だ|ました|ます
     |され|して|する(?=.*{_NAME})|てい|てお|(?!でした)[のはがもとにをでしたてるいりな]""",
     re.VERBOSE,
 )
@@ -107,7 +108,8 @@ def set_apart(frames: Sequence[Sequence[Frame]]) -> list[bool]:
     """For each pair of a cluster, from its frames, whether it says something else than the pairs that put it directly.
 
     That is so where it has only loose ties; or only modifiers that mark a group of pairs; or only the past tense of
-    what the others have in the present. Where few put it directly, only a wording that several share tells.
+    what the others have in the present. Where few put it directly, only a wording that several share tells,
+    and not even that if the label recurs in other wordings.
     """
     usual, group = max(1, _USUAL * len(frames)), max(2, _GROUP * len(frames))
     direct = [{frame.text for frame in own if frame.tie is Tie.DIRECT} for own in frames]
@@ -125,7 +127,10 @@ def set_apart(frames: Sequence[Sequence[Frame]]) -> list[bool]:
         if plain:
             return 2 * sum(map(is_over, plain)) > len(plain)
         if not is_put_directly:
-            return all(Tie.NONE < frame.tie <= suspect and of_others[frame.text] >= group for frame in own)
+            is_varied = not any(direct) and len({frame.text for frame in own}) > 1
+            return not is_varied and all(
+                Tie.NONE < frame.tie <= suspect and of_others[frame.text] >= group for frame in own
+            )
         return not any(frame.tie is Tie.DESCRIBED and of_others[frame.text] < group for frame in own)
 
     return list(map(is_apart, frames, direct))

@@ -22,7 +22,7 @@ def members(done):
 
 
 def groups(clustering):
-    return {c["labels"][0]: {(p["e1"], p["e2"]) for p in c["pairs"]} for c in clustering["clusters"]}
+    return {c["labels"][0]: {(p["e1"], p["e2"]) for p in c["pairs"] if p["member"]} for c in clustering["clusters"]}
 
 
 def test_the_demo_finds_the_facts_that_its_site_was_made_from(yukari, tmp_path):
