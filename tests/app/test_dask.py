@@ -80,7 +80,7 @@ def test_a_cluster_gives_the_local_output_even_when_a_worker_dies(cluster, serve
     def outputs(name, *where):
         corpora = [f"--corpus={name}-{half}" for half in (0, 1)]
         commands = [("analysis.corpus", "add", *site.urls()[half::2], corpora[half]) for half in (0, 1)] + [
-            ("analysis.expand", "青森県", "鳥取県", *corpora, "--format=json"),
+            ("analysis.expand", "青森県", "鳥取県", "--method=synonome", *corpora, "--format=json"),
             ("analysis.expand", "Ohio", "Utah", "--method=seal", *corpora, "--format=json"),
             ("analysis.table", "--names=names.txt", *corpora, "--format=json"),
             ("analysis.cluster", "pairs.csv", *corpora, "--format=json"),

@@ -370,11 +370,11 @@ def test_rows_picked_by_a_modifier_are_not_taken_under_another_modifiers_title(c
 
 def test_a_list_that_nothing_in_a_large_corpus_confirms_is_ranked_without_members(corpus_of):
     others = [f"<p>Note {number} says nothing much.</p>" for number in range(200)]
-    comic = "<title>Space Rangers</title><h2>Planets</h2>" + listing(GODS)
+    worlds = GODS + BIRDS
+    comic = "<title>Space Rangers</title><h2>Visited planets</h2>" + listing(worlds)
     corpus = corpus_of(comic, *others)
     doubted = expanded(corpus, [], category="planets")
-    assert {row.name for row in doubted.results} == set(GODS) and not members(doubted)
+    assert {row.name for row in doubted.results} == set(worlds) and not members(doubted)
     assert "no name is a member" in doubted.run.notes[0]
-    assert set(members(expanded(corpus, ["Juno"], category="planets"))) == set(GODS) - {"Juno"}
-    titled = corpus_of(comic.replace("Space Rangers", "Planets"), *others)
-    assert set(members(expanded(titled, [], category="planets"))) == set(GODS)
+    assert set(members(expanded(corpus, ["Juno"], category="planets"))) == set(worlds) - {"Juno"}
+    assert set(members(expanded(corpus, [], category="visited planets"))) == set(worlds)

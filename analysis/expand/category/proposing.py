@@ -13,7 +13,7 @@ from analysis.expand.category.model import WEIGHTS, Features
 from analysis.expand.category.pages import pages_about, pages_holding
 from analysis.expand.category.patterns import compounds, told
 from analysis.expand.category.records import Contender, Proposal
-from analysis.expand.category.weighing import described, is_plain_name, looked_up, pages_of_pairs, under_every_term
+from analysis.expand.category.weighing import described, is_plain_name, looked_up, under_every_term
 from analysis.expand.category.wording import Wording, title_parts
 from analysis.expand.methods import METHODS
 from analysis.expand.options import ExpandOptions
@@ -60,8 +60,8 @@ def propose(
     proposed = _drawn(best.found.names, eligible, {*seeds, *right, *unwanted}, method.seeds_proposed - len(seeds))
     under = f' under "{best.heading}"' if 0 < len(best.heading) <= 80 else ""
     note = f"Seeds from the list{under} in {best.page.url}: {', '.join(proposed.values())}."
-    is_confirmed = bool(best.found.names.keys() & {*seeds, *right}) or _is_the_name(best.page.title, wording)
-    is_doubtful = is_large and not is_confirmed and (score(best) < _DOUBTFUL_SCORE or _is_alone(corpus, best, wording))
+    is_confirmed = bool(best.found.names.keys() & {*seeds, *right}) or _bears_the_name(best, wording)
+    is_doubtful = is_large and not is_confirmed and score(best) < _DOUBTFUL_SCORE
     if is_doubtful:
         note += " Too little confirms that list, so no name is a member. If it is the right one, give one as a seed."
     # Expansion may not find this list again: it need not have a wrapper.
@@ -71,16 +71,10 @@ def propose(
     return Proposal(proposed, pages, (note,) if proposed else (), is_doubtful)
 
 
-def _is_the_name(title: str, wording: Wording) -> bool:
-    matches = map(wording.__getitem__, title_parts(title))
+def _bears_the_name(one: Contender, wording: Wording) -> bool:
+    """Whether its heading or its page's title is the whole name and nothing else."""
+    matches = map(wording.__getitem__, (one.heading, *title_parts(one.page.title)))
     return any(len(match.terms) == len(wording.terms) and not match.others for match in matches)
-
-
-def _is_alone(corpus: Corpus, one: Contender, wording: Wording) -> bool:
-    """Whether only a page about something else has these names together, as with the planets of a comic."""
-    if wording[one.page.title].terms or one.features.agreement > 0:
-        return False
-    return all(len(first & second) <= 1 for first, second in pages_of_pairs(corpus, one))
 
 
 def lists_under(corpus: Corpus, wording: Wording, holding: list[set[int]], seeds: Collection[str]) -> list[Contender]:

@@ -159,20 +159,15 @@ def _overlap(one: Contender, other: Contender) -> float:
     return len(shared) ** 2 / (len(one.found.names) * len(other.found.names))
 
 
-def pages_of_pairs(corpus: Corpus, one: Contender) -> list[tuple[set[int], set[int]]]:
-    """For a few pairs of names from far apart in the list, the pages that hold each."""
-    names = list(one.found.names.values())
-    half = len(names) // 2
-    places = sorted({half * number // _PAIRS_LOOKED_UP for number in range(_PAIRS_LOOKED_UP)})
-    return [(corpus.candidates(names[place]), corpus.candidates(names[half + place])) for place in places]
-
-
 def looked_up(corpus: Corpus, one: Contender, about: set[int]) -> Contender:
     """With what the index says of its names, as KnowItAll asks. `about` has the pages with all the category's words.
 
     It is what tells `Boston Celtics` from `Boston`, when both stand under `NBA teams`.
     """
-    pairs = pages_of_pairs(corpus, one)
+    names = list(one.found.names.values())
+    half = len(names) // 2
+    places = sorted({half * number // _PAIRS_LOOKED_UP for number in range(_PAIRS_LOOKED_UP)})
+    pairs = [(corpus.candidates(names[place]), corpus.candidates(names[half + place])) for place in places]
     # Both are smoothed, since the list's own page proves little.
     recurring = fmean(max(0.1, len(first & second) - 0.7) / (len(first & second) + 1) for first, second in pairs)
     association = fmean((len(pages & about) + 0.01) / (len(pages) + 3) for pair in pairs for pages in pair)
