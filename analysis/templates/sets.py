@@ -54,7 +54,9 @@ class SiteReader(Generic[Item]):
             if not is_asked_for and not all(_title(extractor) in ("", *own.labels) for own in extractor.templates):
                 continue  # a table that some articles happen to have
             url, own = located[0].spotter.nodes.page.url, {example.spotter.nodes.page.id for example in located}
-            if len(own) == 1 and not is_asked_for:  # a list that only the template shows, and no sign of a wider set
+            # A list that only the template shows, and no sign of a wider set. Pairs have their own readers for a page,
+            # and one wrong example would make a template pair every row with every other.
+            if len(own) == 1 and len(extractor.columns) == 1 and not is_asked_for:
                 pages = self._lists(extractor, own)
                 if len(_keys(pages)) >= _FEWEST and self._beats(odds, extractor, located, own):
                     return _taken(pages, ONE_LIST.format(url))

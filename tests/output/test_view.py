@@ -62,4 +62,4 @@ def test_its_names_reach_lists_and_graphs():
 def test_records_import_no_other_layer():
     nodes = (node for path in ROOT.glob("analysis/records/*.py") for node in ast.walk(ast.parse(path.read_bytes())))
     ours = {node.module for node in nodes if isinstance(node, ast.ImportFrom) and node.module.startswith("analysis.")}
-    assert ours and all(module.startswith("analysis.records.") for module in ours)
+    assert ours and all(module.split(".")[1] == "records" for module in ours)

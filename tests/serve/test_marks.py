@@ -124,10 +124,10 @@ def test_ctrl_z_in_a_text_box_is_the_boxes_own(job, visit):
     tab = visit("#/job/s")
     tab.locator("#ranking tr.row").first.press("n")
     expect(tab.get_by_role("button", name="Undo")).to_be_enabled()
-    tab.get_by_label("Add names that are missing").press("Control+z")
-    tab.get_by_label("Add names that are missing").press_sequentially("yn\n")
+    tab.get_by_label("Add missing names").press("Control+z")
+    tab.get_by_label("Add missing names").press_sequentially("yn\n")
     expect(tab.locator("#wrong button")).to_have_count(1)
-    expect(tab.get_by_label("Add names that are missing")).to_have_value("")
+    expect(tab.get_by_label("Add missing names")).to_have_value("")
     assert [row["review"] for row in job.sheet_rows()] == ["wrong", "right"]
 
 
