@@ -98,6 +98,8 @@ class CorpusSpider(Spider):
     def begin(self, total: int | None) -> None:
         """Open the progress bar, for so many pages."""
         gc.freeze()  # the collector need not walk the imported modules again, now or at exit
+        # With thousands of requests waiting, the default costs a sixth of the time. More would let pages linger.
+        gc.set_threshold(20_000)
         self._advance = self._bar.enter_context(progress("Crawling", total))
 
     @cached_property
