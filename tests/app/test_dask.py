@@ -43,9 +43,11 @@ def cluster(tmp_path):
     dask = [sys.executable, "-m", "dask"]
     blind = [unshare, "-rm", "sh", "-c", 'mount -t tmpfs none "$0" && exec "$@"', private]
     worker = [*blind, *dask, "worker", address, *local, "--nthreads", "1", "--no-nanny", "--local-directory", tmp_path]
+    # An idle worker would take over a busy one's tasks, and which pages are sent would depend on timing.
+    settings = os.environ | {"DASK_DISTRIBUTED__SCHEDULER__WORK_STEALING": "False"}
     with ExitStack() as stack:
         for command in ([*dask, "scheduler", *local, "--port", str(port)], worker, worker):
-            process = subprocess.Popen(command, cwd=ROOT, stderr=subprocess.DEVNULL)
+            process = subprocess.Popen(command, cwd=ROOT, env=settings, stderr=subprocess.DEVNULL)
             stack.callback(process.wait)
             stack.callback(process.kill)
         wait_for_port(port)
