@@ -4,8 +4,8 @@ from dataclasses import dataclass, replace
 from urllib.parse import unquote, urlsplit
 
 from analysis.corpus.fulltext import spaced
-from analysis.corpus.packing import packed_text
 from analysis.corpus.records import Fetch
+from analysis.page.packing import packed_text
 from analysis.page.visible import Visible, visible_html, visible_plain
 from analysis.records.errors import YukariError
 from analysis.text.decode import decode

@@ -11,10 +11,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from analysis.corpus.fulltext import spaced
-from analysis.corpus.packing import unpacked_text
 from analysis.corpus.stamps import code_stamp
 from analysis.corpus.store import Store, connect, connect_anywhere, database_files, is_unwritable
 from analysis.corpus.versions import Comparisons, Version, choose_versions
+from analysis.page.packing import PackedText
 from analysis.terminal import progress, say
 from analysis.workers import batches, map_tasks
 
@@ -233,7 +233,8 @@ def scrub_index(folder: Path) -> None:
 
 def _drop(db: sqlite3.Connection, page_id: int) -> None:
     # A contentless FTS5 table forgets a row only when given its tokens again.
-    _, folded, _ = unpacked_text(*db.execute("SELECT text FROM texts WHERE id = ?", (page_id,)).fetchone())
+    packed = PackedText.of(*db.execute("SELECT text FROM texts WHERE id = ?", (page_id,)).fetchone())
+    folded = packed.folded(packed.text())
     db.execute("INSERT INTO search (search, rowid, tokens) VALUES ('delete', ?, ?)", (page_id, spaced(folded.text)))
     for table in ("texts", "pages"):
         db.execute(f"DELETE FROM {table} WHERE id = ?", (page_id,))

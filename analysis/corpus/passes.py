@@ -12,42 +12,47 @@ from typing import Any, TypeVar
 
 from analysis.corpus.caches import open_cache
 from analysis.corpus.reader import Corpus
-from analysis.corpus.shards import map_on_shards
+from analysis.corpus.shards import Batch, map_on_shards
 from analysis.corpus.store import TREES_FOLDER
 from analysis.page.model import Page
+from analysis.page.packing import Spans
 from analysis.page.snippets import snippet_of
 from analysis.records.results import Snippet
 from analysis.terminal import progress
 from analysis.workers import batches
 
 R = TypeVar("R")
-Spans = tuple[tuple[int, int], ...]
 
-_BATCH_CHARACTERS = 750_000
+_BATCH_BYTES = 1_000_000  # of text; about a tenth of a second of work
 _CACHE_FILE = Path(TREES_FOLDER, "findings.sqlite")
 # One row a page and pass, so that the cache does not grow as pages and code change.
 _CACHE_TABLE = "findings (pass TEXT, url TEXT, key BLOB, finding TEXT, PRIMARY KEY (pass, url))"
 
 
 def map_documents(
-    corpus: Corpus, read: Callable[[list[Page]], R], page_ids: Sequence[int], label: str, size: int = _BATCH_CHARACTERS
+    corpus: Corpus,
+    read: Callable[..., R],
+    page_ids: Sequence[int],
+    label: str,
+    batch_bytes: int = _BATCH_BYTES,
+    given: Mapping[int, Any] | None = None,
 ) -> Iterator[R]:
-    """What `read` makes of each batch of the pages, in their order, wherever the corpus does its work."""
-    counting = partial(_counting, read)
-    tasks = _batches(corpus, page_ids, size)
-    results = map_on_shards(corpus, counting, page_ids) if corpus.scheduler else corpus.map(counting, tasks)
+    """What `read` makes of each batch of the pages, in their order, wherever the corpus does its work.
+
+    `read` takes a batch of pages, and with `given` also a list of what is given for each.
+    """
+    groups = batches(map(corpus.page, page_ids), lambda page: 200 + page.packed.size(), batch_bytes)
+    tasks = ((pages, None if given is None else [given[page.id] for page in pages]) for pages in groups)
+    work = partial(_read_batch, read)
     with progress(label, len(page_ids)) as advance:
-        for pages, found in results:
+        for pages, found in map_on_shards(corpus, work, tasks) if corpus.scheduler else corpus.map(work, tasks):
             yield found
             advance(pages)
 
 
-def _batches(corpus: Corpus, page_ids: Sequence[int], size: int) -> Iterator[list[Page]]:
-    return batches(map(corpus.page, page_ids), lambda page: 200 + len(page.text), size)
-
-
-def _counting(read: Callable[[list[Page]], R], pages: list[Page]) -> tuple[int, R]:
-    return len(pages), read(pages)
+def _read_batch(read: Callable[..., R], batch: Batch) -> tuple[int, R]:
+    pages, given = batch
+    return len(pages), read(pages) if given is None else read(pages, given)
 
 
 def cached_findings(
@@ -57,13 +62,13 @@ def cached_findings(
     label: str,
     stamp: str,
     given: Mapping[int, Any] | None = None,
-    batch_characters: int = _BATCH_CHARACTERS,
+    batch_bytes: int = _BATCH_BYTES,
 ) -> dict[int, Any]:
     """What `read` finds on each page, in their order. Only the pages that are new or changed are read.
 
-    `read` takes a batch of pages, and with `given` also a list of what is given for each. It returns a finding for each
-    page, which comes back as JSON would have it: with lists for tuples. `label` names the pass, and `stamp` stands for
-    all else that a finding depends on: code, options and models.
+    `read` is as for `map_documents`. It returns a finding for each page, which comes back as JSON would have it: with
+    lists for tuples. `label` names the pass, and `stamp` stands for all else that a finding depends on: code, options
+    and models.
     """
     with ExitStack() as stack:
         paths = (store.folder / _CACHE_FILE for store in corpus.stores)
@@ -79,7 +84,7 @@ def cached_findings(
                 for (finding,) in caches[corpus.folder_number(page.id)].execute(query, row):
                     findings[page.id] = finding
         new = [page_id for page_id in page_ids if page_id not in findings]
-        for found in _read_anew(corpus, read, new, label, given, batch_characters) if new else ():
+        for found in map_documents(corpus, partial(_as_json, read), new, label, batch_bytes, given) if new else ():
             findings |= found
             for number, cache in enumerate(caches):
                 own = [
@@ -89,28 +94,6 @@ def cached_findings(
                 with suppress(sqlite3.DatabaseError), cache:
                     cache.executemany("INSERT OR REPLACE INTO findings VALUES (?, ?, ?, ?)", own)
     return {page_id: json.loads(findings[page_id]) for page_id in page_ids}
-
-
-def _read_anew(
-    corpus: Corpus,
-    read: Callable[..., list[Any]],
-    page_ids: list[int],
-    label: str,
-    given: Mapping[int, Any] | None,
-    size: int,
-) -> Iterator[dict[int, str]]:
-    if given is None:
-        yield from map_documents(corpus, partial(_as_json, read), page_ids, label, size)
-        return
-    tasks = ((pages, [given[page.id] for page in pages]) for pages in _batches(corpus, page_ids, size))
-    with progress(label, len(page_ids)) as advance:
-        for found in corpus.map(partial(_with_given, read), tasks):
-            yield found
-            advance(len(found))
-
-
-def _with_given(read: Callable[..., list[Any]], task: tuple[list[Page], list[Any]]) -> dict[int, str]:
-    return _as_json(read, *task)
 
 
 def _as_json(read: Callable[..., list[Any]], pages: list[Page], *given: list[Any]) -> dict[int, str]:

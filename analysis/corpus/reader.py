@@ -10,12 +10,12 @@ from weakref import WeakValueDictionary
 
 from analysis.corpus.fulltext import phrase, query_for
 from analysis.corpus.index import open_index
-from analysis.corpus.packing import unpacked_text
 from analysis.corpus.records import Fetch
 from analysis.corpus.sites import Sites
 from analysis.corpus.store import Store, default_folder
 from analysis.corpus.versions import LASTING_DAYS, Comparisons, HeldBack, Version, choose_versions
 from analysis.page.model import Page, PageInfo
+from analysis.page.packing import PackedText
 from analysis.terminal import counted
 from analysis.text.fold import fold
 from analysis.workers import map_tasks
@@ -136,7 +136,7 @@ class Corpus:
 
     def page(self, page_id: int) -> Page:
         """A page that someone still holds is not unpacked again."""
-        page = self._in_use[page_id] = self._in_use.get(page_id) or self._unpacked(page_id)
+        page = self._in_use[page_id] = self._in_use.get(page_id) or self._stored(page_id)
         return page
 
     def in_url_order(self, page_ids: Iterable[int]) -> list[int]:
@@ -170,11 +170,10 @@ class Corpus:
         found = {n << _ROW_BITS | row for n, db in enumerate(self.indexes) for (row,) in db.execute(query, values)}
         return found - self._hidden
 
-    def _unpacked(self, page_id: int) -> Page:
+    def _stored(self, page_id: int) -> Page:
         db, row = self.locate(page_id)
         packed, layout = db.execute("SELECT text, layout FROM texts WHERE id = ?", (row,)).fetchone()
-        text, folded, asides = unpacked_text(packed)
-        return Page(**vars(self.info(page_id)), text=text, folded=folded, asides=asides, packed_layout=layout)
+        return Page(**vars(self.info(page_id)), packed=PackedText.of(packed), packed_layout=layout)
 
     def _keep_only(self, sites: Sites) -> None:
         urls = self.urls(self.select_ids("SELECT id FROM pages"))

@@ -1,22 +1,21 @@
 """Pages that a Dask worker reads from its own copy of a corpus folder, so that the client need not send them."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, suppress
 from dataclasses import dataclass, replace
 from functools import cache, partial
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 from analysis.corpus.index import is_ready
 from analysis.corpus.reader import Corpus
 from analysis.corpus.store import Store
 from analysis.page.model import Page
 from analysis.records.errors import YukariError
-from analysis.workers import AskWorkers, NotOnThisWorkerError, Placeable, batches, map_tasks
+from analysis.workers import AskWorkers, NotOnThisWorkerError, Placeable, map_tasks
 
 R = TypeVar("R")
-
-_BATCH_PAGES = 100  # counted, since weighing them would mean reading them; about half a second of work
+Batch = tuple[list[Page], list[Any] | None]  # with what is given for each page, if anything
 
 
 class Shard(NamedTuple):
@@ -32,36 +31,38 @@ class _Reference(NamedTuple):
     page_id: int
 
 
-def map_on_shards(corpus: Corpus, read: Callable[[list[Page]], R], page_ids: Sequence[int]) -> Iterator[R]:
-    """What `read` makes of each batch of the pages, in their order, on the corpus's Dask cluster."""
+_SentBatch = tuple[list[Page | _Reference], list[Any] | None]
+
+
+def map_on_shards(corpus: Corpus, read: Callable[[Batch], R], batches: Iterable[Batch]) -> Iterator[R]:
+    """What `read` makes of each batch, in their order, on the corpus's Dask cluster."""
     shards = tuple(Shard(str(store.folder.absolute()), store.revision()) for store in corpus.stores)
     holdings = cache(lambda ask: ask(_held_here, shards))
-    tasks = (_Batch(corpus, shards, holdings, ids) for ids in batches(page_ids, lambda _: 1, _BATCH_PAGES))
+    tasks = (
+        _PlaceableBatch(batch, [shards[corpus.folder_number(page.id)] for page in batch[0]], holdings)
+        for batch in batches
+    )
     return map_tasks(partial(_on_worker, read), tasks, corpus.scheduler)
 
 
 @dataclass(frozen=True)
-class _Batch(Placeable):
-    corpus: Corpus
-    shards: tuple[Shard, ...]
+class _PlaceableBatch(Placeable):
+    batch: Batch
+    homes: list[Shard]  # of each page
     holdings: Callable[[AskWorkers], dict[str, frozenset[Shard]]]
-    page_ids: list[int]
 
-    def placed(self, ask: AskWorkers) -> tuple[list[str], list[Page | _Reference]]:
+    def placed(self, ask: AskWorkers) -> tuple[list[str], _SentBatch]:
         """For the workers that hold most of the pages. Those that they lack are sent."""
-        homes = [self.shards[self.corpus.folder_number(page_id)] for page_id in self.page_ids]
         alike = defaultdict(list)
         for worker, held in self.holdings(ask).items():
-            alike[held.intersection(homes)].append(worker)
-        best = max(alike, key=lambda held: sum(home in held for home in homes), default=frozenset())
-        urls = self.corpus.urls(self.page_ids)
-        return alike[best], [
-            _Reference(home, urls[page_id], page_id) if home in best else self.corpus.page(page_id)
-            for page_id, home in zip(self.page_ids, homes, strict=True)
-        ]
+            alike[held.intersection(self.homes)].append(worker)
+        best = max(alike, key=lambda held: sum(home in held for home in self.homes), default=frozenset())
+        pages, given = self.batch
+        by_home = zip(pages, self.homes, strict=True)
+        return alike[best], ([_Reference(home, p.url, p.id) if home in best else p for p, home in by_home], given)
 
-    def whole(self) -> list[Page]:
-        return list(map(self.corpus.page, self.page_ids))
+    def whole(self) -> Batch:
+        return self.batch
 
 
 def _held_here(shards: Sequence[Shard]) -> frozenset[Shard]:
@@ -74,7 +75,8 @@ def _is_here(shard: Shard) -> bool:
     return False
 
 
-def _on_worker(read: Callable[[list[Page]], R], items: list[Page | _Reference]) -> R:
+def _on_worker(read: Callable[[Batch], R], batch: _SentBatch) -> R:
+    items, given = batch
     with ExitStack() as stack:
 
         @cache
@@ -90,4 +92,4 @@ def _on_worker(read: Callable[[list[Page]], R], items: list[Page | _Reference]) 
             return replace(copy.page(row), id=reference.page_id)
 
         pages = [page_of(item) if isinstance(item, _Reference) else item for item in items]
-    return read(pages)
+    return read((pages, given))

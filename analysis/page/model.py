@@ -7,6 +7,7 @@ from functools import cached_property
 from operator import itemgetter
 
 from analysis.page.layout import Layout
+from analysis.page.packing import PackedText, Spans
 from analysis.text.fold import Folded
 
 
@@ -30,16 +31,27 @@ class PageInfo:
 
 @dataclass(frozen=True)
 class Page(PageInfo):
-    """A page's text, one block a line, and views of it. `layout` is decoded only for those who ask."""
+    """A page's text, one block a line, and views of it. Each is unpacked on first use, so a worker is sent little."""
 
-    text: str
-    folded: Folded
-    asides: tuple[tuple[int, int], ...] = ()  # spans of `text` that are not prose; see `asides`
+    packed: PackedText = field(repr=False)
     packed_layout: bytes = field(default=b"", repr=False)
 
     @property
     def info(self) -> PageInfo:
         return PageInfo(self.id, self.url, self.site, self.title, self.date, self.digest, opening=self.opening)
+
+    @property
+    def asides(self) -> Spans:
+        """The spans of `text` that are not prose; see `asides.py`."""
+        return self.packed.asides
+
+    @cached_property
+    def text(self) -> str:
+        return self.packed.text()
+
+    @cached_property
+    def folded(self) -> Folded:
+        return self.packed.folded(self.text)
 
     @cached_property
     def layout(self) -> Layout:
@@ -47,8 +59,9 @@ class Page(PageInfo):
 
     def is_prose(self, position: int) -> bool:
         """Whether a position of the text lies outside menus, references, bylines and embedded data."""
-        before = bisect_right(self.asides, position, key=itemgetter(0))
-        return not before or position >= self.asides[before - 1][1]
+        asides = self.packed.asides
+        before = bisect_right(asides, position, key=itemgetter(0))
+        return not before or position >= asides[before - 1][1]
 
     def blocks_at(self, positions: Iterable[int]) -> Iterator[int]:
         """The block that holds each position of the text. The positions must rise."""

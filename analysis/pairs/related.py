@@ -6,13 +6,14 @@ from dataclasses import asdict, replace
 from math import prod
 from typing import Any, NamedTuple
 
-from analysis.corpus.passes import Spans, cached_findings, snippets_at
+from analysis.corpus.passes import cached_findings, snippets_at
 from analysis.corpus.reader import Corpus
 from analysis.corpus.stamps import code_stamp
 from analysis.mentions.entities.records import ORGANISATION, PERSON, PLACE
 from analysis.mentions.linking import links_in
 from analysis.mentions.noise import copy_key
 from analysis.page.model import Page
+from analysis.page.packing import Spans
 from analysis.pairs.cast import Cast, cast_of
 from analysis.pairs.notes import notes_on_ranking, why_nothing_is_linked
 from analysis.pairs.options import PairsOptions, named_types

@@ -5,7 +5,7 @@ import sqlite3
 from collections.abc import Collection, Iterable, Iterator
 from typing import NamedTuple
 
-from analysis.corpus.passes import Spans
+from analysis.page.packing import Spans
 from analysis.records.given import Pair
 
 _SCHEMA = """

@@ -13,10 +13,11 @@ import pytest
 from distributed import Client
 
 from analysis.api import open_corpus
+from analysis.corpus.passes import map_documents
 from analysis.corpus.reader import Corpus
 from analysis.corpus.records import Body, Fetch
-from analysis.corpus.shards import map_on_shards
 from analysis.corpus.warc import write_warc
+from analysis.page.model import Page
 from analysis.records.errors import YukariError
 from analysis.workers import map_tasks
 from tests.crawl.sites import Reply
@@ -122,25 +123,28 @@ def test_workers_read_their_own_shards_and_give_the_local_output(cluster, tmp_pa
     address, client, private = cluster
     workers, folders = sorted(client.nthreads()), [private / name for name in "abc"]
     for folder in folders:
-        store_pages(folder, {f"https://{folder.name}.example/{n}": f"<p>Page {n} of {folder.name}" for n in range(500)})
+        store_pages(
+            folder, {f"https://{folder.name}.example/{n}": f"<p>Page {n:03} of {folder.name}" for n in range(500)}
+        )
     for worker, folder in zip(workers, folders, strict=False):  # nobody has the third
         copy_to_worker(client, worker, folder, tmp_path / folder.name)
 
-    def read(pages):
-        return [(page.id, page.url, page.text) for page in pages]
+    def read(pages, given):
+        return [(page.id, page.url, page.text, own) for page, own in zip(pages, given, strict=True)]
 
     with Corpus(folders) as local, Corpus(folders, address) as remote:
-        page_ids, sent = local.in_url_order(local.page_ids()), []
-        expected = read(map(local.page, page_ids))
-        monkeypatch.setattr(remote, "page", lambda page_id: sent.append(page_id) or local.page(page_id))
-        batches = map_on_shards(remote, read, page_ids)
+        page_ids, sent = local.in_url_order(local.page_ids()), set()
+        given = {page_id: number for number, page_id in enumerate(page_ids)}
+        expected = read(map(local.page, page_ids), given.values())
+        monkeypatch.setattr(Page, "__getstate__", lambda page: sent.add(page.id) or vars(page))
+        batches = map_documents(remote, read, page_ids, "Reading", 100 * 213, given)
         found = next(batches)
         if mishap == "a copy changes":
             client.run(lambda: store_pages(folders[1], {"https://b.example/7": "<p>Other"}), workers=workers[1:])
         elif mishap:
             os.kill(client.run(os.getpid)[workers[1]], signal.SIGKILL)
         assert found + [page for batch in batches for page in batch] == expected
-    assert len(expected) == 1500 and sorted(sent) == sorted(page_ids[500 if mishap else 1000 :])
+    assert len(expected) == 1500 and sent == set(page_ids[500 if mishap else 1000 :])
 
 
 def tasks_run(client):

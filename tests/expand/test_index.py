@@ -3,8 +3,8 @@ import random
 import pytest
 
 from analysis.corpus import entries
-from analysis.corpus.packing import packed_text, unpacked_text
 from analysis.corpus.reader import Corpus
+from analysis.page.packing import PackedText, packed_text
 from analysis.text.fold import fold_text
 from tests.expand.pages import PLANETS, expanded, listing
 from tests.support import fetch_of, store_fetches
@@ -31,7 +31,9 @@ def test_any_text_comes_back_from_the_index_with_its_folding():
     for size in [0, 1, 2, 5, 300, 300, 150_000]:
         text = "".join(chance.choices(["Zürich ", "ＡＢＣ", "ｶﾞｽ", "髙 橋", "\n", "㈱", "Straße  ", "𠮷"], k=size))
         kept = text, fold_text(text), ((0, size),)
-        assert unpacked_text(packed_text(*kept)) == kept
+        packed = PackedText.of(packed_text(*kept))
+        assert (packed.text(), packed.folded(text), packed.asides) == kept
+        assert packed.size() == len(text.encode())
 
 
 @pytest.mark.parametrize(

@@ -3,12 +3,14 @@ import random
 import pytest
 
 from analysis.page.model import Page
+from analysis.page.packing import PackedText, packed_text
 from analysis.page.snippets import snippet_of
 from analysis.text.fold import fold_text
 
 
 def document_of(text):
-    return Page(1, "https://a.example/", "a.example", "A", "2020-01-02", b"", text, fold_text(text), ())
+    packed = PackedText.of(packed_text(text, fold_text(text), ()))
+    return Page(1, "https://a.example/", "a.example", "A", "2020-01-02", b"", packed)
 
 
 @pytest.mark.parametrize(

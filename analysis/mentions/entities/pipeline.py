@@ -24,7 +24,7 @@ from analysis.text.finder import Mention
 from analysis.text.names import key_of
 from analysis.text.words import find_dictionary
 
-_BATCH_CHARACTERS = 100_000  # a few seconds of the tagger's work, so that the workers finish together
+_BATCH_BYTES = 100_000  # a few seconds of the tagger's work, so that the workers finish together
 
 
 @dataclass(frozen=True)
@@ -89,7 +89,7 @@ def _findings(corpus: Corpus, page_ids: Sequence[int], recognisers: Recognisers)
     pipeline = recognisers.spacy and load_pipeline(recognisers.spacy).meta
     stamp = ascii((code, recognisers, find_dictionary(recognisers.dictionary), pipeline))
     read = partial(_usages, recognisers)
-    return cached_findings(corpus, read, page_ids, "Recognising names", stamp, batch_characters=_BATCH_CHARACTERS)
+    return cached_findings(corpus, read, page_ids, "Recognising names", stamp, batch_bytes=_BATCH_BYTES)
 
 
 def _usages(recognisers: Recognisers, pages: list[Page]) -> list[list[Usage] | str]:
