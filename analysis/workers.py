@@ -23,6 +23,7 @@ R = TypeVar("R")
 
 # About what a pool takes to start, so shorter work is better done without one.
 _SECONDS_BEFORE_POOL = 0.4
+_SECONDS_TO_JUDGE_PACE = 0.05
 _CONNECT_SECONDS = 10  # for any one answer from a scheduler
 _SECONDS_WITHOUT_WORKERS = 20  # enough for Dask to restart one on a busy machine
 
@@ -68,13 +69,19 @@ def map_tasks(function: Callable[[Any], R], tasks: Iterable[object], scheduler: 
     if scheduler:
         yield from _on_cluster(scheduler, function, waiting)
         return
-    started = time.monotonic()
+    times = [time.monotonic()]
+    enough = 2  # tasks to come, for a pool to pay
     for task in waiting:
         yield function(task)
-        if time.monotonic() - started > _SECONDS_BEFORE_POOL:
+        times.append(time.monotonic())
+        if times[-1] - times[0] > _SECONDS_BEFORE_POOL:
             break
-    upcoming = list(islice(waiting, 2))
-    yield from map(function, upcoming) if len(upcoming) < 2 else _on_pool(function, chain(upcoming, waiting))
+        # The first task says nothing of the pace, since it loads what the others use.
+        if (seconds := times[-1] - times[1]) > _SECONDS_TO_JUDGE_PACE:
+            enough += int((len(times) - 2) * _SECONDS_BEFORE_POOL / seconds)
+            break
+    upcoming = list(islice(waiting, enough))
+    yield from map(function, upcoming) if len(upcoming) < enough else _on_pool(function, chain(upcoming, waiting))
 
 
 def _in_order(submit: Callable[[T], Any], width: int, tasks: Iterator[T]) -> Iterator[Any]:

@@ -61,7 +61,7 @@ def beside_autoscraper(site: Path, folder: Path) -> dict[str, float]:
 
 
 def speed(data: Path) -> None:
-    workers._SECONDS_BEFORE_POOL = float("inf")
+    workers._SECONDS_BEFORE_POOL = workers._SECONDS_TO_JUDGE_PACE = float("inf")
     workers.collect_garbage_less_often()
     sites, runs = sites_in(data), []
     for site in sites:

@@ -38,7 +38,7 @@ def slow_identity(number):
 def test_long_work_moves_to_a_pool_and_keeps_its_order():
     numbers, processes = zip(*map_tasks(slow_identity, range(24)), strict=True)
     assert numbers == tuple(range(24))
-    assert processes[0] == os.getpid() != processes[-1]
+    assert processes[0] == os.getpid() and os.getpid() not in processes[3:]
 
 
 def test_batches_lose_nothing():
