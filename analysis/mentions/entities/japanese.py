@@ -4,9 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
-from itertools import accumulate
 
-from analysis.mentions.entities.japanese_classes import may_be_in_name, may_show_name, units
+from analysis.mentions.entities.japanese_classes import Piece, may_be_in_name, may_show_name, piece_of, units
 from analysis.mentions.entities.japanese_cues import NO_NAME, cued_type, is_clan, phrasal_bodies
 from analysis.mentions.entities.japanese_rules import MAYBE, matches_in
 from analysis.mentions.entities.records import ORGANISATION, PERSON, PLACE, TYPES, TypedSpan
@@ -18,8 +17,8 @@ _Candidate = tuple[int, int, str]  # a span, and the type of the rule that match
 _NO_NAME_ALONE = re.compile(".|[ぁ-ゖ]+")
 # The graduates of 京都大学文学部 and of its 法学部 went to one university.
 _WITH_FACULTY = re.compile("(..+?大[学學]).*[^0-9][部科]")
-# Over a letter for each word: a run of nouns (n) with one that may show a name (N), and the word after it.
-_RUN = re.compile("(?<!n)n*N[Nn]*.?")
+# Over a line's outline: a run of nouns (n) with one that may show a name (N), and the word after it.
+_RUN = re.compile("(?<![n.])[n.]*+N[Nn.]*-?")
 
 
 def japanese_names(lines: Sequence[str], dictionary: str | None = None) -> list[list[TypedSpan]]:
@@ -28,7 +27,7 @@ def japanese_names(lines: Sequence[str], dictionary: str | None = None) -> list[
     Where a name's own words leave its type in doubt, the words around all its mentions decide.
     """
     bodies = phrasal_bodies(lines)
-    found = [_candidates(line, bodies, dictionary) for line in lines]
+    found = [_with_bodies(line, _candidates(line, dictionary), bodies) for line in lines]
     shown = _shown_types(lines, found)
     clans = {
         line[start : end + 1]
@@ -74,48 +73,51 @@ def japanese_entities(line: str, dictionary: str | None = None) -> list[TypedSpa
     return japanese_names([line], dictionary)[0]
 
 
-def _candidates(line: str, bodies: re.Pattern[str] | None, dictionary: str | None) -> list[_Candidate]:
-    """What the rules match. Most words are never looked at, and a run of nouns that recurs is matched once."""
-    entries = japanese_entries(line, dictionary)
-    starts = list(accumulate(map(_length, entries), initial=0))
-    found = []
-    for run in _RUN.finditer("".join(map(_letter, entries))):
-        first, last = run.span()
-        at = starts[first]
-        for start, end, kind in _matches(line[at : starts[last]], tuple(entries[first:last]), dictionary):
-            found.append((at + start, at + end, kind))
+def _with_bodies(line: str, found: list[_Candidate], bodies: re.Pattern[str] | None) -> list[_Candidate]:
     if not bodies or not (named := [match.span() for match in bodies.finditer(line)]):
         return found
     outside = [name for name in found if not any(start < name[1] and name[0] < end for start, end in named)]
     return sorted(outside + [(start, end, ORGANISATION) for start, end in named])
 
 
-@lru_cache(maxsize=65536)
-def _length(entry: str) -> int:
-    return len(entry_word(entry).text)
+@lru_cache(maxsize=16384)  # a site repeats many lines
+def _candidates(line: str, dictionary: str | None) -> list[_Candidate]:
+    """What the rules match. Most words are never looked at, and a run of nouns that recurs is matched once."""
+    entries = japanese_entries(line, dictionary)
+    outline = "".join(map(_outline, entries))
+    found = []
+    for run in _RUN.finditer(outline):
+        at, until = run.span()
+        first = at - outline.count(".", 0, at)
+        last = first + until - at - outline.count(".", at, until)
+        for start, end, kind in _matches(line[at:until], tuple(entries[first:last]), dictionary):
+            found.append((at + start, at + end, kind))
+    return found
 
 
 @lru_cache(maxsize=65536)
-def _letter(entry: str) -> str:
+def _outline(entry: str) -> str:
+    """The word's letter for `_RUN`, after dots that make it as long as the word."""
     word = entry_word(entry)
-    if may_show_name(word):
-        return "N"
-    return "n" if may_be_in_name(word) else "-"
+    return ("N" if may_show_name(word) else "n" if may_be_in_name(word) else "-").rjust(len(word.text), ".")
+
+
+@lru_cache(maxsize=65536)
+def _piece(entry: str) -> Piece:
+    return piece_of(entry_word(entry))
 
 
 @lru_cache(maxsize=65536)
 def _matches(text: str, entries: tuple[str, ...], dictionary: str | None) -> list[_Candidate]:
-    placed = map(entry_word, entries, accumulate(map(_length, entries), initial=0))
-    words = units(text, [word for word in placed if not word.text.isspace()])
     found = []
-    for name, kind in matches_in(words):
-        start, end = name[0].start, name[-1].end
+    for name, kind in matches_in(units(text, map(_piece, entries))):
+        start, end = name[0][1], name[-1][2]
         # UniDic reads the 一氏 of 石井一氏 as one given name.
         if kind == PERSON and end - start > 3 and text[end - 1] in "氏君":
             end -= 1
         elif kind == ORGANISATION and (university := _WITH_FACULTY.fullmatch(text, start, end)):
             end = university.end(1)
-        if len(name) > 1 or name[0].word_class != "given" or not _is_no_name_alone(text[start:end], dictionary):
+        if len(name) > 1 or name[0][0] != "given" or not _is_no_name_alone(text[start:end], dictionary):
             found.append((start, end, kind))
     return found
 

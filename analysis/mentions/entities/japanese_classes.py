@@ -4,8 +4,8 @@ A word's class comes from the lists in `japanese_endings.py`, or else from its s
 """
 
 import re
-from collections.abc import Iterator
-from functools import lru_cache
+from collections.abc import Iterable
+from functools import cache
 from typing import NamedTuple
 
 from analysis.mentions.entities.japanese_endings import CLASS_OF_WORD, FOREIGN_BODIES
@@ -70,31 +70,22 @@ _JOINING = re.compile(r"[・･=＝゠&.'\s-]|[一-鿿]+|[A-Za-zＡ-Ｚａ-ｚ�
 _HIRAGANA = re.compile("[ぁ-ゖ]+")
 
 
-class Unit(NamedTuple):
-    word_class: str
-    start: int
-    end: int
+# A class, and where its words start and end. A plain tuple, as a page makes thousands.
+Unit = tuple[str, int, int]
 
 
-def units(text: str, words: list[Word]) -> list[Unit]:
-    """The words of a text, with each foreign name and each listed ending as one."""
-    found: list[Unit] = []
-    for unit in _with_foreign_names_whole(text, words):
-        if found and found[-1].end < unit.start and (found[-1].word_class, unit.word_class) != ("surname", "given"):
-            found.append(Unit("other", unit.start, unit.start))
-        previous = found[-1].word_class if found else ""
-        if unit.word_class == "counter":  # the 年 of 1953年 starts no name
-            unit = unit._replace(word_class="other" if previous in ("number", "kanji") else "kanji")
-        elif (previous, unit.word_class) == ("place", "loanword") and text[unit.end - 1] in "ズスツ":  # 阪神タイガース
-            unit = unit._replace(word_class="team")
-        found.append(unit)
-        if text[unit.start : unit.end] not in _LAST_PIECES:
-            continue
-        for first in range(max(0, len(found) - _LONGEST_ENDING), len(found)):
-            if listed := CLASS_OF_WORD.get(text[found[first].start : unit.end]):
-                found[first:] = [Unit(listed, found[first].start, unit.end)]
-                break
-    return found
+class Piece(NamedTuple):
+    """What the rules need to know of one of MeCab's words, wherever it stands."""
+
+    text: str
+    word_class: str  # empty for a space
+    is_known: bool
+    is_foreign: bool
+
+
+def piece_of(word: Word) -> Piece:
+    word_class = "" if word.text.isspace() else _class_of(word.text, word.tag)
+    return Piece(word.text, word_class, word.known, _FOREIGN.match(word.text) is not None)
 
 
 def may_be_in_name(word: Word) -> bool:
@@ -107,60 +98,101 @@ def may_show_name(word: Word) -> bool:
     return is_foreign or word.tag.startswith("名詞-固有名詞") or word.text in _TELLING_PIECES
 
 
-def _with_foreign_names_whole(text: str, words: list[Word]) -> Iterator[Unit]:
-    number = 0
-    while number < len(words):
-        word, first = words[number], number
-        number += 1
-        if foreign := _FOREIGN.match(text, word.start):
-            while number < len(words) and words[number].start < foreign.end():
-                number += 1
-            yield from _foreign_units(text, words[first:number])
-        else:
-            yield Unit(_class_of(word.text, word.tag), word.start, word.start + len(word.text))
+def units(text: str, pieces: Iterable[Piece]) -> list[Unit]:
+    """The words of a text, with each foreign name and each listed ending as one."""
+    found: list[Unit] = []
+    previous, previous_end = "", 0
+    for word_class, start, end in _with_foreign_names_whole(text, pieces):
+        if previous_end < start and previous and (previous, word_class) != ("surname", "given"):
+            found.append((previous := "other", start, start))
+        if word_class == "counter":  # the 年 of 1953年 starts no name
+            word_class = "other" if previous in ("number", "kanji") else "kanji"
+        elif previous == "place" and word_class == "loanword" and text[end - 1] in "ズスツ":  # 阪神タイガース
+            word_class = "team"
+        found.append((word_class, start, end))
+        if text[start:end] in _LAST_PIECES:
+            word_class = _join_ending(text, found)
+        previous, previous_end = word_class, end
+    return found
 
 
-@lru_cache(maxsize=65536)
+def _join_ending(text: str, found: list[Unit]) -> str:
+    """Makes one unit of the longest listed word that the last ones spell. Returns the class of the last."""
+    word_class, _, end = found[-1]
+    for number, (_, start, _) in enumerate(last := found[-_LONGEST_ENDING:]):
+        if listed := CLASS_OF_WORD.get(text[start:end]):
+            found[number - len(last) :] = [(listed, start, end)]
+            return listed
+    return word_class
+
+
+def _with_foreign_names_whole(text: str, pieces: Iterable[Piece]) -> list[Unit]:
+    found: list[Unit] = []
+    foreign: list[Piece] = []
+    end = foreign_start = foreign_end = 0
+    for piece in pieces:
+        written, word_class, _, is_foreign = piece
+        start, end = end, end + len(written)
+        if is_foreign and not foreign and (match := _FOREIGN.match(text, start)):
+            foreign_start, foreign_end = match.span()
+        if start < foreign_end:
+            foreign.append(piece)
+            if end >= foreign_end:
+                found += _foreign_units(text, foreign_start, foreign)
+                foreign = []
+        elif word_class:
+            found.append((word_class, start, end))
+    return found
+
+
+@cache
+def _class_of_tag(tag: str) -> str:
+    return next((name for start, name in _CLASS_OF_TAG.items() if tag.startswith(start)), "other")
+
+
 def _class_of(text: str, tag: str) -> str:
-    tagged = next((name for start, name in _CLASS_OF_TAG.items() if tag.startswith(start)), "other")
+    tagged = _class_of_tag(tag)
     if tagged in _COMMON and _HIRAGANA.fullmatch(text):
         return "hiragana"
     return "kanji" if tagged == "noun" and len(text) == 1 else tagged
 
 
-def _foreign_units(text: str, words: list[Word]) -> list[Unit]:
+def _foreign_units(text: str, start: int, words: list[Piece]) -> list[Unit]:
     """A run of katakana or Latin words as one unit, unless its parts show that it holds more than a name."""
-    start, end = words[0].start, words[-1].end
+    end = start + sum(len(word.text) for word in words)
     if not _HAS_KATAKANA.search(text, start, end):
         is_body = _INITIALS.fullmatch(text, start, end) or _LATIN_BODY.search(text, start, end)
-        return [Unit("capitals" if is_body else "latin", start, end)]
+        return [("capitals" if is_body else "latin", start, end)]
     parts = [word for word in words if not _JOINT.fullmatch(word.text)]
-    classes = [_class_of(word.text, word.tag) if word.known else "unknown" for word in parts]
+    classes = [word.word_class if word.is_known else "unknown" for word in parts]
     joints = [joint.start() for joint in _JOINT.finditer(text, start, end)]
     if text[end - 1] in "ズスツ" and joints and classes[0] == "place":
-        return [Unit("team", start, end)]
+        return [("team", start, end)]
     if len(parts) == 1:
-        return [Unit(classes[0] if classes[0] in _NAMING else "loanword", start, end)]
+        return [(classes[0] if classes[0] in _NAMING else "loanword", start, end)]
     if parts[-1].text in CLASS_OF_WORD:
         # `units` gives the ending, such as グループ, its own class.
-        name = Unit("unknown" if joints or _NAMING.intersection(classes) else "loanword", start, parts[-1].start)
-        return [name, Unit("loanword", parts[-1].start, end)]
+        ending = text.rindex(parts[-1].text, start, end)
+        return [
+            ("unknown" if joints or _NAMING.intersection(classes) else "loanword", start, ending),
+            ("loanword", ending, end),
+        ]
     if _FOREIGN_BODY.search(text, start, end) and (joints or _NAMING.intersection(classes)):
-        return [Unit("team", start, end)]
+        return [("team", start, end)]
     if words[1].text == "・" and (classes[0] == "country" or set(classes) <= {"country", "place"}):
         # A list of places, or a country and then something in it.
-        first = Unit(classes[0], start, words[1].start)
-        return [first, Unit("other", first.end, words[1].end), *_foreign_units(text, words[2:])]
+        dot = start + len(words[0].text)
+        return [(classes[0], start, dot), ("other", dot, dot + 1), *_foreign_units(text, dot + 1, words[2:])]
     if joints and classes[-1] == "country" and _OFFICE_OF_STATE.match(text, end):
         # A person and then the country of their office: シラク・フランス大統領.
         dot = joints[-1]
-        return [Unit("foreigner", start, dot), Unit("other", dot, dot + 1), Unit("country", dot + 1, end)]
+        return [("foreigner", start, dot), ("other", dot, dot + 1), ("country", dot + 1, end)]
     if classes[0] in _PERSONAL:
-        return [Unit("foreigner" if joints else "unknown", start, end)]
+        return [("foreigner" if joints else "unknown", start, end)]
     if text[end - 1] == "ズ":
-        return [Unit("team", start, end)]
+        return [("team", start, end)]
     if joints and (classes[0] == "place" or classes[-1] in (*_COMMON, "place", "country", "proper")):
-        return [Unit("compound", start, end)]
+        return [("compound", start, end)]
     if joints:
-        return [Unit("dotted", start, end)]
-    return [Unit("loanword" if not joints and set(classes) <= _COMMON else "unknown", start, end)]
+        return [("dotted", start, end)]
+    return [("loanword" if not joints and set(classes) <= _COMMON else "unknown", start, end)]

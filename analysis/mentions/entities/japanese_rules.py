@@ -101,6 +101,6 @@ _ANY_RULE = re.compile(_pattern("(?=[NOUN OPENING adverbial]) (?:" + "|".join(f"
 
 def matches_in(units: Sequence[Unit]) -> Iterator[tuple[Sequence[Unit], str]]:
     """The words of each name, and the type of the rule that matched them."""
-    for match in _ANY_RULE.finditer("".join([_SYMBOLS[unit.word_class] for unit in units])):
+    for match in _ANY_RULE.finditer("".join([_SYMBOLS[word_class] for word_class, _, _ in units])):
         if kind := _RULES[(match.lastindex or 0) - 1][0]:
             yield units[match.start() : match.end()], kind
