@@ -12,7 +12,10 @@ from analysis.text.fold import is_unspaced
 _SPAN = re.compile(r"[^\x00-\x1f]{1,2000}(?:(?<=[。 ])|(?![^\x00-\x1f]))|[^\x00-\x1f]{2000}")
 _BLANK = re.compile(r"[\x00-\x20]")
 _ENGLISH_WORD = re.compile(r"\w+(?:(?:['’](?![sS]\b)|[&.-])\w+)*|['’][sS]\b|[^\w\s]")
-_FORMAT = r'-O "" -F "%m\\t%F-[0,1,2,3]\\n" -U "%m\\t?%F-[0,1,2,3]\\n" -E ""'
+# A known word comes with the number of its left context, which UniDic derives from the tag. Printing the tag itself
+# would take MeCab half as long again.
+_ENTRIES = r'-O "" -F "%m\\t%phl\\n" -U "%m\\t?%F-[0,1,2,3]\\n" -E ""'
+_ALL_TAGS = r'--all-morphs -O "" -F "%phl\\t%F-[0,1,2,3]\\n" -U "\\n" -E ""'
 
 
 class Word(NamedTuple):
@@ -50,7 +53,7 @@ def dictionary_name(folder: str | None = None) -> str:
 
 
 @cache
-def _tagger(dictionary: str | None) -> Any:
+def _tagger(dictionary: str | None, output: str = _ENTRIES) -> Any:
     import os
     import shlex
 
@@ -58,7 +61,7 @@ def _tagger(dictionary: str | None) -> Any:
 
     folder = find_dictionary(dictionary)
     try:
-        return MeCab.Tagger(f"-r {shlex.quote(os.devnull)} -d {shlex.quote(str(folder))} {_FORMAT}")
+        return MeCab.Tagger(f"-r {shlex.quote(os.devnull)} -d {shlex.quote(str(folder))} {output}")
     except RuntimeError:
         raise YukariError(f"MeCab cannot load the dictionary in {folder}") from None
 
@@ -69,7 +72,7 @@ def japanese_words(text: str, dictionary: str | None = None) -> list[Word]:
     for span in _SPAN.finditer(text):
         position = span.start()
         for line in parse(span[0]).split("\n")[:-1]:
-            surface, tag, known = _parsed(line)
+            surface, tag, known = _parsed(line, dictionary)
             position = text.index(surface, position)
             if not surface.isspace():
                 words.append(Word(surface, position, tag, known))
@@ -85,15 +88,28 @@ def japanese_entries(text: str, dictionary: str | None = None) -> list[str]:
     return "".join(map(parse, spans)).split("\n")[:-1]
 
 
-def entry_word(entry: str, start: int = 0) -> Word:
-    surface, tag, known = _parsed(entry)
-    return Word(surface, start, tag, known)
+def entry_word(entry: str, dictionary: str | None = None) -> Word:
+    surface, tag, known = _parsed(entry, dictionary)
+    return Word(surface, 0, tag, known)
 
 
 @lru_cache(maxsize=65536)
-def _parsed(line: str) -> tuple[str, str, bool]:
-    surface, _, tag = line.partition("\t")
-    return surface, tag.lstrip("?"), not tag.startswith("?")
+def _parsed(entry: str, dictionary: str | None) -> tuple[str, str, bool]:
+    surface, _, context = entry.partition("\t")
+    if context.startswith("?"):
+        return surface, context[1:], False
+    tags = _tags_by_context(dictionary)
+    if context not in tags:
+        # A compiled dictionary has no table of its contexts, so MeCab is asked for every reading of the word.
+        tags.update(
+            line.split("\t") for line in _tagger(dictionary, _ALL_TAGS).parse(surface).split("\n") if "\t" in line
+        )
+    return surface, tags[context], True
+
+
+@cache
+def _tags_by_context(dictionary: str | None) -> dict[str, str]:
+    return {}
 
 
 def english_words(text: str) -> list[Word]:

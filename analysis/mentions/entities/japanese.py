@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from analysis.mentions.entities.japanese_classes import Piece, may_be_in_name, may_show_name, piece_of, units
 from analysis.mentions.entities.japanese_cues import NO_NAME, cued_type, is_clan, phrasal_bodies
@@ -17,6 +17,7 @@ _Candidate = tuple[int, int, str]  # a span, and the type of the rule that match
 _NO_NAME_ALONE = re.compile(".|[ぁ-ゖ]+")
 # The graduates of 京都大学文学部 and of its 法学部 went to one university.
 _WITH_FACULTY = re.compile("(..+?大[学學]).*[^0-9][部科]")
+_LINES_KEPT, _WORDS_KEPT = 16384, 65536  # a site's repeated lines, and a language's common words
 # Over a line's outline: a run of nouns (n) with one that may show a name (N), and the word after it.
 _RUN = re.compile("(?<![n.])[n.]*+N[Nn.]*-?")
 
@@ -27,7 +28,7 @@ def japanese_names(lines: Sequence[str], dictionary: str | None = None) -> list[
     Where a name's own words leave its type in doubt, the words around all its mentions decide.
     """
     bodies = phrasal_bodies(lines)
-    found = [_with_bodies(line, _candidates(line, dictionary), bodies) for line in lines]
+    found = [_with_bodies(line, _matcher(dictionary).candidates(line), bodies) for line in lines]
     shown = _shown_types(lines, found)
     clans = {
         line[start : end + 1]
@@ -80,46 +81,51 @@ def _with_bodies(line: str, found: list[_Candidate], bodies: re.Pattern[str] | N
     return sorted(outside + [(start, end, ORGANISATION) for start, end in named])
 
 
-@lru_cache(maxsize=16384)  # a site repeats many lines
-def _candidates(line: str, dictionary: str | None) -> list[_Candidate]:
-    """What the rules match. Most words are never looked at, and a run of nouns that recurs is matched once."""
-    entries = japanese_entries(line, dictionary)
-    outline = "".join(map(_outline, entries))
-    found = []
-    for run in _RUN.finditer(outline):
-        at, until = run.span()
-        first = at - outline.count(".", 0, at)
-        last = first + until - at - outline.count(".", at, until)
-        for start, end, kind in _matches(line[at:until], tuple(entries[first:last]), dictionary):
-            found.append((at + start, at + end, kind))
-    return found
+class _Matcher:
+    """What the rules match. Most words are never looked at, and a word, a run or a line that recurs is read once."""
+
+    def __init__(self, dictionary: str | None) -> None:
+        self._dictionary = dictionary
+        self.candidates = lru_cache(_LINES_KEPT)(self._candidates)
+        self._outline, self._piece, self._matches = map(
+            lru_cache(_WORDS_KEPT), (self._outline_of, self._piece_of, self._matches_in)
+        )
+
+    def _candidates(self, line: str) -> list[_Candidate]:
+        entries = japanese_entries(line, self._dictionary)
+        outline = "".join(map(self._outline, entries))
+        found = []
+        for run in _RUN.finditer(outline):
+            at, until = run.span()
+            first = at - outline.count(".", 0, at)
+            last = first + until - at - outline.count(".", at, until)
+            for start, end, kind in self._matches(line[at:until], *entries[first:last]):
+                found.append((at + start, at + end, kind))
+        return found
+
+    def _outline_of(self, entry: str) -> str:
+        """The word's letter for `_RUN`, after dots that make it as long as the word."""
+        word = entry_word(entry, self._dictionary)
+        return ("N" if may_show_name(word) else "n" if may_be_in_name(word) else "-").rjust(len(word.text), ".")
+
+    def _piece_of(self, entry: str) -> Piece:
+        return piece_of(entry_word(entry, self._dictionary))
+
+    def _matches_in(self, text: str, *entries: str) -> list[_Candidate]:
+        found = []
+        for name, kind in matches_in(units(text, map(self._piece, entries))):
+            (first_class, start, _), (_, _, end) = name[0], name[-1]
+            # UniDic reads the 一氏 of 石井一氏 as one given name.
+            if kind == PERSON and end - start > 3 and text[end - 1] in "氏君":
+                end -= 1
+            elif kind == ORGANISATION and (university := _WITH_FACULTY.fullmatch(text, start, end)):
+                end = university.end(1)
+            if len(name) > 1 or first_class != "given" or not _is_no_name_alone(text[start:end], self._dictionary):
+                found.append((start, end, kind))
+        return found
 
 
-@lru_cache(maxsize=65536)
-def _outline(entry: str) -> str:
-    """The word's letter for `_RUN`, after dots that make it as long as the word."""
-    word = entry_word(entry)
-    return ("N" if may_show_name(word) else "n" if may_be_in_name(word) else "-").rjust(len(word.text), ".")
-
-
-@lru_cache(maxsize=65536)
-def _piece(entry: str) -> Piece:
-    return piece_of(entry_word(entry))
-
-
-@lru_cache(maxsize=65536)
-def _matches(text: str, entries: tuple[str, ...], dictionary: str | None) -> list[_Candidate]:
-    found = []
-    for name, kind in matches_in(units(text, map(_piece, entries))):
-        start, end = name[0][1], name[-1][2]
-        # UniDic reads the 一氏 of 石井一氏 as one given name.
-        if kind == PERSON and end - start > 3 and text[end - 1] in "氏君":
-            end -= 1
-        elif kind == ORGANISATION and (university := _WITH_FACULTY.fullmatch(text, start, end)):
-            end = university.end(1)
-        if len(name) > 1 or name[0][0] != "given" or not _is_no_name_alone(text[start:end], dictionary):
-            found.append((start, end, kind))
-    return found
+_matcher = cache(_Matcher)
 
 
 def _is_no_name_alone(given: str, dictionary: str | None) -> bool:
