@@ -87,9 +87,9 @@ class _Matcher:
     def __init__(self, dictionary: str | None) -> None:
         self._dictionary = dictionary
         self.candidates = lru_cache(_LINES_KEPT)(self._candidates)
-        self._outline, self._piece, self._matches = map(
-            lru_cache(_WORDS_KEPT), (self._outline_of, self._piece_of, self._matches_in)
-        )
+        self._outline = lru_cache(_WORDS_KEPT)(self._outline_of)
+        self._piece = lru_cache(_WORDS_KEPT)(self._piece_of)
+        self._matches = lru_cache(_WORDS_KEPT)(self._matches_in)
 
     def _candidates(self, line: str) -> list[_Candidate]:
         entries = japanese_entries(line, self._dictionary)
