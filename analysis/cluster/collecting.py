@@ -9,7 +9,7 @@ from hashlib import blake2b
 from analysis.cluster.passages import Passage, Reached, Reading
 from analysis.cluster.reading import ProseReader, WindowReader, read_pages
 from analysis.cluster.rows import Wanted
-from analysis.corpus.passes import cached_findings
+from analysis.corpus.findings import cached_findings
 from analysis.corpus.reader import Corpus
 from analysis.mentions.senses import Doubt, excused
 
@@ -92,8 +92,7 @@ def _read(
     harvests = cached_findings(
         corpus, partial(read_pages, kind, packed, known, reading), page_ids, "Reading contexts", stamp
     )
-    for page_id in page_ids:
-        *kinds, reached = harvests.pop(page_id)
+    for page_id, (*kinds, reached) in harvests:
         for kept, passages in zip((found.of_pairs, found.of_names, found.of_subjects), kinds, strict=True):
             for fields in passages:
                 kept[fields[0]].append(Passage.from_json(page_id, fields))

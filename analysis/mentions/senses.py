@@ -9,6 +9,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from enum import StrEnum
+from functools import lru_cache
 from itertools import islice
 from zlib import crc32
 
@@ -28,7 +29,8 @@ PLACE_OPENER = re.compile(
 # Most titles end like this, and given names seldom do: Governor, President, Secretary.
 TITLE = re.compile(r"\w{3}or$|\w{4}(?:ent|er|ary|ative|man|al|ain)$|^(?:King|Queen|Prince|Pope|Lord|Sir|Judge|Chief)$")
 _SEAS = ("洋", "海", "湾", "海峡")
-_MONTH = "(?:January|February|March|April|May|June|July|August|September|October|November|December)"
+_MONTHS = "January February March April May June July August September October November December".split()
+_MONTH = f"(?:{'|'.join(_MONTHS)})"
 # Searched for in the text around a month, with a NUL in its place.
 _IN_A_DATE = re.compile(
     rf"(?:\d|\b(?:in|of|since|until|during|last|next|this|early|late|mid|{_MONTH}(?:,| and| or| to)))[ -]\0"
@@ -58,23 +60,27 @@ class Doubt(StrEnum):
 def doubt_about(name: str, text: str, mentions: Sequence[Mention], number: int, dictionary: str | None) -> Doubt | None:
     """Why `mentions[number]` may not be the name, as the user spelled it. Its neighbours are names of their own."""
     _, start, end = mentions[number]
-    earliest = max(start - _CONTEXT, mentions[number - 1].end if number else 0)
-    latest = min(end + _CONTEXT, mentions[number + 1].start if number + 1 < len(mentions) else len(text))
     written = text[start:end]
     if is_unspaced(written):
+        earliest, latest = _room(text, mentions, number)
         return _japanese_doubt(text[earliest:start], written, text[end:latest], dictionary)
+    if name.islower():
+        return None
     before = text[max(0, start - _CONTEXT) : start].rpartition("\n")[2]
     after = text[end : end + _CONTEXT].partition("\n")[0]
-    if name.islower() or is_unspaced(before[-1:] + after[:1]):
+    if is_unspaced(before[-1:] + after[:1]):
         return None
-    if re.fullmatch(_MONTH, written) and _IN_A_DATE.search(f"{before}\0{after}"):
+    if written in _MONTHS and _IN_A_DATE.search(f"{before}\0{after}"):
         return Doubt.DATE
-    if _is_function_word(name, before, written, after):
+    if written.lower() in STOP_WORDS and _is_function_word(name, before, written, after):
         return Doubt.CERTAIN
     if written.islower():
         # Where nothing has a capital, as in a chat or an address, its lack says nothing.
         is_one_word = written.removeprefix("the ").isalpha() and (name.istitle() or name.isupper())
-        return Doubt.LOWER_CASE if is_one_word and any(map(str.isupper, before + after)) else None
+        return Doubt.LOWER_CASE if is_one_word and (around := before + after) != around.lower() else None
+    if not after[1:2].isupper() and (word := before[:-1].rpartition(" ")[2]) == word.lower():
+        return None
+    earliest, latest = _room(text, mentions, number)
     opening, closing = _CAPITALS_BEFORE.search(text, earliest, start), _CAPITALS_AFTER.match(text, end, latest)
     if not opening and not closing:
         return None
@@ -83,14 +89,22 @@ def doubt_about(name: str, text: str, mentions: Sequence[Mention], number: int, 
     return _longer_name_doubt(opening[0] if opening else "", written, closing[0] if closing else "", in_prose)
 
 
+def _room(text: str, mentions: Sequence[Mention], number: int) -> tuple[int, int]:
+    """The text around a mention that a longer name could take."""
+    _, start, end = mentions[number]
+    earliest = max(start - _CONTEXT, mentions[number - 1].end if number else 0)
+    return earliest, min(end + _CONTEXT, mentions[number + 1].start if number + 1 < len(mentions) else len(text))
+
+
 def _is_function_word(name: str, before: str, written: str, after: str) -> bool:
     """As in "us", "Who knows" and "May I"."""
-    if written.isupper() or written.lower() not in STOP_WORDS:
+    if written.isupper():
         return False
     opens_clause = not before.rstrip()[-1:].isalnum() and _SUBJECT_AFTER.match(after) is not None
     return written.islower() or name.isupper() or opens_clause
 
 
+@lru_cache(maxsize=65536)
 def _longer_name_doubt(opening: str, written: str, closing: str, in_prose: bool) -> Doubt | None:
     """`opening` and `closing` are the capitalised words on each side, with their spaces and hyphens."""
     earlier, later = re.findall(r"\w+", opening), re.findall(r"\w+", closing)

@@ -1,24 +1,28 @@
 """Pairs from lists: sightings of names -> meetings -> tally -> ranking -> evidence."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import asdict
 from functools import partial
+from hashlib import blake2b
 
 from analysis import limits
-from analysis.corpus.passes import map_documents, snippets_at
+from analysis.corpus.findings import cached_findings
+from analysis.corpus.passes import snippets_at
 from analysis.corpus.reader import Corpus
+from analysis.corpus.stamps import code_stamp
 from analysis.pairs.notes import notes_on_ranking, why_no_names_meet
 from analysis.pairs.options import PairsOptions, check_one_source
 from analysis.pairs.ranking import EVIDENCE_PAGES, STRONG, Measure, RankedPair, association, rank
 from analysis.pairs.reading import read_pages
-from analysis.pairs.spotters import list_spotter, owners_of_spellings
+from analysis.pairs.spotters import owners_of_spellings, packed_lists
 from analysis.pairs.tally import Tally
 from analysis.records.errors import YukariError
 from analysis.records.given import NO_REVIEW, Name, Pair, Review
 from analysis.records.pairs import Pairing, ScoredPair
 from analysis.records.results import Run
 from analysis.text.names import distinct_names, key_of, pair_key
+from analysis.text.words import find_dictionary
 
 _DEFAULTS = PairsOptions()
 
@@ -60,10 +64,9 @@ def pairs_between(
     for one, other in _keys(review.right_pairs):
         ways = [(on_left[a], on_right[b]) for a, b in ((one, other), (other, one)) if a in on_left and b in on_right]
         confirmed.update(ways[:1])
-    read = partial(read_pages, list_spotter(corpus, left, right or left, options.dictionary), options.lang)
     with closing(Tally()) as tally:
-        for meetings in map_documents(corpus, read, corpus.in_url_order(corpus.page_ids()), "Finding pairs"):
-            tally.add(meetings)
+        for page_id, meetings in _meetings(corpus, left, right or left, options):
+            tally.add(page_id, meetings)
         rejected = tally.forget(_keys(review.wrong_pairs), set(map(key_of, review.wrong_names)))
         totals = tally.weigh(within_one_list=on_left == on_right)
         scored = (
@@ -85,6 +88,16 @@ def pairs_between(
     else:
         notes = tuple(why_no_names_meet(corpus, left, right, options.lang))
     return Pairing(pairs, Run(asdict(options), totals.pages, notes=notes, review=review, sources=urls), ranking.strong)
+
+
+def _meetings(
+    corpus: Corpus, left: Sequence[Name], right: Sequence[Name], options: PairsOptions
+) -> Iterator[tuple[int, list[list[object]]]]:
+    lists = packed_lists(corpus, left, right, options.dictionary)
+    inputs = (code_stamp("mentions", "pairs", "page", "text"), options.lang, find_dictionary(options.dictionary), lists)
+    stamp = blake2b(ascii(inputs).encode()).hexdigest()
+    read = partial(read_pages, lists, options.lang)
+    return cached_findings(corpus, read, corpus.in_url_order(corpus.page_ids()), "Finding pairs", stamp)
 
 
 def _spellings(names: Sequence[Name]) -> dict[str, Name]:

@@ -6,7 +6,8 @@ from dataclasses import asdict, replace
 from math import prod
 from typing import Any, NamedTuple
 
-from analysis.corpus.passes import cached_findings, snippets_at
+from analysis.corpus.findings import cached_findings
+from analysis.corpus.passes import snippets_at
 from analysis.corpus.reader import Corpus
 from analysis.corpus.stamps import code_stamp
 from analysis.mentions.entities.records import ORGANISATION, PERSON, PLACE
@@ -90,7 +91,7 @@ def _passages(corpus: Corpus, cast: Cast, lang: str | None) -> dict[frozenset[st
             given[page] = [(a, b, cast.kind(key), numbers.setdefault(key, len(numbers))) for key, a, b in mentions]
     stamp = code_stamp("mentions", "pairs", "page", "text")
     passages = defaultdict(list)
-    for page, links in cached_findings(corpus, _read_links, list(given), "Linking names", stamp, given).items():
+    for page, links in cached_findings(corpus, _read_links, list(given), "Linking names", stamp, given):
         for first, second, holder, strength, language, copy in links:
             two = cast.mentions[page][first], cast.mentions[page][second]
             if lang in (None, language):

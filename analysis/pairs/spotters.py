@@ -3,41 +3,38 @@
 import json
 from collections import defaultdict
 from collections.abc import Sequence
-from functools import lru_cache, partial
+from functools import lru_cache
 
 from analysis.corpus.reader import Corpus
 from analysis.mentions.senses import excused
 from analysis.mentions.short_forms import SurnameFinder
 from analysis.page.model import Page
-from analysis.pairs.reading import Sighting, Spotter
 from analysis.records.given import Name
 from analysis.text.fold import Folded
 from analysis.text.names import key_of
 
 Owners = dict[str, str]  # from the key of a spelling to the key of the name that it stands for
+Sides = tuple[str, str]  # a name's key as a left and as a right name; "" for a side that it cannot take
 
 
-def list_spotter(corpus: Corpus, left: Sequence[Name], right: Sequence[Name], dictionary: str | None) -> Spotter:
+def packed_lists(corpus: Corpus, left: Sequence[Name], right: Sequence[Name], dictionary: str | None) -> str:
+    """Every batch carries the lists to its worker. As one string they cost next to nothing to send and to recognise."""
     lists = [[spelling for name in names for spelling in (name.name, *name.aliases)] for names in (left, right)]
     finding = (lists[0] + lists[1], dictionary, excused(corpus, lists, dictionary))
-    # Every batch carries the lists to its worker. As one string they cost next to nothing to send and to recognise.
-    packed = json.dumps((owners_of_spellings(left), owners_of_spellings(right), finding), ensure_ascii=False)
-    return partial(_spot_listed, packed)
+    return json.dumps((owners_of_spellings(left), owners_of_spellings(right), finding), ensure_ascii=False)
 
 
 @lru_cache(maxsize=1)
-def _unpacked(lists: str) -> tuple[Owners, Owners, SurnameFinder]:
+def _unpacked(lists: str) -> tuple[dict[str, Sides], SurnameFinder]:
     left, right, finding = json.loads(lists)
-    return left, right, SurnameFinder(*finding)
+    return {key: (left.get(key, ""), right.get(key, "")) for key in left | right}, SurnameFinder(*finding)
 
 
-def _spot_listed(lists: str, page: Page) -> list[Sighting]:
-    left, right, finder = _unpacked(lists)
-    return [
-        Sighting((left.get(key, ""), right.get(key, "")), start, end)
-        for key, start, end in finder.mentions(page.text, _where_names_can_meet(page))
-        if page.is_prose(start)
-    ]
+def spot(lists: str, page: Page) -> list[tuple[Sides, int, int]]:
+    """The listed names outside the page's menus, in text order."""
+    sides, finder = _unpacked(lists)
+    found = finder.mentions(page.text, _where_names_can_meet(page))
+    return [(sides.get(key, ("", "")), start, end) for key, start, end in found if page.is_prose(start)]
 
 
 def _where_names_can_meet(page: Page) -> Folded:

@@ -2,7 +2,7 @@
 
 import math
 import sqlite3
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from analysis.page.packing import Spans
@@ -39,9 +39,10 @@ class Tally:
         self._db.executescript(_SCHEMA)
         self.close = self._db.close
 
-    def add(self, meetings: Iterable[tuple[object, ...]]) -> None:
+    def add(self, page_id: int, meetings: Iterable[Sequence[object]]) -> None:
         """A passage counts for the first page that brings it."""
-        self._db.executemany("INSERT OR IGNORE INTO meetings VALUES (?,?,?,?,?,?,?,?,?)", meetings)
+        if meetings:
+            self._db.executemany(f"INSERT OR IGNORE INTO meetings VALUES (?,?,?,?,{page_id:d},?,?,?,?)", meetings)
 
     def forget(self, pairs: Collection[Pair], names: Collection[str]) -> int:
         """Returns how many meetings went."""

@@ -1,7 +1,7 @@
 import pytest
 
+from analysis.corpus.findings import cached_findings
 from analysis.corpus.maintenance import remove
-from analysis.corpus.passes import cached_findings
 from analysis.corpus.reader import Corpus
 from tests.support import store_pages
 
@@ -22,7 +22,7 @@ def passing(tmp_path):
         with Corpus([tmp_path / folder for folder in folders]) as corpus:
             page_ids = corpus.in_url_order(corpus.page_ids())
             each = given and dict(zip(page_ids, given, strict=True))
-            return list(cached_findings(corpus, texts, page_ids, "Reading", stamp, each).values()), read
+            return [found for _, found in cached_findings(corpus, texts, page_ids, "Reading", stamp, each)], read
 
     store_pages(tmp_path / "main", PAGES)
     return run
@@ -51,3 +51,13 @@ def test_a_damaged_cache_is_replaced(passing, tmp_path):
     (tmp_path / "main/clusters/findings.sqlite").write_bytes(b"not a database" * 100)
     assert passing("main") == first
     assert passing("main")[1] == []
+
+
+def test_a_finding_that_another_run_replaces_meanwhile_is_read_again(passing, tmp_path):
+    passing("main")
+    with Corpus(tmp_path / "main") as corpus:
+        page_ids = corpus.in_url_order(corpus.page_ids())
+        slow = cached_findings(corpus, lambda pages: [["again"] for _ in pages], page_ids, "Reading", "one")
+        assert next(slow) == (page_ids[0], ["Alpha secret"])
+        passing("main", stamp="two")
+        assert list(slow) == [(page_ids[1], ["again"])]

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from typing import Any
 
-from analysis.corpus.passes import cached_findings
+from analysis.corpus.findings import cached_findings
 from analysis.corpus.reader import Corpus
 from analysis.corpus.stamps import code_stamp
 from analysis.encoder.models import TAGGER, choose_tagger, installed
@@ -89,7 +89,7 @@ def _findings(corpus: Corpus, page_ids: Sequence[int], recognisers: Recognisers)
     pipeline = recognisers.spacy and load_pipeline(recognisers.spacy).meta
     stamp = ascii((code, recognisers, find_dictionary(recognisers.dictionary), pipeline))
     read = partial(_usages, recognisers)
-    return cached_findings(corpus, read, page_ids, "Recognising names", stamp, batch_bytes=_BATCH_BYTES)
+    return dict(cached_findings(corpus, read, page_ids, "Recognising names", stamp, batch_bytes=_BATCH_BYTES))
 
 
 def _usages(recognisers: Recognisers, pages: list[Page]) -> list[list[Usage] | str]:
