@@ -4,7 +4,7 @@ import re
 from hashlib import blake2b
 from unicodedata import normalize
 
-from analysis.text.brackets import BRACKETED
+from analysis.text.brackets import without_remarks
 from analysis.text.sentences import SENTENCE_END
 
 # Letters on each side: enough to tell two sentences apart, and few enough that a lightly edited copy is still one.
@@ -36,15 +36,15 @@ def in_name_list(text: str, first: tuple[int, int], second: tuple[int, int]) -> 
     In 「森（日本）、ブッシュ（米国）、…」 that is true of 日本 and ブッシュ, but not of 森 and 日本.
     """
     # With a character of each name, by which a space between Japanese words is told from one between English words.
-    between = text[first[1] - 1] + BRACKETED.sub("", text[first[1] : second[0]]) + text[second[0]]
+    between = text[first[1] - 1] + without_remarks(text[first[1] : second[0]]) + text[second[0]]
     if _PLAINLY_PROSE.search(between):
         return False
     for separator, fewest in _KINDS_OF_LIST:
         items = separator.split(between)
         if len(items) == 1 or not all(map(_is_item, items)) or _TIED.search(between):
             continue
-        before = separator.split(BRACKETED.sub("", text[max(0, first[0] - _LIST_CONTEXT) : first[0]]))
-        after = separator.split(BRACKETED.sub("", text[second[1] : second[1] + _LIST_CONTEXT]))
+        before = separator.split(without_remarks(text[max(0, first[0] - _LIST_CONTEXT) : first[0]]))
+        after = separator.split(without_remarks(text[second[1] : second[1] + _LIST_CONTEXT]))
         beyond = _further_items(before[::-1], _ENDS_IN_NAME) + _further_items(after, _STARTS_WITH_NAME)
         # An age between two names is no name: Alma Brandt, 40, Ashford, Conn.
         numbers = sum(1 for item in items[1:-1] if _NUMBER.fullmatch(item))

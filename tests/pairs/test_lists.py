@@ -3,8 +3,10 @@ import random
 import pytest
 
 from analysis.corpus.reader import Corpus
+from analysis.pairs import reading
 from analysis.pairs.options import PairsOptions
 from analysis.pairs.pipeline import pairs_between
+from analysis.pairs.spotters import spot
 from analysis.records.errors import YukariError
 from analysis.records.given import Name, Review
 from analysis.text.finder import NameFinder
@@ -157,3 +159,20 @@ def test_a_run_records_every_page_behind_its_pairs(corpus_of):
     pages = [f"<p>Abbot spoke in Lima on day {day}.</p>" for day in range(5)]
     result = pairs_between(corpus_of([*pages, "<p>Abbot alone</p>"]), names(MAYORS), names(MAYORS.values()))
     assert (len(result.pairs[0].evidence), len(result.run.sources)) == (3, 5)
+
+
+def test_a_rerun_reads_only_changed_pages_and_other_lists_read_all(tmp_path, monkeypatch):
+    read = []
+    monkeypatch.setattr(reading, "spot", lambda lists, page: read.append(page.url) or spot(lists, page))
+
+    def run(**lists):
+        read.clear()
+        with Corpus(tmp_path) as corpus:
+            return set(between(corpus, **lists)), len(read)
+
+    store_pages(tmp_path, {f"https://a.example/{number}": page for number, page in enumerate(PAGES)})
+    assert run() == (set(MAYORS.items()), len(PAGES))
+    assert run() == (set(MAYORS.items()), 0)
+    store_pages(tmp_path, {f"https://a.example/{n}": f"<p>Abbot, mayor of Quito, spoke {n} times.</p>" for n in (0, 1)})
+    assert run() == (set((MAYORS | {"Abbot": "Quito"}).items()), 2)
+    assert run(left=["Clark", "Davis"]) == ({("Clark", "Bogota"), ("Davis", "Caracas")}, len(PAGES))

@@ -16,7 +16,7 @@ from analysis.mentions.short_forms import short_form
 from analysis.mentions.shortenings import short_forms_in
 from analysis.page.markup import links_in
 from analysis.page.model import Page
-from analysis.text.brackets import BRACKETED
+from analysis.text.brackets import without_remarks
 from analysis.text.words import japanese_words
 
 _NEAR = 3  # mentions on each side; about a sentence's
@@ -200,4 +200,4 @@ def _linked_names(page: Page, spellings: set[str]) -> dict[str, str]:
     titles = {
         text: unquote(end).removesuffix(".html").replace("_", " ") for text, end in ends.items() if "#" not in end
     }
-    return {text: stem_key(BRACKETED.sub("", title)) for text, title in titles.items()}
+    return {text: stem_key(without_remarks(title)) for text, title in titles.items()}
