@@ -74,7 +74,7 @@ class ListReader:
         for number, blocks in self._hits().items():
             fits[number] = defaultdict(set)
             for block in blocks:
-                line = self._scope([layout.groups[number]], [block], Form(within_a_line=1))
+                line = self._scope([layout.group(number)], [block], Form(within_a_line=1))
                 yield from self._read_line(line, self.places[block], fits[number])
                 if len(line.text) <= _LONGEST_ITEM:
                     short_lines[number].append(block)
@@ -83,7 +83,7 @@ class ListReader:
             for cutter, keys in chain.from_iterable(fits[number].items() for number in numbers if number in fits):
                 fitting[cutter] |= keys
             known = [block for number in numbers for block in short_lines.get(number, ())]
-            yield from self._read_groups([layout.groups[number] for number in numbers], fitting, known)
+            yield from self._read_groups([layout.group(number) for number in numbers], fitting, known)
 
     def _hits(self) -> dict[int, list[int]]:
         """By group: a few different blocks for each known name."""

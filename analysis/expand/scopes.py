@@ -18,19 +18,17 @@ Marks = Callable[[int], Iterable[Mark]]  # by block
 
 def scopes_around(layout: Layout, hits: Collection[int]) -> list[tuple[int, ...]]:
     """Each group with a hit: alone, and with the like groups of its box, the box around that, and the page."""
-    paths = {layout.groups[number].path for number in hits}
     neighbourhoods: dict[Hashable, list[int]] = defaultdict(list)
-    for number, group in enumerate(layout.groups):
-        if group.path in paths:
-            for neighbourhood in _neighbourhoods(group):
-                neighbourhoods[neighbourhood].append(number)
+    for number in layout.numbers_with("path", {layout.group(number).path for number in hits}):
+        for neighbourhood in _neighbourhoods(layout.group(number)):
+            neighbourhoods[neighbourhood].append(number)
     scopes: dict[tuple[int, ...], None] = {(number,): None for number in hits}
-    for neighbourhood in dict.fromkeys(chain.from_iterable(_neighbourhoods(layout.groups[n]) for n in hits)):
+    for neighbourhood in dict.fromkeys(chain.from_iterable(_neighbourhoods(layout.group(n)) for n in hits)):
         numbers = neighbourhoods[neighbourhood]
-        first, last = layout.groups[numbers[0]], layout.groups[numbers[-1]]
+        first, last = layout.group(numbers[0]), layout.group(numbers[-1])
         is_one_table = first.box == last.box and first.column != last.column
         # A table is a grid of names only if known names stand in several of its columns.
-        if not is_one_table or len({layout.groups[number].column for number in numbers if number in hits}) > 1:
+        if not is_one_table or len({layout.group(number).column for number in numbers if number in hits}) > 1:
             scopes[tuple(numbers)] = None
     return list(scopes)
 
@@ -50,7 +48,8 @@ def blocks_of(layout: Layout, groups: list[Group]) -> list[int]:
     """With those of any list that stands in a column in place of a cell's one name."""
     blocks = [block for group in groups for block in group.blocks]
     columns = {(group.box, group.column) for group in groups if group.is_column}
-    holding = {(group.outer_box, group.column) for group in layout.groups if columns and group.tags.endswith("<li>")}
+    inner = map(layout.group, layout.numbers_with("outer_box", {box for box, _ in columns}) if columns else ())
+    holding = {(group.outer_box, group.column) for group in inner if group.tags.endswith("<li>")}
     own = set(blocks)
     for box, column in sorted(columns & holding):
         for cell in (row.cells[column] for row in layout.rows(box) if column in row.cells):

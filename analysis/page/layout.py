@@ -2,11 +2,13 @@
 
 import marshal
 from array import array
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from enum import IntEnum
 from functools import cached_property
-from itertools import repeat
-from typing import Any, NamedTuple, TypeVar
+from io import BytesIO
+from itertools import accumulate, chain, compress, count, repeat
+from operator import itemgetter
+from typing import Any, NamedTuple
 
 import zstandard
 
@@ -65,27 +67,36 @@ class _Structure(NamedTuple):
     tables: dict[int, bytes]
 
 
-Record = TypeVar("Record", Group, Row)
+class _Grouping(NamedTuple):
+    """The groups by field, so that a reader of a few need not build them all."""
+
+    fields: dict[str, tuple[Any, ...]]
+    starts: Sequence[int]  # by group: where its blocks start in `blocks`
+    blocks: "array[int]"
+    numbers: Sequence[int]  # by block
 
 
 class Layout:
     """Kept in the index in three compressed parts, since most readers need only one or two. All is decoded on use."""
 
     def __init__(self, packed: bytes) -> None:
-        self._markup, self._grouping, self._structure, self.has_ruby = marshal.loads(packed)
+        self._markup, self._packed_groups, self._structure, self.has_ruby = marshal.loads(packed)
+        self._groups: dict[int, Group] = {}
         self._rows: dict[int, list[Row]] = {}
 
     @staticmethod
     def packed(
         markup: str,
-        groups: Iterable[Sequence[object]],
+        groups: Iterable[Sequence[Any]],
         places: Iterable[list[int]],
         elements: list[tuple[int, str]],
         tables: dict[int, list[Any]],
     ) -> bytes:
         """`places` gives each block's group, row, element and shared depth."""
         group_numbers, *others = (array("I", numbers).tobytes() for numbers in places)
-        grouping = (list(map(tuple, groups)), group_numbers)
+        *fields, blocks = list(zip(*groups, strict=True)) or [()]
+        starts = array("I", accumulate(map(len, blocks), initial=0))
+        grouping = (fields, starts.tobytes(), array("I", list(chain(*blocks))).tobytes(), group_numbers)
         structure: tuple[Any, ...] = (
             *others,
             marshal.dumps(elements),
@@ -100,25 +111,44 @@ class Layout:
         return zstandard.decompress(self._markup).decode().split("\n")
 
     def line(self, block: int) -> str:
-        return self._lines[block].decode()
+        return self._lines[block][:-1].decode()
 
     def lines(self, blocks: Iterable[int]) -> str:
         """The blocks' markup, with a line break before each and after the last."""
-        return b"\n".join([b"", *map(self._lines.__getitem__, blocks), b""]).decode()
+        return b"".join([b"\n", *map(self._lines.__getitem__, blocks)]).decode()
 
-    @property
+    @cached_property
     def groups(self) -> list[Group]:
         """In the order of their first blocks."""
-        return self._groups[0]
+        return list(map(self.group, range(len(self._grouping.starts) - 1)))
 
     @property
     def group_numbers(self) -> Sequence[int]:
         """By block."""
-        return self._groups[1]
+        return self._grouping.numbers
+
+    def group(self, number: int) -> Group:
+        if number not in self._groups:
+            fields, starts, blocks, _ = self._grouping
+            own = blocks[starts[number] : starts[number + 1]].tolist()
+            self._groups[number] = tuple.__new__(Group, [*map(itemgetter(number), fields.values()), own])
+        return self._groups[number]
 
     def group_of(self, block: int) -> Group:
-        groups, numbers = self._groups
-        return groups[numbers[block]]
+        return self.group(self._grouping.numbers[block])
+
+    def by_group(self, field: str) -> Sequence[Any]:
+        """One field of every group."""
+        return self._grouping.fields.get(field, ())
+
+    def numbers_with(self, field: str, values: Collection[object]) -> list[int]:
+        """The groups that have one of the values in this field."""
+        return list(compress(count(), map(values.__contains__, self.by_group(field))))
+
+    def main_heading(self) -> list[int]:
+        """The blocks of each <h1>."""
+        tags = {tags for tags in set(self.by_group("tags")) if tags.endswith("<h1>")}
+        return [block for number in self.numbers_with("tags", tags) for block in self.group(number).blocks]
 
     @cached_property
     def blocks(self) -> list[Block]:
@@ -135,7 +165,7 @@ class Layout:
         """None, if the box is no table."""
         if box not in self._rows:
             packed = self._parts.tables.get(box)
-            self._rows[box] = _as_records(Row, marshal.loads(packed)) if packed else []
+            self._rows[box] = list(map(tuple.__new__, repeat(Row), marshal.loads(packed))) if packed else []
         return self._rows[box]
 
     @cached_property
@@ -155,18 +185,14 @@ class Layout:
 
     @cached_property
     def _lines(self) -> list[bytes]:
-        return zstandard.decompress(self._markup).split(b"\n")
+        """Each with its line break. `split` takes nearly twice as long."""
+        return BytesIO(zstandard.decompress(self._markup) + b"\n").readlines()
 
     @cached_property
-    def _groups(self) -> tuple[list[Group], Sequence[int]]:
-        groups, numbers = marshal.loads(zstandard.decompress(self._grouping))
-        return _as_records(Group, groups), array("I", numbers)
+    def _grouping(self) -> _Grouping:
+        fields, *numbers = marshal.loads(zstandard.decompress(self._packed_groups))
+        return _Grouping(dict(zip(Group._fields, fields, strict=False)), *(array("I", packed) for packed in numbers))
 
     @cached_property
     def _parts(self) -> _Structure:
         return _Structure(*marshal.loads(zstandard.decompress(self._structure)))
-
-
-def _as_records(kind: type[Record], tuples: list[Any]) -> list[Record]:
-    """Three times as fast as `_make`, which is written in Python."""
-    return list(map(tuple.__new__, repeat(kind), tuples))

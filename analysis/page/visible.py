@@ -58,7 +58,7 @@ class Visible:
     def opening(self) -> str:
         """The main heading, or else how the first paragraph starts."""
         lines = self.text.split("\n")
-        headings = (lines[group.blocks[0]] for group in Layout(self.layout).groups if group.tags.endswith("<h1>"))
+        headings = (lines[block] for block in Layout(self.layout).main_heading())
         starts = accumulate((len(line) + 1 for line in lines), initial=0)
         long = ((line, start) for line, start in zip(lines, starts, strict=False) if len(line) > _PARAGRAPH)
         prose = (line for line, start in long if not any(first <= start < end for first, end in self.asides))

@@ -101,9 +101,9 @@ def _between(gap: str) -> str:
 def _titled_lines(layout: Layout, blocks: Iterable[int]) -> tuple[list[str], list[str]]:
     """Each block's text, and the titles that it stands under."""
     blocks = sorted(blocks)
-    outer = {group.box: group.outer_box for group in layout.groups}
-    numbers = [layout.group_numbers[block] for block in blocks]
-    titles = {number: _title(layout, layout.groups[number], outer) for number in set(numbers)}
+    outer = dict(zip(layout.by_group("box"), layout.by_group("outer_box"), strict=True))
+    numbers = list(map(layout.group_numbers.__getitem__, blocks))
+    titles = {number: _title(layout, layout.group(number), outer) for number in set(numbers)}
     lines = [" ".join(line.split()) for line in unmarked(simplified(layout.lines(blocks))).split("\n")[1:-1]]
     return lines, [titles[number] for number in numbers]
 

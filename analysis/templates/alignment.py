@@ -45,8 +45,7 @@ def excerpt(names: Sequence[str], with_prose: bool, page: Page) -> Nodes:
         return Nodes(page)  # a name may still run over several lines
     if not with_prose:
         blocks = [block for block in blocks if not _is_paragraph(plain(page.layout.line(block)))]
-    headings = [block for group in page.layout.groups if group.tags.endswith("<h1>") for block in group.blocks]
-    return Nodes(page, {*blocks, *headings})
+    return Nodes(page, {*blocks, *page.layout.main_heading()})
 
 
 def _is_paragraph(text: str) -> bool:

@@ -179,8 +179,7 @@ class Nodes:
 
     @cached_property
     def groups(self) -> list[Group]:
-        groups, numbers = self.layout.groups, self.layout.group_numbers
-        return [groups[numbers[block]] for block in self.blocks]
+        return list(map(self.layout.group_of, self.blocks))
 
     @cached_property
     def shared(self) -> list[int]:
@@ -265,7 +264,7 @@ class Nodes:
     def title(self) -> list[str]:
         """Of its column, or its key in embedded JSON. Of two columns with no header, the first row is no title."""
         numbers = list(map(self.layout.group_numbers.__getitem__, self.blocks))
-        groups = {number: self.layout.groups[number] for number in set(numbers)}
+        groups = {number: self.layout.group(number) for number in set(numbers)}
         titled = (n for n, group in groups.items() if group.label and (not group.is_column or self.is_grid(group.box)))
         titles = {number: label_key(groups[number].label) for number in titled}
         return [titles.get(number, "") for number in numbers]

@@ -37,11 +37,14 @@ def has_likes(corpus: Corpus, info: PageInfo, found: FoundList[Item]) -> bool:
     """Whether a page with a neighbouring address has another list in the same place. It is a glance, for a hint."""
     names = [name for name in found.names.values() if isinstance(name, str)]
     for page in map(corpus.page, corpus.select_ids(_NEIGHBOURS, info.url)):
-        for group in page.layout.groups if page.site == info.site else ():
-            is_own_heading = found.heading in info.title and group.heading in page.title
-            is_alike = group.label == found.label and (group.heading == found.heading or is_own_heading)
+        labelled = page.layout.numbers_with("label", {found.label}) if page.site == info.site else []
+        for number in labelled:
+            heading = page.layout.by_group("heading")[number]
+            if heading != found.heading and not (found.heading in info.title and heading in page.title):
+                continue
+            group = page.layout.group(number)
             is_a_list = len(group.blocks) > 2 and found.wrapper[0].startswith(group.tags or "\n")
-            if is_alike and is_a_list and group.heading + group.label and not all(name in page.text for name in names):
+            if is_a_list and group.heading + group.label and not all(name in page.text for name in names):
                 return True
     return False
 
@@ -51,9 +54,8 @@ def _words(title: str) -> list[str]:
 
 
 def _has_heading(page: Page, heading: str) -> bool:
-    return _words(heading) in map(_words, {group.heading for group in page.layout.groups})
+    return _words(heading) in map(_words, set(page.layout.by_group("heading")))
 
 
 def _main_heading(page: Page) -> list[str]:
-    blocks = [block for group in page.layout.groups if group.tags.endswith("<h1>") for block in group.blocks]
-    return _words(plain(page.layout.lines(blocks)))
+    return _words(plain(page.layout.lines(page.layout.main_heading())))
