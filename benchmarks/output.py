@@ -6,8 +6,9 @@ import os
 import random
 import shlex
 import shutil
+import statistics
 import subprocess
-import time
+import timeit
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -59,9 +60,8 @@ def generated_clusters(rows: int) -> Clustering:
 
 
 def _seconds(function: Callable[..., object], *arguments: object) -> float:
-    started = time.perf_counter()
-    function(*arguments)
-    return time.perf_counter() - started
+    """The median of five runs, since the small ones take milliseconds."""
+    return statistics.median(timeit.repeat(partial(function, *arguments), "gc.enable()", number=1, repeat=5))
 
 
 def reading() -> None:
