@@ -33,7 +33,7 @@ _SCHEMA = f"""
 CREATE TABLE state (code TEXT NOT NULL, revision TEXT, checksum INTEGER);
 CREATE TABLE pages (
     id INTEGER PRIMARY KEY, url TEXT NOT NULL UNIQUE, site TEXT, title TEXT, opening TEXT, date TEXT, digest BLOB,
-    fetch_id INTEGER, problem TEXT, labels TEXT, has_bad_bytes INTEGER
+    fetch_id INTEGER, problem TEXT, labels TEXT, has_bad_bytes INTEGER, text_checksum INTEGER
 );
 CREATE INDEX pages_by_title ON pages ({TITLE_HEAD});
 CREATE TABLE texts (id INTEGER PRIMARY KEY, text BLOB, layout BLOB);
@@ -100,8 +100,8 @@ def delete_index(folder: Path) -> None:
 
 def _ready_index(store: Store, must_be_sealed: bool) -> sqlite3.Connection | None:
     """The index, if it is up to date and sound. An unbroken seal spares reading it all to know that."""
-    with suppress(OSError, ValueError, sqlite3.DatabaseError), ExitStack() as stack:
-        if must_be_sealed and (store.folder / _SEAL).read_text() != _file_state(store.folder):
+    with suppress(OSError, sqlite3.DatabaseError), ExitStack() as stack:
+        if must_be_sealed and not _is_sealed(store.folder):
             return None
         db = stack.enter_context(closing(connect_anywhere(store.folder / FILE_NAME)))
         db.execute("BEGIN")
@@ -113,8 +113,9 @@ def _ready_index(store: Store, must_be_sealed: bool) -> sqlite3.Connection | Non
 
 def _updated_index(store: Store, scheduler: str | None) -> sqlite3.Connection:
     with ExitStack() as stack:
+        is_sound = _has_its_checksum if _is_sealed(store.folder) else _is_intact
         db = stack.enter_context(closing(connect(store.folder / FILE_NAME)))
-        if _state(db)[0] != _code_version() or not _is_intact(db):
+        if _state(db)[0] != _code_version() or not is_sound(db):
             db.close()
             delete_index(store.folder)
             db = _initialised(stack.enter_context(closing(connect(store.folder / FILE_NAME))))
@@ -126,6 +127,13 @@ def _updated_index(store: Store, scheduler: str | None) -> sqlite3.Connection:
         _state(db)  # the first read is what takes the snapshot
         stack.pop_all()
     return db
+
+
+def _is_sealed(folder: Path) -> bool:
+    try:
+        return (folder / _SEAL).read_text() == _file_state(folder)
+    except (OSError, ValueError):
+        return False
 
 
 def _file_state(folder: Path) -> str:
@@ -144,20 +152,38 @@ def _state(db: sqlite3.Connection) -> tuple[str | None, str | None]:
 
 def _is_intact(db: sqlite3.Connection) -> bool:
     """SQLite's own check sees only its trees, and not the text or the search terms in them."""
+    texts = "SELECT text_checksum, text, layout FROM pages LEFT JOIN texts USING (id)"
     try:
-        (expected,) = db.execute("SELECT checksum FROM state").fetchone()  # none after an interrupted run
-        return db.execute("PRAGMA quick_check").fetchone() == ("ok",) and expected in (None, _checksum(db))
+        return (
+            db.execute("PRAGMA quick_check").fetchone() == ("ok",)
+            and _has_its_checksum(db)
+            and all(checksum == _text_checksum(text, layout) for checksum, text, layout in db.execute(texts))
+        )
+    except (sqlite3.DatabaseError, TypeError):  # a damaged row may hold anything
+        return False
+
+
+def _has_its_checksum(db: sqlite3.Connection) -> bool:
+    try:
+        # It has none after an interrupted run.
+        return db.execute("SELECT checksum FROM state").fetchone()[0] in (None, _checksum(db))
     except sqlite3.DatabaseError:
         return False
 
 
 def _checksum(db: sqlite3.Connection) -> int:
+    """The texts, which are most of the file, have one each in `pages`, so that a small update need not read them."""
     checksum = 0
-    query = "SELECT name FROM sqlite_master WHERE type = 'table' AND name NOT IN ('state', 'search') ORDER BY name"
-    for (table,) in db.execute(query).fetchall():
-        for row in db.execute(f"SELECT * FROM {table}"):
-            checksum = zlib.crc32(marshal.dumps(row, 2), checksum)
+    query = "SELECT name FROM sqlite_master WHERE type = 'table' AND name NOT IN ('state', 'search', 'texts')"
+    for (table,) in sorted(db.execute(query)):
+        cursor = db.execute(f"SELECT * FROM {table}")
+        while rows := cursor.fetchmany(64):
+            checksum = zlib.crc32(marshal.dumps(rows, 2), checksum)
     return checksum
+
+
+def _text_checksum(text: bytes, layout: bytes) -> int:
+    return zlib.crc32(layout, zlib.crc32(text))
 
 
 def _initialised(db: sqlite3.Connection) -> sqlite3.Connection:
@@ -211,7 +237,8 @@ def _catch_up(db: sqlite3.Connection, store: Store, scheduler: str | None) -> No
 def _insert(db: sqlite3.Connection, entry: "Entry", version: Version) -> None:
     about = (entry.url, entry.site, entry.title, entry.opening, entry.published)
     origin = (version.digest, version.fetch_id, entry.problem, entry.labels, entry.has_bad_bytes)
-    page_id = db.execute("INSERT INTO pages VALUES (NULL,?,?,?,?,?,?,?,?,?,?)", (*about, *origin)).lastrowid
+    row = (*about, *origin, _text_checksum(entry.text, entry.layout))
+    page_id = db.execute("INSERT INTO pages VALUES (NULL,?,?,?,?,?,?,?,?,?,?,?)", row).lastrowid
     db.execute("INSERT INTO texts VALUES (?, ?, ?)", (page_id, entry.text, entry.layout))
     db.execute("INSERT INTO search (rowid, tokens) VALUES (?, ?)", (page_id, entry.tokens))
 

@@ -1,8 +1,9 @@
 import random
 import shutil
+import sqlite3
 import subprocess
 import sys
-from contextlib import suppress
+from contextlib import closing, suppress
 
 import pytest
 
@@ -14,7 +15,7 @@ from analysis.corpus.store import Store
 from analysis.corpus.warc import read_warc
 from analysis.records.errors import YukariError
 from analysis.terminal import listening
-from tests.support import ROOT, fetch_of, store_fetches
+from tests.support import ROOT, fetch_of, store_fetches, store_pages
 
 BLOCK = 16384
 
@@ -143,3 +144,15 @@ def test_a_damaged_index_never_changes_a_search_and_check_notices_it(tmp_path):
             assert check(tmp_path) == []
         noticed += any("was damaged" in str(event) for event in events)
     assert noticed == index.stat().st_size // BLOCK and found(tmp_path) == expected
+
+
+@pytest.mark.parametrize("damage", ["texts SET layout = x'00' WHERE id = 1", "pages SET title = 'x' WHERE id = 1"])
+def test_an_update_does_not_pass_off_damage_that_left_the_seal_whole(tmp_path, damage, monkeypatch):
+    monkeypatch.setattr("analysis.corpus.index._file_state", lambda _: "as when a disk decays")
+    found(fill(tmp_path, pages=3, versions=1, size=400))
+    with closing(sqlite3.connect(tmp_path / "index.sqlite")) as db, db:
+        db.execute(f"UPDATE {damage}")
+    Corpus(store_pages(tmp_path, {"https://new.example/": "new"})).close()
+    assert check(tmp_path) == []
+    with Corpus(tmp_path) as corpus:
+        assert all(page.layout.groups and page.title != "x" for page in map(corpus.page, corpus.page_ids()))
