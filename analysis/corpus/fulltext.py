@@ -6,14 +6,16 @@ names are found. Punctuation is dropped, so a match is a candidate, to be confir
 
 import re
 
-from analysis.text.fold import UNSPACED, is_unspaced
+from analysis.text.fold import UNSPACED
 from analysis.text.names import wordings_of
 
-_UNSPACED_RUN = re.compile(f"[{UNSPACED}]+")
+_UNSPACED_RUN = re.compile(f"([{UNSPACED}][{UNSPACED}]*)")  # with +, `re` would not skip ahead to the first
 
 
 def spaced(folded: str) -> str:
-    return _UNSPACED_RUN.sub(lambda run: f" {' '.join(run[0])} ", folded) if is_unspaced(folded) else folded
+    pieces = [folded] if folded.isascii() else _UNSPACED_RUN.split(folded)
+    pieces[1::2] = map(" ".join, pieces[1::2])
+    return " ".join(pieces)
 
 
 def phrase(key: str) -> str | None:

@@ -1,15 +1,14 @@
 """From the parse to the layout: the blocks that have text, the roles of their rows, and their groups."""
 
-from collections import defaultdict
-from itertools import compress
-from operator import not_
+from itertools import compress, count
+from operator import is_, itemgetter, not_
 
 from analysis.page.cells import DITTO_MARKS, wrapped_lines
 from analysis.page.elements import HEADINGS
 from analysis.page.layout import Group, Layout, Role
 from analysis.page.markup import BREAK
 from analysis.page.parsing import Parse
-from analysis.page.tables import ParsedRow, assign_roles
+from analysis.page.tables import Box, ParsedRow, assign_roles
 from analysis.text.fold import is_unspaced
 
 _LONGEST_TITLE = 100
@@ -18,11 +17,11 @@ _ITEMS = frozenset(("dd", "li", "td", "th"))
 
 
 class Arrangement:
-    """`texts`, `simple` and `markup` hold each block as bare text, in simplified markup and in full markup."""
+    """`texts` and `markup` hold each block as bare text and in markup."""
 
-    def __init__(self, parse: Parse, texts: list[str], simple: list[str], markup: list[str]) -> None:
+    def __init__(self, parse: Parse, texts: list[str], markup: list[str]) -> None:
         self._parse, self.places, self._shared_depths = parse, parse.places, parse.shared_depths
-        self.texts, self.simple, self.markup = texts, simple, markup
+        self.texts, self.markup = texts, markup
         self._drop_empty_blocks()
         if self._join_wrapped_lines():
             self._drop_empty_blocks()
@@ -48,18 +47,23 @@ class Arrangement:
             return
         depths = self._shared_depths
         for block in compress(range(1, len(kept)), map(not_, kept)):
-            depths[block] = min(depths[block - 1 : block + 1])
+            if depths[block - 1] < depths[block]:
+                depths[block] = depths[block - 1]
         self.places, self._shared_depths = list(compress(self.places, kept)), list(compress(depths, kept))
-        self.texts, self.simple, self.markup = (list(compress(v, kept)) for v in (kept, self.simple, self.markup))
+        self.texts, self.markup = list(filter(None, kept)), list(compress(self.markup, kept))
 
     def _join_wrapped_lines(self) -> bool:
         """Returns whether any were joined. Each leaves an empty block behind."""
         places = self.places
-        broken = {place[1] for before, place in zip(places, places[1:], strict=False) if place is before}
-        lists: dict[object, list[list[int]]] = defaultdict(list)
-        for block, place in enumerate(places) if broken else ():
-            if place[1] in broken and place[0].tag in _ITEMS:
-                items = lists[place[0].path.number, place[1], place[2]]
+        continued = compress(places, map(is_, places, places[1:]))
+        lists: dict[tuple[int, Box, int], list[list[int]]] = {
+            (element.path.number, box, column): [] for element, box, column, _, _ in continued if element.tag in _ITEMS
+        }
+        boxes = {box for _, box, _ in lists}
+        for block in compress(count(), map(boxes.__contains__, map(itemgetter(1), places))) if lists else ():
+            element, box, column, _, _ = place = places[block]
+            items = lists.get((element.path.number, box, column))
+            if items is not None and element.tag in _ITEMS:
                 if items and place is places[block - 1]:
                     items[-1].append(block)
                 else:
@@ -67,13 +71,12 @@ class Arrangement:
         wrapped = [
             items[item][line]
             for items in lists.values()
-            if any(len(blocks) > 1 for blocks in items)
             for item, line in wrapped_lines([[self.texts[block] for block in blocks] for blocks in items])
         ]
         for block in sorted(wrapped, reverse=True):
             last = self.texts[block - 1][-1]
             space = "" if last == "-" or is_unspaced(last) else " "
-            for lines in (self.texts, self.simple, self.markup):
+            for lines in (self.texts, self.markup):
                 lines[block - 1 : block + 1] = lines[block - 1] + space + lines[block], ""
         return bool(wrapped)
 
@@ -81,11 +84,13 @@ class Arrangement:
         for block, (_, box, column, row, hidden) in enumerate(self.places):
             if row and column in row.cells:
                 row.cells[column].append(block)
-                row.is_hidden |= hidden and row.box == box.number and box in self._hiding
+                if hidden and row.box == box.number and box in self._hiding:
+                    row.is_hidden = True
         tables = {}
         for table in self._parse.tables:
             for row in table.rows:
-                row.cells = {column: cell for column, cell in row.cells.items() if cell}
+                if not all(row.cells.values()):
+                    row.cells = {column: cell for column, cell in row.cells.items() if cell}
                 if row.above:
                     row.above = {column: cell for column, cell in row.above.items() if cell}
             if rows := [row for row in table.rows if row.cells]:
@@ -113,42 +118,39 @@ class Arrangement:
                     and column in latest
                     and len(self.texts[latest[column]]) <= _LONGEST_TITLE
                 ):
-                    for lines in (self.texts, self.simple, self.markup):
+                    for lines in (self.texts, self.markup):
                         lines[cell[0]] = lines[latest[column]]
                 latest[column] = cell[0]
 
     def _group_blocks(self) -> None:
         numbers: dict[object, int] = {}
         paths: dict[object, int] = {}
-        heading, previous, last = "", None, -1
-        data = Role.DATA  # to look up a member of an enum is slow
+        groups, group_numbers = self.groups, self._group_numbers
+        heading, last = "", -1
+        previous: tuple[object, ...] = ()
         for block, place in enumerate(self.places):
             element, box, column, row, hidden = place
-            is_heading = element.tag in HEADINGS
-            if is_heading or element.role is data:
+            is_heading, is_data = element.tag in HEADINGS, element.tag == "data"
+            if is_heading or is_data:
                 heading = ""
             role = row.role if row and row.role and row.box == box.number else element.role
             if hidden and box in self._hiding:
                 role = Role.HIDDEN
-            key = (element.path.number, element.kind, role, box.number, column, heading)
+            key = (element.path.number, element.kind, role, box, column, heading)
             number = numbers.get(key)
             if number is None:
-                number = numbers[key] = len(self.groups)
-                path, tags = paths.setdefault(key[:3], len(paths)), f"<{'><'.join(element.path.tags)}>"
-                label = element.kind if role is Role.DATA else self._label(box.number, column, row)
-                self.groups.append(Group(path, column, box.number, box.outer, tags, heading, label, int(role), []))
-            elif place is previous or (number == last and self._is_in_the_cell_before(block, number)):
+                number = numbers[key] = len(groups)
+                path, tags = paths.setdefault(key[:3], len(paths)), element.path.html
+                label = element.kind if is_data else self._label(box.number, column, row)
+                groups.append(Group(path, column, box.number, box.outer, tags, heading, label, int(role), []))
+            # A cell's paragraphs are its lines, as if a <br> parted them.
+            elif place is previous or (row and number == last and row is previous[3] and groups[number].is_column):
                 self.markup[block] = BREAK + self.markup[block]
-            self.groups[number].blocks.append(block)
-            self._group_numbers.append(number)
+            groups[number].blocks.append(block)
+            group_numbers.append(number)
             previous, last = place, number
             if is_heading:
                 heading = self.texts[block][:_LONGEST_TITLE]
-
-    def _is_in_the_cell_before(self, block: int, group: int) -> bool:
-        """A cell's paragraphs are its lines, as if a <br> parted them."""
-        row = self.places[block][3]
-        return row is not None and row is self.places[block - 1][3] and self.groups[group].is_column
 
     def _label(self, box: int, column: int, row: ParsedRow | None) -> str:
         if box in self._tables:

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from functools import lru_cache
 
 from analysis.page.layout import Role
+from analysis.page.markup import DETAIL, DETAIL_END, INLINE
 
 BLOCKS = frozenset(
     "address article aside blockquote body br button caption center dd details dialog dir div dl dt fieldset "
@@ -15,7 +16,7 @@ BOXES = frozenset("dir dl menu ol optgroup select table ul".split())
 HEADINGS = frozenset("caption h1 h2 h3 h4 h5 h6 legend summary".split())
 INLINES = frozenset("a b big cite code em font i label small span strong sup time tt u".split())
 # Text that is struck out is no longer true, so it goes with what is never shown.
-UNSEEN = frozenset("del iframe mat-icon noembed noframes rp rtc s script strike style svg template".split())
+UNSEEN = frozenset("del iframe mat-icon noembed noframes rp rt rtc s script strike style svg template".split())
 
 # The last two are the bullets that Word writes out as letters.
 _HIDING_STYLE = re.compile(
@@ -40,12 +41,12 @@ _MENUS = frozenset(("footer", "nav", "select"))
 def is_hidden(attributes: Mapping[str, str]) -> bool:
     if "class" in attributes and _hides(attributes["class"]):
         return True
-    return "hidden" in attributes or ("style" in attributes and _HIDING_STYLE.search(attributes["style"]) is not None)
+    return "hidden" in attributes or ("style" in attributes and _style_hides(attributes["style"]))
 
 
-def is_link_to_here(attributes: Mapping[str, str]) -> bool:
-    """In a list of links, the page's own name is left unlinked, yet it is one of the list."""
-    return "aria-current" in attributes or "selflink" in attributes.get("class", "")
+@lru_cache(maxsize=4096)
+def _style_hides(style: str) -> bool:
+    return _HIDING_STYLE.search(style) is not None
 
 
 @lru_cache(maxsize=4096)
@@ -59,8 +60,11 @@ def is_badge(step: str) -> bool:
     return _BADGE.search(step.partition(".")[2]) is not None
 
 
-def may_be_icon(tag: str, attributes: Mapping[str, str]) -> bool:
-    return "aria-hidden" in attributes or (tag == "i" and "icon" in attributes.get("class", ""))
+@lru_cache(maxsize=4096)
+def inline_opening(tag: str, classes: str, name: str) -> tuple[str, bool]:
+    """The element's start in our markup, and whether it is a badge."""
+    step = step_of(tag, classes, name)
+    return f"{INLINE}{DETAIL}{step}{DETAIL_END}", "." in step and is_badge(step)
 
 
 @lru_cache(maxsize=4096)
@@ -68,12 +72,14 @@ def role_of(tag: str, classes: str) -> Role:
     """The role that an element gives to all that it holds."""
     if tag in _MENUS:
         return Role.MENU
+    if tag == "data":
+        return Role.DATA
     if not classes or tag in ("body", "main", "article"):
         return Role.CONTENT  # their classes describe the page, as on an author's own
     return next((role for role, names in _ROLES_BY_CLASS.items() if names.search(classes.lower())), Role.CONTENT)
 
 
-@lru_cache(maxsize=4096)
 def step_of(tag: str, classes: str, name: str) -> str:
     """As a CSS selector writes it."""
-    return ".".join([tag, *classes.split()]) + (f"#{name}" if name else "")
+    step = f"{tag}.{'.'.join(names)}" if (names := classes.split()) else tag
+    return f"{step}#{name}" if name else step

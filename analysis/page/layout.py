@@ -14,6 +14,8 @@ import zstandard
 
 from analysis.page.markup import RUBY, simplified
 
+_NO_SHARING = 2  # the version of marshal that does not look for repeated objects, and so takes half the time
+
 
 class Role(IntEnum):
     """What a block or a table's row is to a reader."""
@@ -99,11 +101,11 @@ class Layout:
         grouping = (fields, starts.tobytes(), array("I", list(chain(*blocks))).tobytes(), group_numbers)
         structure: tuple[Any, ...] = (
             *others,
-            marshal.dumps(elements),
-            {box: marshal.dumps(rows) for box, rows in tables.items()},
+            marshal.dumps(elements, _NO_SHARING),
+            {box: marshal.dumps(rows, _NO_SHARING) for box, rows in tables.items()},
         )
         parts = (markup.encode(), marshal.dumps(grouping), marshal.dumps(structure))
-        return marshal.dumps([*(zstandard.compress(part, 1) for part in parts), RUBY in markup])
+        return marshal.dumps([*map(zstandard.ZstdCompressor(1).compress, parts), RUBY in markup])
 
     @cached_property
     def markup(self) -> list[str]:

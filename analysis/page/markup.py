@@ -11,7 +11,7 @@ LINK, LINK_END, INLINE, INLINE_END, RUBY = "\x02\x03\x04\x05\x06"
 DETAIL, DETAIL_END = "\x07\x08"
 MARKS = BREAK + LINK + LINK_END + INLINE + INLINE_END
 
-ANY_DETAIL = f"{DETAIL}[^{DETAIL_END}]*{DETAIL_END}"
+ANY_DETAIL = f"{DETAIL}[^{DETAIL_END}]*+{DETAIL_END}"
 _DETAILS = re.compile(ANY_DETAIL)
 _TAGS = str.maketrans({BREAK: "<br>", LINK: "<a>", LINK_END: "</a>", INLINE: "<span>", INLINE_END: "</span>"})
 _LINKS = re.compile(f"{LINK}{DETAIL}([^{DETAIL_END}]*){DETAIL_END}([^\n{LINK}{LINK_END}]*)")

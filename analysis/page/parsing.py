@@ -6,18 +6,7 @@ from collections.abc import Mapping
 from lxml import etree
 
 from analysis import limits
-from analysis.page.elements import (
-    BLOCKS,
-    BOXES,
-    INLINES,
-    UNSEEN,
-    is_badge,
-    is_hidden,
-    is_link_to_here,
-    may_be_icon,
-    role_of,
-    step_of,
-)
+from analysis.page.elements import BLOCKS, BOXES, INLINES, UNSEEN, inline_opening, is_hidden, role_of, step_of
 from analysis.page.embedded import json_values
 from analysis.page.layout import Role
 from analysis.page.markup import DETAIL, DETAIL_END, INLINE, INLINE_END, LINK, LINK_END, RUBY, plain
@@ -33,6 +22,7 @@ _DATE = re.compile(r"\d{4}-\d\d-\d\d")
 _WRAPPERS = frozenset(("section", "tbody", "tfoot", "thead"))
 # Their class tells a card's name from its price. That of an item or a row only says odd, even or current.
 _TOLD_BY_CLASS = frozenset(("div", "p", "data"))
+_LINK_OPENING = LINK + DETAIL
 _LONGEST_ADDRESS = 2000  # what browsers and sitemaps agree on; longer ones are inline data
 _BLOCKS_A_LINK = 20  # more than a card has, so the link was left unclosed
 _NOTE = re.compile(r"[\[(（].*[\])）]|[\d ,*†‡§※注＊-]+|[a-zA-Z]")
@@ -43,13 +33,14 @@ _ICON_WORD = re.compile("[a-z_]+")
 class Path(dict[str, "Path"]):
     """A node in the tree of the page's tag paths."""
 
-    __slots__ = ("number", "tags")
+    __slots__ = ("html", "number", "tags")
 
     def __init__(self, number: int, tags: tuple[str, ...]) -> None:
         self.number, self.tags = number, tags  # the last few
+        self.html = f"<{'><'.join(tags)}>"
 
 
-class Element(dict[tuple[str, str, str], "Element"]):
+class Element(dict[tuple[str, str, str] | str, "Element"]):
     """All the block elements with one chain of tags, classes and ids."""
 
     __slots__ = ("classes", "depth", "is_preformatted", "kind", "number", "path", "role", "tag")
@@ -95,37 +86,47 @@ class Parse:
         vars(self).clear()
 
     def start(self, tag: str, attributes: Mapping[str, str]) -> None:
-        opened, parts = self._open, self._parts
         if self._unseen:
             self._unseen += 1
-        elif tag in BLOCKS:
+            return
+        opened, parts = self._open, self._parts
+        if len(opened) >= limits.NESTING:
+            limits.require_within(len(opened) + 1, limits.NESTING, "nested tags")
+        classes = name = ""
+        if attributes:
+            classes, name = attributes.get("class", ""), attributes.get("id", "")
+        if tag in BLOCKS:
             # A hidden block is still read: it is a tab or a menu that a click opens.
             if parts:
                 self._end_block()
             opened.append(self._place)
             if tag != "br":
-                self._enter(tag, attributes)
-        elif tag in UNSEEN or tag == "rt" or (attributes and is_hidden(attributes)):
+                self._enter(tag, classes, name, attributes)
+        elif tag in UNSEEN or (attributes and is_hidden(attributes)):
             self._unseen, self._unseen_from = 1, len(parts)
             self._unseen_kind = attributes.get("type", "javascript") if tag == "script" else tag
-        elif (tag == "a" and "href" in attributes) or (attributes and is_link_to_here(attributes)):
+        # In a list of links, the page's own name is left unlinked, yet it is one of the list.
+        elif attributes and (
+            (tag == "a" and "href" in attributes) or "aria-current" in attributes or "selflink" in classes
+        ):
             address = "".join(attributes.get("href", "")[:_LONGEST_ADDRESS].split())
             # Editors split one link into pieces, but links to two places are two words.
             if len(parts) > 1 and parts[-1] is LINK_END and address != self._address and parts[-2][-1:].isascii():
                 parts.append(" ")
-            self._link, self._link_blocks, self._address = f"{LINK}{DETAIL}{address}{DETAIL_END}", 0, address
-            parts.append(self._link)
+            self._link = link = f"{_LINK_OPENING}{address}{DETAIL_END}"
+            self._link_blocks, self._address = 0, address
+            parts.append(link)
             opened.append(LINK_END)
         elif tag in INLINES:
-            step = step_of(tag, attributes.get("class", ""), attributes.get("id", "")) if attributes else tag
-            if tag == "sup" or (attributes and may_be_icon(tag, attributes)):
+            opening, is_badge = inline_opening(tag, classes, name)
+            if tag == "sup" or (attributes and "aria-hidden" in attributes) or (tag == "i" and "icon" in classes):
                 opened.append(len(parts))
-            elif is_badge(step):
+            elif is_badge:
                 parts.append(" ")
                 opened.append(f"{INLINE_END} ")
             else:
                 opened.append(INLINE_END)
-            parts.append(f"{INLINE}{DETAIL}{step}{DETAIL_END}")
+            parts.append(opening)
         elif tag == "ruby":
             parts.append(RUBY)
             opened.append(RUBY)
@@ -133,8 +134,6 @@ class Parse:
             opened.append("")
             if tag in ("meta", "link"):
                 self._read_metadata(attributes)
-        if len(opened) > limits.NESTING:
-            limits.require_within(len(opened), limits.NESTING, "nested tags")
 
     def end(self, tag: str) -> None:
         if self._unseen:
@@ -143,7 +142,12 @@ class Parse:
                 self._end_unseen()
             return
         closing = self._open.pop()
-        if isinstance(closing, tuple):
+        if type(closing) is str:
+            if closing:
+                self._parts.append(closing)
+            if closing is LINK_END:
+                self._link = ""
+        elif isinstance(closing, tuple):
             if self._parts:
                 self._end_block()
             self._place = closing
@@ -151,10 +155,6 @@ class Parse:
                 self._shared = closing[0].depth
         elif isinstance(closing, int):
             self._end_decoration(tag, closing)
-        elif closing:
-            self._parts.append(closing)
-            if closing is LINK_END:
-                self._link = ""
 
     def close(self) -> None:
         self._link = ""
@@ -164,21 +164,27 @@ class Parse:
 
     def _end_block(self) -> None:
         parts = self._parts
-        if len(parts) == 1 and parts[0].isspace():  # as between most tags
+        text = "".join(parts)
+        if text.isspace() and len(parts) == 1:  # as between most tags
             parts.clear()
             return
-        text = "".join(parts)
         parts.clear()
         if self._link and self._link_blocks < _BLOCKS_A_LINK:
             # A link around a whole card is the link of each block in it.
             self._link_blocks += 1
             parts.append(self._link)
             text += LINK_END
-        for line in lines_of_preformatted(text) if self._place[0].is_preformatted else (text,):
-            self.blocks.append(line)
-            self.places.append(self._place)
-            self.shared_depths.append(self._shared)
-            self._shared = self._place[0].depth
+        place = self._place
+        element = place[0]
+        self.places.append(place)
+        self.shared_depths.append(self._shared)
+        self._shared = element.depth
+        if element.is_preformatted:
+            *lines, text = lines_of_preformatted(text)
+            self.blocks += lines
+            self.places += [place] * len(lines)
+            self.shared_depths += [element.depth] * len(lines)
+        self.blocks.append(text)
 
     def _end_unseen(self) -> None:
         parts, kind = self._parts, self._unseen_kind
@@ -206,13 +212,13 @@ class Parse:
         else:
             parts.append(INLINE_END)
 
-    def _enter(self, tag: str, attributes: Mapping[str, str]) -> None:
+    def _enter(self, tag: str, classes: str, name: str, attributes: Mapping[str, str]) -> None:
         parent, box, column, row, hidden = self._place
-        key = (tag, attributes.get("class", ""), attributes.get("id", "")) if attributes else (tag, "", "")
         if tag == "td" or tag == "th":
             if row is not None and row.box == box.number:
                 column = row.add_cell(box, tag, attributes)
-            hidden = hidden or (bool(attributes) and "line-through" in attributes.get("style", ""))
+            if attributes and "line-through" in attributes.get("style", ""):
+                hidden = True
         elif tag == "tr":
             self._count += 1
             if not box.rows:
@@ -230,9 +236,10 @@ class Parse:
                 hidden = bool(attributes) and is_hidden(attributes)
         elif tag == "option":
             hidden = attributes.get("value") in ("", "-1")  # "Please choose" is none of the choices
+        key = (tag, classes, name) if classes or name else tag
         element = parent.get(key)
         if element is None:
-            element = parent[key] = self._new_element(parent, *key)
+            element = parent[key] = self._new_element(parent, tag, classes, name)
         self._place = (element, box, column, row, hidden)
 
     def _new_element(self, parent: Element, tag: str, classes: str, name: str) -> Element:
@@ -251,7 +258,7 @@ class Parse:
             if step not in path:
                 path[step] = Path(self._count, (*path.tags[-2:], step))
             path = path[step]
-        role = Role.DATA if tag == "data" else role_of(tag, classes) or parent.role
+        role = role_of(tag, classes) or parent.role
         return Element(len(self.elements) - 1, tag, classes, path, role, parent.depth + 1)
 
     def _read_metadata(self, attributes: Mapping[str, str]) -> None:

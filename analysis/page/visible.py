@@ -29,13 +29,15 @@ _OPENINGS = f"(?:[{LINK}{INLINE}]{ANY_DETAIL})+"
 _STYLED = f"{INLINE}(?={DETAIL}\\w+\\.(?![a-z]\\d|SpellE|GramE))"  # with a class, other than a word processor's
 # Elements that touch are set apart by their style, unless they are the pieces of one word. Latin shows that by its
 # case. In Japanese and in capitals only links and styled elements are set apart, as editors split text at random.
-_TOUCHING = re.compile(
-    f"([{LINK_END}{INLINE_END}](?:"
+_BEFORE_A_NEIGHBOUR = (
+    f"(?=[{LINK}{LINK_END}{INLINE}{INLINE_END}])(?:"
     f"(?<=[\\w.)][a-z.)].)[{LINK_END}{INLINE_END}]*(?={_OPENINGS}[A-Z\\d])"
     f"|(?<=[A-Z]{{2}}.)(?={_STYLED}{ANY_DETAIL}[A-Z]{{2}})"
     f"|(?<=[{UNSPACED}]{{2}}.)[{LINK_END}{INLINE_END}]*"
-    f"(?=(?:{LINK}|{_STYLED}){ANY_DETAIL}(?:{_OPENINGS})?[{UNSPACED}]{{2}})))"
+    f"(?=(?:{LINK}|{_STYLED}){ANY_DETAIL}(?:{_OPENINGS})?[{UNSPACED}]{{2}}))"
 )
+# One pattern for each end, since `re` finds a single character four times as fast as one of two.
+_TOUCHING = [re.compile(end + _BEFORE_A_NEIGHBOUR) for end in (LINK_END, INLINE_END)]
 # The text of a picture, such as a club's badge, that a style puts in its place beside the same name.
 _STAND_IN = re.compile(
     f"{INLINE}{ANY_DETAIL}([^\x00-\x08]{{4,60}}){INLINE_END}(?=(?:{INLINE}{ANY_DETAIL})?\\1[\x00-\x08])"
@@ -70,18 +72,20 @@ def visible_html(html: str) -> Visible:
     parse = Parse(html)
     # A few passes over the whole page cost less than the same work for each block.
     markup = " ".join(_BETWEEN_BLOCKS.join(parse.blocks).split())
-    markup = _TYPED_NOTES.sub("", _TOUCHING.sub(r"\1 ", _STAND_IN.sub("", markup)))
-    simple = simplified(markup)
-    page = Arrangement(parse, *map(_lines, (_SPACES.sub(" ", unmarked(simple)), simple, markup)))
+    markup = _STAND_IN.sub("", markup)
+    for touching in _TOUCHING:
+        markup = touching.sub(lambda ends: f"{ends[0]} ", markup)
+    markup = _TYPED_NOTES.sub("", markup)
+    page = Arrangement(parse, _lines(_SPACES.sub(" ", unmarked(simplified(markup)))), _lines(markup))
     title = next((page.texts[group.blocks[0]] for group in page.groups[:2] if group.tags.endswith("<title>")), "")
-    asides = aside_spans(page.texts, page.simple, page.groups)
+    asides = aside_spans(page.texts, page.markup, page.groups)
     seen = Visible("\n".join(page.texts), page.packed(), asides, title, parse.published, parse.canonical)
     parse.release()
     return seen
 
 
 def _lines(page: str) -> list[str]:
-    return [line.strip(" ") for line in page.split(_BETWEEN_BLOCKS)]
+    return list(map(str.strip, page.split(_BETWEEN_BLOCKS)))
 
 
 def visible_plain(text: str, title: str = "") -> Visible:

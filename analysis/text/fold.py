@@ -37,10 +37,12 @@ REPLACEMENTS = {ord(old): new for new, olds in _LOOK_ALIKES.items() for old in o
 # Invisible, but in neither the format nor the control category: variation selectors and fillers.
 _INVISIBLE = re.compile("[\u034f\u115f\u1160\u17b4\u17b5\u180b-\u180f\u2800\ufe00-\ufe0f\U000e0100-\U000e01ef]")
 _ACCENTS = re.compile("(?<=\\w)[\u0300-\u036f]+")
-_MARKS = "\u0300-\u036f\u3099\u309a\uff9e\uff9f"
+_MARKS = "".join(map(chr, range(0x300, 0x370))) + "\u3099\u309a\uff9e\uff9f"
 # `lower` alone folds nearly every character. This finds the others, so that Python code runs for those only.
+# It starts with one class, and not with alternatives, which `re` would try at every position.
 _IRREGULAR = re.compile(
-    f"[^\n -_a-~、。「」『』【】々\u3041-\u3096\u30a1-\u30f4・ー\u4e00-\u9fff][{_MARKS}]*|[{''.join(_VARIANT_KANJI)}]"
+    "[^\n -_a-~、。「」『』【】々\u3041-\u3096\u30a1-\u30f4・ー]"
+    f"(?:(?<![\u4e00-\u9fff])[{_MARKS}]*|(?<=[{''.join(_VARIANT_KANJI)}]))"
 )
 _SPARE_SPACES = re.compile(f" (?:(?<=[{UNSPACED} \n] ) *| *(?=[{UNSPACED}\n]))")
 _DOUBLE_SPACES = re.compile(" (?:(?<=[ \n] ) *| *(?=\n))")
@@ -98,7 +100,7 @@ def _fold_characters(text: str) -> tuple[str, "array[int]", "array[int]"]:
     done = growth = 0
     for match in _IRREGULAR.finditer(text):
         start, end = match.span()
-        if start > done and text[start] != "\n" and _is_mark(text[start]) and text[start - 1] != "\n":
+        if start > done and text[start] in _MARKS and text[start - 1] != "\n":
             start -= 1
         new = _fold_character(text[start:end])
         parts += (text[done:start], new)
@@ -113,10 +115,6 @@ def _fold_characters(text: str) -> tuple[str, "array[int]", "array[int]"]:
         done = end
     parts.append(text[done:])
     return "".join(parts).lower(), after, before
-
-
-def _is_mark(character: str) -> bool:
-    return "\u0300" <= character <= "\u036f" or character in "\u3099\u309a\uff9e\uff9f"
 
 
 def _drop_spare_spaces(text: str) -> tuple[str, "array[int]", "array[int]"]:
