@@ -7,7 +7,8 @@ from scipy import sparse
 
 from analysis.cluster.matrices import membership, row_blocks, squared_lengths, unit_rows
 
-_EXACT_UP_TO = 500  # pairs; up to here an exact LSA takes less time than importing scikit-learn
+_EXACT_UP_TO = 500  # pairs; up to here an exact LSA takes no longer
+_SPARE_DIRECTIONS, _ITERATIONS = 10, 4  # the usual values for a randomised SVD
 _DIMENSIONS_A_ROOT = 0.7  # times √pairs: the rule of thumb √(n/2) for how many clusters n items hold
 MOST_CHOSEN = 80  # clusters, which leaves each a few dozen of a tree's leaves
 _COUNTS_TRIED = 60  # at even ratios, which takes in every count up to 18
@@ -49,12 +50,18 @@ def latent(vectors: sparse.csr_array, dimensions: int) -> np.ndarray:
         values, axes = np.linalg.eigh((vectors @ vectors.T).toarray().astype(float))
         points = (axes * np.sqrt(values.clip(0)))[:, : -dimensions - 1 : -1]
     else:
-        from sklearn.utils.extmath import randomized_svd
-
-        axes, values, _ = randomized_svd(vectors, dimensions, n_iter=4, random_state=0)
-        points = axes * values
+        axes, values, _ = np.linalg.svd(vectors @ _main_directions(vectors, dimensions), full_matrices=False)
+        points = (axes * values)[:, :dimensions]
     # Rounding hides the last bits, which differ between linear algebra libraries and would decide ties.
     return unit_rows(points.astype(float)).round(6)
+
+
+def _main_directions(vectors: sparse.csr_array, count: int) -> np.ndarray:
+    """A basis that holds them, by Halko's randomised iteration, which takes less time than importing scikit-learn."""
+    basis = np.random.RandomState(0).normal(size=(vectors.shape[0], count + _SPARE_DIRECTIONS)).astype(vectors.dtype)
+    for _ in range(_ITERATIONS):
+        basis = np.linalg.qr(vectors @ (vectors.T @ basis))[0]
+    return np.linalg.qr(vectors.T @ basis)[0]
 
 
 def complete_linkage(vectors: sparse.csr_array) -> Merges:

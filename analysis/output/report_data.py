@@ -11,7 +11,7 @@ from analysis.records.results import Expansion, Result
 from analysis.records.view import Json, View
 from analysis.text.names import key_of
 
-_LIBRARIES = ("lxml", "mecab-python3", "numpy", "scikit-learn", "scipy")  # those that can change a result
+_LIBRARIES = ("lxml", "mecab-python3", "numpy", "scipy")  # those that can change a result
 
 
 def report_data(result: Result, changes: Changes | None = None, view: View | None = None) -> Json:

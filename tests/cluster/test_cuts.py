@@ -12,7 +12,7 @@ from sklearn.metrics import adjusted_rand_score, silhouette_score
 from analysis.cluster.matrices import unit_rows
 from analysis.cluster.options import ClusterOptions
 from analysis.cluster.pipeline import cluster
-from analysis.cluster.tree import best_count, complete_linkage
+from analysis.cluster.tree import best_count, complete_linkage, latent
 from analysis.corpus.reader import Corpus
 from analysis.corpus.store import TREES_FOLDER
 from analysis.records.errors import YukariError
@@ -162,3 +162,14 @@ def test_a_second_run_reads_and_counts_only_what_changed(method, tmp_path):
     result, (read, counted) = run(store_pages(tmp_path / "weekly", changed))
     assert read == 1 and 1 <= counted <= 3  # the pair, and each of its names
     assert partition(result) == partition(run(store_pages(tmp_path / "fresh", by_url | changed))[0])
+
+
+@pytest.mark.parametrize(("features", "topics"), [(2_000, 8), (40, 8), (3, 3), (900, 1)])
+def test_a_large_jobs_lsa_is_close_to_the_exact_one(features, topics):
+    chance = np.random.default_rng(features)
+    themes = chance.random((topics, features)) * (chance.random((topics, features)) < max(0.05, 3 / features))
+    dense = themes[chance.integers(topics, size=700)] * chance.uniform(0.8, 1.2, (700, features))
+    axes, values, _ = np.linalg.svd(dense, full_matrices=False)
+    exact = unit_rows((axes * values)[:, :8])
+    points = latent(sparse.csr_array(dense.astype(np.float32)), 8)
+    assert np.abs(points @ points.T - exact @ exact.T).max() < 0.02
