@@ -4,6 +4,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Self
 
+from zstandard import ZstdError
+
+from analysis.compression import compressed, decompressed
 from analysis.records.errors import YukariError
 
 Headers = tuple[tuple[str, str], ...]
@@ -30,16 +33,12 @@ class Body:
     def of(cls, content: bytes) -> Self:
         import hashlib
 
-        import zstandard
-
-        return cls(hashlib.sha256(content).digest(), len(content), zstandard.compress(content, 3))
+        return cls(hashlib.sha256(content).digest(), len(content), compressed(content, tightly=True))
 
     def content(self) -> bytes:
-        import zstandard
-
         try:
-            return zstandard.decompress(self.packed)
-        except zstandard.ZstdError:
+            return decompressed(self.packed)
+        except ZstdError:
             raise YukariError("a stored page is damaged; `yukari check` names it") from None
 
     def is_intact(self) -> bool:
@@ -64,7 +63,11 @@ class Fetch:
     body: Body | None = None
 
     def header(self, name: str) -> str | None:
-        return next((value for key, value in self.headers if key.lower() == name.lower()), None)
+        name = name.lower()
+        for key, value in self.headers:
+            if key.lower() == name:
+                return value
+        return None
 
     @property
     def is_added(self) -> bool:

@@ -10,8 +10,7 @@ from itertools import accumulate, chain, compress, count, repeat
 from operator import itemgetter
 from typing import Any, NamedTuple
 
-import zstandard
-
+from analysis.compression import compressed, decompressed
 from analysis.page.markup import RUBY, simplified
 
 _NO_SHARING = 2  # the version of marshal that does not look for repeated objects, and so takes half the time
@@ -105,12 +104,12 @@ class Layout:
             {box: marshal.dumps(rows, _NO_SHARING) for box, rows in tables.items()},
         )
         parts = (markup.encode(), marshal.dumps(grouping), marshal.dumps(structure))
-        return marshal.dumps([*map(zstandard.ZstdCompressor(1).compress, parts), RUBY in markup])
+        return marshal.dumps([*map(compressed, parts), RUBY in markup])
 
     @cached_property
     def markup(self) -> list[str]:
         """Each block with its links, inline elements and ruby; see `markup`. `line` is quicker for a few."""
-        return zstandard.decompress(self._markup).decode().split("\n")
+        return decompressed(self._markup).decode().split("\n")
 
     def line(self, block: int) -> str:
         return self._lines[block][:-1].decode()
@@ -154,7 +153,7 @@ class Layout:
 
     @cached_property
     def blocks(self) -> list[Block]:
-        texts = simplified(zstandard.decompress(self._markup).decode()).split("\n")
+        texts = simplified(decompressed(self._markup).decode()).split("\n")
         groups = map(self.groups.__getitem__, self.group_numbers)
         return list(map(Block, texts, groups, array("I", self._parts.row_numbers)))
 
@@ -188,13 +187,13 @@ class Layout:
     @cached_property
     def _lines(self) -> list[bytes]:
         """Each with its line break. `split` takes nearly twice as long."""
-        return BytesIO(zstandard.decompress(self._markup) + b"\n").readlines()
+        return BytesIO(decompressed(self._markup) + b"\n").readlines()
 
     @cached_property
     def _grouping(self) -> _Grouping:
-        fields, *numbers = marshal.loads(zstandard.decompress(self._packed_groups))
+        fields, *numbers = marshal.loads(decompressed(self._packed_groups))
         return _Grouping(dict(zip(Group._fields, fields, strict=False)), *(array("I", packed) for packed in numbers))
 
     @cached_property
     def _parts(self) -> _Structure:
-        return _Structure(*marshal.loads(zstandard.decompress(self._structure)))
+        return _Structure(*marshal.loads(decompressed(self._structure)))

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 import zstandard
 
+from analysis.compression import compressed, decompressed
 from analysis.text.fold import Folded
 
 Spans = tuple[tuple[int, int], ...]
@@ -19,7 +20,7 @@ class PackedText(NamedTuple):
     """Each part is unpacked only for those who ask."""
 
     written: bytes
-    patch: bytes
+    patch: bytes  # empty where folding only makes the letters small
     shifts: list[tuple[bytes, bytes]]
     asides: Spans
 
@@ -32,20 +33,22 @@ class PackedText(NamedTuple):
         return zstandard.frame_content_size(self.written)
 
     def text(self) -> str:
-        return zstandard.decompress(self.written).decode()
+        return decompressed(self.written).decode()
 
     def folded(self, written: str) -> Folded:
         """`written` is what `text` gave."""
-        text = zstandard.ZstdDecompressor(_model(written.encode())).decompress(self.patch).decode()
+        small = written.encode().lower()
+        text = (zstandard.ZstdDecompressor(_model(small)).decompress(self.patch) if self.patch else small).decode()
         return Folded(text, tuple((array("I", after), array("I", before)) for after, before in self.shifts))
 
 
 def packed_text(text: str, folded: Folded, asides: Spans) -> bytes:
     written = text.encode()
     shifts = [(after.tobytes(), before.tobytes()) for after, before in folded.shifts]
-    patch = zstandard.ZstdCompressor(1, _model(written)).compress(folded.text.encode())
-    return marshal.dumps((zstandard.compress(written, 1), patch, shifts, asides))
+    small, target = written.lower(), folded.text.encode()
+    patch = b"" if target == small else zstandard.ZstdCompressor(1, _model(small)).compress(target)
+    return marshal.dumps((compressed(written), patch, shifts, asides))
 
 
-def _model(written: bytes) -> zstandard.ZstdCompressionDict:
-    return zstandard.ZstdCompressionDict(written.lower(), zstandard.DICT_TYPE_RAWCONTENT)
+def _model(small: bytes) -> zstandard.ZstdCompressionDict:
+    return zstandard.ZstdCompressionDict(small, zstandard.DICT_TYPE_RAWCONTENT)
