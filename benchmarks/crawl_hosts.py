@@ -15,7 +15,6 @@ from crawler.network.sockets import allow_many_sockets
 _HOSTS, _PAGES = 1000, 30
 _LATENCIES = (0.05, 0.1, 0.2, 0.3)
 _DEAD_EVERY = 25  # one host in so many refuses connections, and another never answers
-_TIMEOUT = "DOWNLOAD_TIMEOUT=4"  # or the run would wait 90 s for the silent hosts
 _PAGE = b"<title>A page</title>" + b"<p>A paragraph of about the usual length, on a page of 30 kB." * 500
 
 
@@ -60,21 +59,19 @@ def _crawl(hosts: int, pages: int) -> tuple[float, ...]:
         stack.callback(server.terminate)
         arguments = (f"file={folder / 'urls.txt'}", f"corpus={folder / 'corpus'}", f"delay={DEFAULT_DELAY}")
         started = time.time()
-        timing = timed(
-            module("scrapy", "crawl", "urls", "-s", _TIMEOUT, *(word for one in arguments for word in ("-a", one)))
-        )
+        timing = timed(module("scrapy", "crawl", "urls", *(word for one in arguments for word in ("-a", one))))
     with Store(folder / "corpus") as store:
         times = [fetch.time for fetch in store.history()]
     assert len(times) == len(live) * pages, f"{len(times)} of {len(live) * pages} pages were kept"
     allowed = (pages + 1) * max(_LATENCIES) + (pages - 1) * DEFAULT_DELAY  # the slowest host, robots.txt included
     last = max(times) - started
-    return pages, allowed, last, last / allowed, timing.seconds, timing.megabytes
+    return pages, allowed, last, timing.seconds, timing.seconds / allowed, timing.megabytes
 
 
 def main(_data: object = None) -> None:
     print_table(
         f"A polite crawl of {_HOSTS:,} hosts, start-up included",
-        ["Pages a host", "Delays allow, s", "Last page, s", "Ratio", "Whole command, s", "MB"],
+        ["Pages a host", "Delays allow, s", "Last page, s", "Whole command, s", "Times the first", "MB"],
         [_crawl(_HOSTS, _PAGES)],
     )
 

@@ -32,6 +32,8 @@ from crawler.network.sockets import allow_many_sockets
 from crawler.network.urls import host_and_port, is_this_machine, origin_of, page_url
 
 _CONNECT_SECONDS = 10
+# Of the timeout, for each try at robots.txt but the last. A silent host then holds up a crawl for about one timeout.
+_EARLY_TRY_SHARE = 1 / 8
 _LOOKUPS_AT_ONCE = 128
 # Enough for 1,000 polite hosts that take half a second to answer. With more, a slow line would time them all out.
 _DOWNLOADS_AT_ONCE = 400
@@ -49,6 +51,7 @@ class GuardedHandler(BaseDownloadHandler):
         super().__init__(crawler)
         self._session = session_of(crawler)
         self._limit = crawler.settings.getint("DOWNLOAD_MAXSIZE")
+        self._retries = crawler.settings.getint("RETRY_TIMES") if crawler.settings.getbool("RETRY_ENABLED") else 0
         self._downloads, self._large = asyncio.Semaphore(_DOWNLOADS_AT_ONCE), asyncio.Semaphore(_LARGE_AT_ONCE)
         allow_many_sockets()
         self._clients = AsyncExitStack()
@@ -87,7 +90,7 @@ class GuardedHandler(BaseDownloadHandler):
                 proxy=proxy,
                 proxy_headers={"Proxy-Authorization": login} if proxy and login else None,
                 allow_redirects=False,
-                timeout=aiohttp.ClientTimeout(total=meta.get("download_timeout"), connect=_CONNECT_SECONDS),
+                timeout=aiohttp.ClientTimeout(total=self._seconds_for(meta), connect=_CONNECT_SECONDS),
             ) as reply:
                 meta["download_latency"] = time.monotonic() - started
                 body = await self._read(reply, meta.get("download_maxsize", self._limit), meta.get("page", False))
@@ -97,6 +100,11 @@ class GuardedHandler(BaseDownloadHandler):
                 raise Refused("private address") from None
             raise _failure(error, proxy) from None  # the library's own message may quote the URL, key included
         return _response(request.url, reply, key.hidden_in(body) if key else body)
+
+    def _seconds_for(self, meta: dict[str, Any]) -> float | None:
+        seconds = meta.get("download_timeout")
+        is_early = meta.get("is_robotstxt_request") and meta.get("retry_times", 0) < self._retries
+        return seconds * _EARLY_TRY_SHARE if seconds and is_early else seconds
 
     async def close(self) -> None:
         await self._clients.aclose()

@@ -30,6 +30,16 @@ def test_robots_txt_is_obeyed_with_its_delay_and_at_each_redirect(serve, crawls)
     assert all("(me@example.org)" in seen.headers["User-Agent"] for seen in site.seen)
 
 
+@pytest.mark.parametrize(("setting", "tries"), [("RETRY_TIMES=2", 3), ("RETRY_TIMES=0", 1), ("RETRY_ENABLED=0", 1)])
+def test_only_the_last_try_at_a_slow_robots_txt_gets_the_whole_timeout(serve, crawls, setting, tries):
+    site = serve(
+        {"/robots.txt": lambda seen: time.sleep(1.5) or "User-agent: *\nDisallow: /page/0", **numbered_pages(2)}
+    )
+    done = crawls.urls(site.urls(), "-s", "DOWNLOAD_TIMEOUT=6", "-s", setting)
+    assert "1 stored.\nDropped 1 page: barred by robots.txt" in done.stderr
+    assert len(site.seen) == tries + 1
+
+
 def test_each_host_gets_its_delay_and_many_hosts_go_at_once(serve, crawls):
     together = threading.Barrier(150, timeout=20)
 
