@@ -2,8 +2,8 @@
 
 from argparse import Namespace
 from functools import partial
+from typing import TYPE_CHECKING
 
-from analysis.api import Collection
 from analysis.command import CORPUS_ARGUMENTS, Menu, Verb, argument, options
 from analysis.corpus.options import PruneOptions, SearchOptions, SiteOptions
 from analysis.corpus.reader import corpus_folders
@@ -12,11 +12,16 @@ from analysis.output.command import add_output_arguments, emit_record, emit_rows
 from analysis.records.errors import YukariError
 from analysis.terminal import counted, say
 
+if TYPE_CHECKING:
+    from analysis.api import Collection
+
 _NAMED_AT_MOST = 50
 _OUTPUT = partial(add_output_arguments, plain_rows=True)
 
 
-def _corpus(arguments: Namespace) -> Collection:
+def _corpus(arguments: Namespace) -> "Collection":
+    from analysis.api import Collection
+
     return Collection(tuple(corpus_folders(arguments.corpus)), arguments.scheduler)
 
 
@@ -28,9 +33,12 @@ def _say_some(messages: list[str]) -> None:
 
 
 def _add(arguments: Namespace) -> int:
-    if len(corpus_folders(arguments.corpus)) > 1:
+    from analysis.corpus.importing import add_files
+
+    folder, *others = corpus_folders(arguments.corpus)
+    if others:
         raise YukariError("this changes a corpus, so give --corpus once")
-    added = _corpus(arguments).add(arguments.paths, encoding=arguments.encoding)
+    added = add_files(arguments.paths, folder, arguments.encoding, arguments.scheduler)
     _say_some([f"skipped {each.where}: {each.reason}" for each in added.rejected])
     _say_some([f"stored but not read {each.where}: {each.reason}" for each in added.unread])
     counts = {

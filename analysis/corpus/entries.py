@@ -1,6 +1,6 @@
 """One stored page to its entry in the index. This is the work that runs in parallel."""
 
-from dataclasses import dataclass, replace
+from typing import NamedTuple
 from urllib.parse import unquote, urlsplit
 
 from analysis.corpus.fulltext import spaced
@@ -12,8 +12,7 @@ from analysis.text.decode import decode
 from analysis.text.fold import fold_text
 
 
-@dataclass(frozen=True, slots=True)
-class Entry:
+class Entry(NamedTuple):
     url: str
     site: str
     title: str
@@ -39,7 +38,7 @@ def source_of(fetch: Fetch) -> str:
 
 def labels_of(fetch: Fetch) -> str:
     """All that an entry depends on, besides the page's address and bytes."""
-    return "\n".join(fetch.header(name) or "" for name in ("Content-Type", "Yukari-Title", "Yukari-Date"))
+    return "\n".join([fetch.header(name) or "" for name in ("Content-Type", "Yukari-Title", "Yukari-Date")])
 
 
 def visible_of(fetch: Fetch) -> Visible:
@@ -47,7 +46,7 @@ def visible_of(fetch: Fetch) -> Visible:
         seen = visible_plain(source_of(fetch), unquote(fetch.header("Yukari-Title") or ""))
     else:
         seen = visible_html(source_of(fetch))
-    return replace(seen, published=fetch.header("Yukari-Date") or seen.published)
+    return seen._replace(published=date) if (date := fetch.header("Yukari-Date")) else seen
 
 
 def _site(url: str, canonical: str) -> str:
@@ -72,7 +71,7 @@ def _entry(fetch: Fetch) -> Entry:
         url=fetch.final_url,
         site=_site(fetch.final_url, seen.canonical),
         title=seen.title,
-        opening="" if seen.title else seen.opening(),
+        opening=seen.opening,
         published=seen.published,
         labels=labels_of(fetch),
         problem=problem,

@@ -33,7 +33,7 @@ _SCHEMA = f"""
 CREATE TABLE state (code TEXT NOT NULL, revision TEXT, checksum INTEGER);
 CREATE TABLE pages (
     id INTEGER PRIMARY KEY, url TEXT NOT NULL UNIQUE, site TEXT, title TEXT, opening TEXT, date TEXT, digest BLOB,
-    fetch_id INTEGER, problem TEXT, labels TEXT, has_bad_bytes INTEGER, text_checksum INTEGER
+    problem TEXT, labels TEXT, has_bad_bytes INTEGER, fetch_id INTEGER, checksum INTEGER
 );
 CREATE INDEX pages_by_title ON pages ({TITLE_HEAD});
 CREATE TABLE texts (id INTEGER PRIMARY KEY, text BLOB, layout BLOB);
@@ -113,9 +113,9 @@ def _ready_index(store: Store, must_be_sealed: bool) -> sqlite3.Connection | Non
 
 def _updated_index(store: Store, scheduler: str | None) -> sqlite3.Connection:
     with ExitStack() as stack:
-        is_sound = _has_its_checksum if _is_sealed(store.folder) else _is_intact
+        is_sealed = _is_sealed(store.folder)
         db = stack.enter_context(closing(connect(store.folder / FILE_NAME)))
-        if _state(db)[0] != _code_version() or not is_sound(db):
+        if _state(db)[0] != _code_version() or not (is_sealed or _is_intact(db)):
             db.close()
             delete_index(store.folder)
             db = _initialised(stack.enter_context(closing(connect(store.folder / FILE_NAME))))
@@ -152,38 +152,30 @@ def _state(db: sqlite3.Connection) -> tuple[str | None, str | None]:
 
 def _is_intact(db: sqlite3.Connection) -> bool:
     """SQLite's own check sees only its trees, and not the text or the search terms in them."""
-    texts = "SELECT text_checksum, text, layout FROM pages LEFT JOIN texts USING (id)"
     try:
+        (expected,) = db.execute("SELECT checksum FROM state").fetchone()  # none after an interrupted run
+        pages = db.execute("SELECT fetch_id, checksum, text, layout, pages.* FROM pages LEFT JOIN texts USING (id)")
         return (
             db.execute("PRAGMA quick_check").fetchone() == ("ok",)
-            and _has_its_checksum(db)
-            and all(checksum == _text_checksum(text, layout) for checksum, text, layout in db.execute(texts))
+            and expected in (None, _checksum(db))
+            and all(checksum == fetch_id + _page_checksum(*row[:-2]) for fetch_id, checksum, *row in pages)
         )
     except (sqlite3.DatabaseError, TypeError):  # a damaged row may hold anything
         return False
 
 
-def _has_its_checksum(db: sqlite3.Connection) -> bool:
-    try:
-        # It has none after an interrupted run.
-        return db.execute("SELECT checksum FROM state").fetchone()[0] in (None, _checksum(db))
-    except sqlite3.DatabaseError:
-        return False
-
-
 def _checksum(db: sqlite3.Connection) -> int:
-    """The texts, which are most of the file, have one each in `pages`, so that a small update need not read them."""
-    checksum = 0
-    query = "SELECT name FROM sqlite_master WHERE type = 'table' AND name NOT IN ('state', 'search', 'texts')"
+    """Of all but the pages and their texts. Those have one each, so that a small update need not read them."""
+    (checksum,) = db.execute("SELECT count(*) FROM pages").fetchone()
+    query = "SELECT name FROM sqlite_master WHERE type = 'table' AND name NOT IN ('state', 'search', 'pages', 'texts')"
     for (table,) in sorted(db.execute(query)):
-        cursor = db.execute(f"SELECT * FROM {table}")
-        while rows := cursor.fetchmany(64):
-            checksum = zlib.crc32(marshal.dumps(rows, 2), checksum)
+        for row in db.execute(f"SELECT * FROM {table}"):
+            checksum = zlib.crc32(marshal.dumps(row, 2), checksum)
     return checksum
 
 
-def _text_checksum(text: bytes, layout: bytes) -> int:
-    return zlib.crc32(layout, zlib.crc32(text))
+def _page_checksum(*values: object) -> int:
+    return zlib.crc32(marshal.dumps(values, 2))  # type: ignore[arg-type]
 
 
 def _initialised(db: sqlite3.Connection) -> sqlite3.Connection:
@@ -216,7 +208,8 @@ def _catch_up(db: sqlite3.Connection, store: Store, scheduler: str | None) -> No
                 del missing[url]
             elif labels_of(store.fetch(version.fetch_id)) == labels:
                 # Fetched again and unchanged, as most pages are in a weekly crawl.
-                db.execute("UPDATE pages SET fetch_id = ? WHERE id = ?", (version.fetch_id, page_id))
+                query = "UPDATE pages SET fetch_id = ?1, checksum = checksum - fetch_id + ?1 WHERE id = ?2"
+                db.execute(query, (version.fetch_id, page_id))
                 del missing[url]
             else:
                 _drop(db, page_id)
@@ -228,19 +221,25 @@ def _catch_up(db: sqlite3.Connection, store: Store, scheduler: str | None) -> No
             db.execute("BEGIN IMMEDIATE")
             with db:
                 for entries in chain([first], islice(done, _BATCHES_A_COMMIT - 1)):
-                    for entry in entries:
-                        _insert(db, entry, missing[entry.url])
+                    _insert(db, entries, missing)
                     advance(len(entries))
     db.execute("UPDATE state SET revision = ?, checksum = ?", (store.revision(), _checksum(db)))
 
 
-def _insert(db: sqlite3.Connection, entry: "Entry", version: Version) -> None:
-    about = (entry.url, entry.site, entry.title, entry.opening, entry.published)
-    origin = (version.digest, version.fetch_id, entry.problem, entry.labels, entry.has_bad_bytes)
-    row = (*about, *origin, _text_checksum(entry.text, entry.layout))
-    page_id = db.execute("INSERT INTO pages VALUES (NULL,?,?,?,?,?,?,?,?,?,?,?)", row).lastrowid
-    db.execute("INSERT INTO texts VALUES (?, ?, ?)", (page_id, entry.text, entry.layout))
-    db.execute("INSERT INTO search (rowid, tokens) VALUES (?, ?)", (page_id, entry.tokens))
+def _insert(db: sqlite3.Connection, entries: list["Entry"], versions: dict[str, Version]) -> None:
+    (first_id,) = db.execute("SELECT coalesce(max(id), 0) + 1 FROM pages").fetchone()
+    pages, texts, tokens = [], [], []
+    for page_id, entry in enumerate(entries, first_id):
+        version = versions[entry.url]
+        about = (page_id, entry.url, entry.site, entry.title, entry.opening, entry.published)
+        row = (*about, version.digest, entry.problem, entry.labels, int(entry.has_bad_bytes))
+        # The fetch is added to the checksum, so that another can take its place.
+        pages.append((*row, version.fetch_id, version.fetch_id + _page_checksum(entry.text, entry.layout, *row)))
+        texts.append((page_id, entry.text, entry.layout))
+        tokens.append((page_id, entry.tokens))
+    db.executemany("INSERT INTO pages VALUES (?,?,?,?,?,?,?,?,?,?,?,?)", pages)
+    db.executemany("INSERT INTO texts VALUES (?, ?, ?)", texts)
+    db.executemany("INSERT INTO search (rowid, tokens) VALUES (?, ?)", tokens)
 
 
 def scrub_index(folder: Path) -> None:

@@ -15,6 +15,8 @@ _SHORT_OPENING = re.compile(r"\A(.{19,38}\w)\n(?=\w.{38,}[^\n.!?:]\n\w(?s:.*)\n 
 
 
 def unwrapped(text: str) -> str:
+    if "\n" not in text:
+        return text
     text = _SHORT_OPENING.sub(r"\1 ", text)
     return _HARD_WRAP.sub(_joined, _JAPANESE_WRAP.sub(r"\1", text))
 

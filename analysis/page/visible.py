@@ -1,8 +1,8 @@
 """HTML, or plain text, to the text that a reader sees: one block a line."""
 
 import re
-from dataclasses import dataclass
 from itertools import accumulate, chain
+from typing import NamedTuple
 
 from analysis.page.arranging import Arrangement
 from analysis.page.asides import aside_spans
@@ -19,6 +19,7 @@ from analysis.page.markup import (
     simplified,
     unmarked,
 )
+from analysis.page.packing import Spans
 from analysis.page.parsing import Parse
 from analysis.page.unwrapping import unwrapped
 from analysis.text.fold import UNSPACED
@@ -48,24 +49,14 @@ _SPACES = re.compile("  +")
 _CONTROLS = re.compile(f"[\x00{MARKS}{RUBY}\x07\x08]")
 
 
-@dataclass(frozen=True, slots=True)
-class Visible:
+class Visible(NamedTuple):
     text: str
     layout: bytes  # for `Layout`
-    asides: tuple[tuple[int, int], ...] = ()  # spans of `text` that are not prose; see `asides`
+    asides: Spans = ()  # spans of `text` that are not prose; see `asides`
     title: str = ""
+    opening: str = ""  # only where there is no title: the main heading, or else how the first paragraph starts
     published: str = ""  # YYYY-MM-DD, where the page states it
     canonical: str = ""  # the address that the page gives as its own
-
-    def opening(self) -> str:
-        """The main heading, or else how the first paragraph starts."""
-        lines = self.text.split("\n")
-        headings = (lines[block] for block in Layout(self.layout).main_heading())
-        starts = accumulate((len(line) + 1 for line in lines), initial=0)
-        long = ((line, start) for line, start in zip(lines, starts, strict=False) if len(line) > _PARAGRAPH)
-        prose = (line for line, start in long if not any(first <= start < end for first, end in self.asides))
-        line = next(chain(headings, prose, lines))
-        return line if len(line) <= _OPENING else line[:_OPENING].rstrip() + "…"
 
 
 def visible_html(html: str) -> Visible:
@@ -79,9 +70,19 @@ def visible_html(html: str) -> Visible:
     page = Arrangement(parse, _lines(_SPACES.sub(" ", unmarked(simplified(markup)))), _lines(markup))
     title = next((page.texts[group.blocks[0]] for group in page.groups[:2] if group.tags.endswith("<title>")), "")
     asides = aside_spans(page.texts, page.markup, page.groups)
-    seen = Visible("\n".join(page.texts), page.packed(), asides, title, parse.published, parse.canonical)
+    opening = "" if title else _opening(page.texts, page.groups, asides)
+    seen = Visible("\n".join(page.texts), page.packed(), asides, title, opening, parse.published, parse.canonical)
     parse.release()
     return seen
+
+
+def _opening(lines: list[str], groups: list[Group], asides: Spans) -> str:
+    headings = (lines[group.blocks[0]] for group in groups if group.tags.endswith("<h1>"))
+    starts = accumulate((len(line) + 1 for line in lines), initial=0)
+    long = ((line, start) for line, start in zip(lines, starts, strict=False) if len(line) > _PARAGRAPH)
+    prose = (line for line, start in long if not any(first <= start < end for first, end in asides))
+    line = next(chain(headings, prose, lines), "")
+    return line if len(line) <= _OPENING else line[:_OPENING].rstrip() + "…"
 
 
 def _lines(page: str) -> list[str]:
@@ -95,10 +96,11 @@ def visible_plain(text: str, title: str = "") -> Visible:
     lines = list(filter(None, (" ".join(line.split()) for line in (title, *unwrapped(text).split("\n")))))
     start = 1 if title else 0
     groups = [
-        Group(0, 0, 0, 0, "", title, "", Role.CONTENT.value, list(range(start, len(lines)))),
-        Group(1, 0, 0, 0, "<title>", "", "", Role.CONTENT.value, [0]),
+        Group(0, 0, 0, 0, "", title, "", int(Role.CONTENT), list(range(start, len(lines)))),
+        Group(1, 0, 0, 0, "<title>", "", "", int(Role.CONTENT), [0]),
     ]
     places = ([1] * start + [0] * (len(lines) - start), *[[0] * len(lines)] * 3)
     text = "\n".join(lines)
     layout = Layout.packed(text, groups[: 1 + start], places, [(0, "")], {})
-    return Visible(text, layout, aside_spans(lines, lines, groups[:1]), title)
+    asides = aside_spans(lines, lines, groups[:1])
+    return Visible(text, layout, asides, title, "" if title else _opening(lines, [], asides))

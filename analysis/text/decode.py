@@ -4,9 +4,9 @@ from analysis.records.errors import YukariError
 
 
 def decode(body: bytes, content_type: str | None = None, url: str | None = None) -> str:
-    from w3lib.encoding import html_to_unicode
+    import w3lib.encoding
 
-    return html_to_unicode(content_type, body, url=url)[1]
+    return w3lib.encoding.html_to_unicode(content_type, body, url=url)[1]
 
 
 def labelled(media_type: str, encoding: str | None) -> str:

@@ -147,7 +147,7 @@ def test_a_damaged_index_never_changes_a_search_and_check_notices_it(tmp_path):
 
 
 @pytest.mark.parametrize("damage", ["texts SET layout = x'00' WHERE id = 1", "pages SET title = 'x' WHERE id = 1"])
-def test_an_update_does_not_pass_off_damage_that_left_the_seal_whole(tmp_path, damage, monkeypatch):
+def test_check_finds_a_page_that_decayed_under_the_seal_before_an_update(tmp_path, damage, monkeypatch):
     monkeypatch.setattr("analysis.corpus.index._file_state", lambda _: "as when a disk decays")
     found(fill(tmp_path, pages=3, versions=1, size=400))
     with closing(sqlite3.connect(tmp_path / "index.sqlite")) as db, db:
