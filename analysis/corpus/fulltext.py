@@ -5,6 +5,7 @@ names are found. Punctuation is dropped, so a match is a candidate, to be confir
 """
 
 import re
+from operator import methodcaller
 
 from analysis.text.fold import UNSPACED
 from analysis.text.names import wordings_of
@@ -14,8 +15,8 @@ _UNSPACED_RUN = re.compile(f"([{UNSPACED}][{UNSPACED}]*)")  # with +, `re` would
 
 def spaced(folded: str) -> str:
     pieces = [folded] if folded.isascii() else _UNSPACED_RUN.split(folded)
-    pieces[1::2] = map(" ".join, pieces[1::2])
-    return " ".join(pieces)
+    pieces[1::2] = map(methodcaller("replace", "", " "), pieces[1::2])  # a space around each character
+    return "".join(pieces)
 
 
 def phrase(key: str) -> str | None:

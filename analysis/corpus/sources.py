@@ -12,6 +12,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
+from itertools import islice
 from pathlib import Path
 from typing import IO, NamedTuple
 from urllib.parse import quote
@@ -35,6 +36,7 @@ _REMOTE = re.compile(r"[a-z][a-z0-9+]+(://|::)")
 _OPENS_A_DOCUMENT = re.compile(rb"(\xef\xbb\xbf)?\s*(\{|\[|\[\s*\{.*[^]\s])\s*")  # a first line of JSON that runs on
 _NOT_SPACE = re.compile(r"\S")
 _JSON = json.JSONDecoder(strict=False)
+_PIECE_BYTES = 2**18
 _Seen = dict[str, tuple[bytes, bytes, bytes]]  # each address with its digest, title and date
 Record = Fetch | Rejected
 
@@ -97,10 +99,15 @@ def read_source(source: Source, encoding: str | None) -> Iterator[Record]:
             elif source.kind == "mhtml":
                 yield _single_file_page(stream.read(limits.RECORD_BYTES), origin, encoding)
             else:
-                yield _page(origin, stream.read(limits.PAGE_BYTES + 1), labelled(f"text/{source.kind}", encoding))
+                yield _page(origin, _read_past(stream, limits.PAGE_BYTES), labelled(f"text/{source.kind}", encoding))
     except (OSError, EOFError, zlib.error) as error:
         reason = "does not exist" if isinstance(error, FileNotFoundError) else getattr(error, "strerror", None)
         yield Rejected(source.place, reason or str(error))
+
+
+def _read_past(stream: IO[bytes], limit: int) -> bytes:
+    """All of it, or else more than the limit. One `read` would map that much new memory for every small file."""
+    return b"".join(islice(iter(partial(stream.read, _PIECE_BYTES), b""), limit // _PIECE_BYTES + 1))
 
 
 def _relabelled(fetch: Fetch, encoding: str) -> Fetch:
@@ -137,7 +144,7 @@ def _opened(source: Source) -> Iterator[tuple[IO[bytes], _Origin]]:
 def _page(origin: _Origin, content: bytes, content_type: str, **about: str) -> Record:
     if len(content) > limits.PAGE_BYTES:
         return Rejected.too_large(origin.where, limits.PAGE_BYTES, "page")
-    if not content.strip():
+    if not content or content.isspace():
         return Rejected(origin.where, "empty")
     extra = ((f"Yukari-{name.title()}", value) for name, value in (about | {"file": origin.file}).items() if value)
     headers = (("Content-Type", content_type), ("Yukari-Source", "file"), *extra)
