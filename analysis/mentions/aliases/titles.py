@@ -4,6 +4,7 @@ import re
 
 from analysis.mentions.entities.japanese_endings import PERSONAL_ENDINGS
 from analysis.mentions.senses import TITLE
+from analysis.text.fold import is_unspaced
 
 COURTESIES = ("Mr", "Mrs", "Ms", "Dr", "氏", "さん", "君", "容疑者", "被告")  # these show a person, but not which
 # One person goes through many titles in a walk of life, and seldom through two walks.
@@ -20,7 +21,8 @@ WALK_OF_LIFE = {title: walk for walk, titles in _WALKS.items() for title in titl
 LOCAL_OFFICES = frozenset("知事 市長 町長 村長 区長 大使 Mayor Ambassador".split())
 
 _WORD_BEFORE = re.compile(r"\b([A-Z]\w+)\.? $")
-_TITLE_AFTER = re.compile(f"[一-鿿]{{0,6}}?({'|'.join(sorted(PERSONAL_ENDINGS, key=len, reverse=True))})")
+_TITLES = sorted({*PERSONAL_ENDINGS, *filter(is_unspaced, LOCAL_OFFICES)}, key=lambda title: (-len(title), title))
+_TITLE_AFTER = re.compile(f"[一-鿿]{{0,6}}?({'|'.join(_TITLES)})")
 _LONGEST_WORD = 20
 
 

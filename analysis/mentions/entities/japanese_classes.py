@@ -49,6 +49,8 @@ _CLASSES_BY_SCRIPT = (
     "latin",
 )
 CLASSES = sorted({*_CLASS_OF_TAG.values(), *CLASS_OF_WORD.values(), *_CLASSES_BY_SCRIPT})
+# UniDic often takes these whole. As listed endings they would also take the 市 of 横浜市 where it does not.
+_MAYORS = ("市長", "町長", "村長", "区長")
 _PERSONAL = {"surname", "given", "foreigner"}
 _NAMING = _PERSONAL | {"country", "place", "proper", "unknown"}
 _COMMON = {"noun", "counter", "verbal", "suffix", "prefix"}
@@ -151,6 +153,8 @@ def _class_of_tag(tag: str) -> str:
 
 
 def _class_of(text: str, tag: str) -> str:
+    if text in _MAYORS:
+        return "local_title"
     tagged = _class_of_tag(tag)
     if tagged in _COMMON and _HIRAGANA.fullmatch(text):
         return "hiragana"
