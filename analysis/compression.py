@@ -7,15 +7,16 @@ from zstandard import ZstdCompressor, ZstdDecompressor
 
 class _Contexts(threading.local):
     def __init__(self) -> None:
-        self.quick, self.tight, self.reader = ZstdCompressor(1), ZstdCompressor(3), ZstdDecompressor()
+        # Level 3 takes twice as long on HTML, and saves a twentieth.
+        self.compressor, self.decompressor = ZstdCompressor(1), ZstdDecompressor()
 
 
 _contexts = _Contexts()
 
 
-def compressed(data: bytes, *, tightly: bool = False) -> bytes:
-    return (_contexts.tight if tightly else _contexts.quick).compress(data)
+def compressed(data: bytes) -> bytes:
+    return _contexts.compressor.compress(data)
 
 
 def decompressed(packed: bytes) -> bytes:
-    return _contexts.reader.decompress(packed)
+    return _contexts.decompressor.decompress(packed)

@@ -33,7 +33,7 @@ class Body:
     def of(cls, content: bytes) -> Self:
         import hashlib
 
-        return cls(hashlib.sha256(content).digest(), len(content), compressed(content, tightly=True))
+        return cls(hashlib.sha256(content).digest(), len(content), compressed(content))
 
     def content(self) -> bytes:
         try:
