@@ -23,8 +23,8 @@ if TYPE_CHECKING:
 
 FILE_NAME = "index.sqlite"
 _SEAL = ".index.seal"  # the index's size and time of change when it was last known to be sound
-_BATCH_BYTES = 4 * 2**20
-_BATCHES_A_COMMIT = 16  # a few seconds; each commit leaves a segment that the search table must merge or search
+_BATCH_BYTES = 2 * 2**20
+_BATCHES_A_COMMIT = 32  # a few seconds; each commit leaves a segment that the search table must merge or search
 
 # A page's title without the site's name.
 TITLE_HEAD = "substr(title, 1, instr(replace(title, ' | ', ' - ') || ' - ', ' - ') - 1)"
@@ -40,7 +40,7 @@ CREATE TABLE texts (id INTEGER PRIMARY KEY, text BLOB, layout BLOB);
 CREATE TABLE comparisons (digests BLOB, loss BLOB);
 CREATE TABLE held_back (url TEXT, reason TEXT, since REAL);
 CREATE VIRTUAL TABLE search USING fts5 (tokens, content='', columnsize=0, tokenize='unicode61 remove_diacritics 0');
-INSERT INTO search (search, rank) VALUES ('hashsize', 33554432)
+INSERT INTO search (search, rank) VALUES ('hashsize', 33554432), ('automerge', 8)
 """
 
 

@@ -1,7 +1,7 @@
 """A page's text as the index keeps it.
 
 The folded text differs little from the text in small letters, so it is compressed against that, as `zstd --patch-from`
-does, and takes a sixth of the room.
+does, and takes a quarter of the room.
 """
 
 import marshal
@@ -46,7 +46,7 @@ def packed_text(text: str, folded: Folded, asides: Spans) -> bytes:
     written = text.encode()
     shifts = [(after.tobytes(), before.tobytes()) for after, before in folded.shifts]
     small, target = written.lower(), folded.text.encode()
-    patch = b"" if target == small else zstandard.ZstdCompressor(1, _model(small)).compress(target)
+    patch = b"" if target == small else zstandard.ZstdCompressor(-1, _model(small)).compress(target)
     return marshal.dumps((compressed(written), patch, shifts, asides))
 
 
