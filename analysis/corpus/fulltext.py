@@ -7,14 +7,14 @@ names are found. Punctuation is dropped, so a match is a candidate, to be confir
 import re
 from operator import methodcaller
 
-from analysis.text.fold import UNSPACED
+from analysis.text.fold import UNSPACED, is_unspaced
 from analysis.text.names import wordings_of
 
-_UNSPACED_RUN = re.compile(f"([{UNSPACED}][{UNSPACED}]*)")  # with +, `re` would not skip ahead to the first
+_UNSPACED_RUN = re.compile(f"([{UNSPACED}]+)")
 
 
 def spaced(folded: str) -> str:
-    pieces = [folded] if folded.isascii() else _UNSPACED_RUN.split(folded)
+    pieces = _UNSPACED_RUN.split(folded) if is_unspaced(folded) else [folded]
     pieces[1::2] = map(methodcaller("replace", "", " "), pieces[1::2])  # a space around each character
     return "".join(pieces)
 

@@ -6,8 +6,6 @@ from array import array
 from bisect import bisect_right
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import accumulate, compress, count
-from operator import ne
 
 # Scripts that are written without spaces: iteration marks, kana and Han characters.
 UNSPACED = "\u3005-\u3007\u3041-\u30ff\u3400-\u9fff\uf900-\ufaff\U00020000-\U0003ffff"
@@ -43,8 +41,8 @@ _MARKS = "".join(map(chr, range(0x300, 0x370))) + "\u3099\u309a\uff9e\uff9f"
 # `lower` alone folds nearly every character. This finds the others, so that Python code runs for those only.
 # It starts with one class, and not with alternatives, which `re` would try at every position.
 _IRREGULAR = re.compile(
-    "([^\n -_a-~、。「」『』【】々\u3041-\u3096\u30a1-\u30f4・ー]"
-    f"(?:(?<![\u4e00-\u9fff])[{_MARKS}]*|(?<=[{''.join(_VARIANT_KANJI)}])))"
+    "[^\n -_a-~、。「」『』【】々\u3041-\u3096\u30a1-\u30f4・ー]"
+    f"(?:(?<![\u4e00-\u9fff])[{_MARKS}]*|(?<=[{''.join(_VARIANT_KANJI)}]))"
 )
 _SPARE_SPACES = re.compile(f" (?:(?<=[{UNSPACED} \n] ) *| *(?=[{UNSPACED}\n]))")
 _DOUBLE_SPACES = re.compile(" (?:(?<=[ \n] ) *| *(?=\n))")
@@ -97,31 +95,26 @@ def _fold_character(character: str) -> str:
 
 def _fold_characters(text: str) -> tuple[str, "array[int]", "array[int]"]:
     text = text if text.isascii() else _DASH_FOR_VOWEL.sub("ー", text)
-    pieces = _IRREGULAR.split(text)  # the irregular ones are at odd places
-    if any(old[0] in _MARKS for old in set(pieces[1::2])):
-        _give_marks_their_letters(pieces)
-    lengths = list(map(len, pieces))
-    pieces[1::2] = map(_fold_character, pieces[1::2])
+    parts: list[str] = []
     after, before = array("I"), array("I")
-    ends, growth = list(accumulate(lengths)), 0
-    for place in compress(count(), map(ne, map(len, pieces), lengths)):
-        end, new_length = ends[place], len(pieces[place])
-        start = end - lengths[place]
-        # The first new character stands for the first old one, and the others for the last.
-        for offset in range(1, new_length):
-            after.append(start + growth + offset)
-            before.append(end - 1)
-        growth += new_length - lengths[place]
-        after.append(end + growth)
-        before.append(end)
-    return "".join(pieces).lower(), after, before
-
-
-def _give_marks_their_letters(pieces: list[str]) -> None:
-    for place in range(1, len(pieces), 2):
-        regular = pieces[place - 1]
-        if pieces[place][0] in _MARKS and regular and regular[-1] != "\n":
-            pieces[place - 1 : place + 1] = regular[:-1], regular[-1] + pieces[place]
+    done = growth = 0
+    for match in _IRREGULAR.finditer(text):
+        start, end = match.span()
+        if start > done and text[start] in _MARKS and text[start - 1] != "\n":
+            start -= 1
+        new = _fold_character(text[start:end])
+        parts += (text[done:start], new)
+        if len(new) != end - start:
+            # The first new character stands for the first old one, and the others for the last.
+            for offset in range(1, len(new)):
+                after.append(start + growth + offset)
+                before.append(end - 1)
+            growth += len(new) - (end - start)
+            after.append(end + growth)
+            before.append(end)
+        done = end
+    parts.append(text[done:])
+    return "".join(parts).lower(), after, before
 
 
 def _drop_spare_spaces(text: str) -> tuple[str, "array[int]", "array[int]"]:
