@@ -2,9 +2,11 @@
 
 import os
 import sqlite3
+from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, closing
-from functools import lru_cache, partial
+from functools import cached_property, lru_cache, partial
+from itertools import filterfalse
 from typing import Any, Self, TypeVar
 from weakref import WeakValueDictionary
 
@@ -106,7 +108,8 @@ class Corpus:
         """Pages that may hold all the names: none is missed, but `NameFinder` has the last word."""
         phrases = [query for name in names if (query := query_for(name))]
         if not phrases:
-            return self.page_ids()
+            signs = {sign for name in names for sign in fold(name) if not (sign.isalnum() or sign == " ")}
+            return self.page_ids().intersection(*(self._pages_by_sign.get(sign, ()) for sign in signs))
         return set(self._matching(" AND ".join(phrases)))
 
     def beginning_with(self, text: str) -> set[int]:
@@ -114,10 +117,13 @@ class Corpus:
         query = phrase(fold(text))
         return set(self._matching(f"{query} *")) if query else set()
 
+    def holding_all(self, *texts: str) -> set[int]:
+        """Pages that may hold each of the texts, word for word."""
+        return self._holding(" AND ", texts)
+
     def holding_any(self, *texts: str) -> set[int]:
         """Pages that may hold one of the texts, word for word."""
-        query = " OR ".join(filter(None, map(phrase, map(fold, texts))))
-        return set(self._matching(query)) if query else set()
+        return self._holding(" OR ", texts)
 
     def urls(self, page_ids: Iterable[int]) -> dict[int, str]:
         wanted = sorted(page_ids)
@@ -169,6 +175,19 @@ class Corpus:
         """The current pages among the rows that a query selects from each index."""
         found = {n << _ROW_BITS | row for n, db in enumerate(self.indexes) for (row,) in db.execute(query, values)}
         return found - self._hidden
+
+    def _holding(self, operator: str, texts: Iterable[str]) -> set[int]:
+        query = operator.join(filter(None, map(phrase, map(fold, texts))))
+        return set(self._matching(query)) if query else set()
+
+    @cached_property
+    def _pages_by_sign(self) -> dict[str, list[int]]:
+        """The index has no token for a sign or an emoji, so a name of nothing else takes reading every page."""
+        pages = defaultdict(list)
+        for page_id in self.page_ids():
+            for sign in filterfalse(str.isalnum, set(self.page(page_id).folded.text)):
+                pages[sign].append(page_id)
+        return pages
 
     def _stored(self, page_id: int) -> Page:
         db, row = self.locate(page_id)

@@ -81,11 +81,7 @@ def _candidates(corpus: Corpus, row: ExampleRow, url: str) -> list[tuple[float, 
     held: dict[int, float] = defaultdict(float)
     for values in cells:
         for value in values:
-            for page_id in (
-                corpus.candidates(value)
-                if len(value) <= _LONGEST_ASKED
-                else corpus.beginning_with(value[:_LONGEST_ASKED])
-            ):
+            for page_id in _pages_with(corpus, value):
                 held[page_id] += 1 / len(values)
     firsts = [words for values in cells[:2] if (words := phrase(fold(values[0][:_LONGEST_ASKED])))]
     if len(firsts) == 2:
@@ -95,6 +91,13 @@ def _candidates(corpus: Corpus, row: ExampleRow, url: str) -> list[tuple[float, 
     infos = map(corpus.info, sorted(enough, key=lambda page_id: -held[page_id])[:_MOST_CANDIDATES])
     scored = [(held[info.id] + (_IN_TITLE if _names(info.title, row) else 0), info) for info in infos]
     return sorted(scored, key=lambda page: -page[0])
+
+
+def _pages_with(corpus: Corpus, value: str) -> set[int]:
+    if len(value) > _LONGEST_ASKED:
+        return corpus.beginning_with(value[:_LONGEST_ASKED])
+    # A dash or a tick tells little, and to find it would take reading every page.
+    return corpus.candidates(value) if phrase(fold(value)) else corpus.page_ids()
 
 
 def _names(title: str, row: ExampleRow) -> bool:

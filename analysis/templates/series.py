@@ -26,7 +26,7 @@ def series_of(corpus: Corpus, info: PageInfo, heading: str) -> list[int]:
     Those may differ by a page number or a letter of an index.
     """
     title = _words(info.title)
-    others = map(corpus.info, corpus.candidates(*title, *_words(heading)) - {info.id} if title else ())
+    others = map(corpus.info, corpus.holding_all(*title, *_words(heading)) - {info.id} if title else ())
     pages = (corpus.page(other.id) for other in others if other.site == info.site and _words(other.title) == title)
     headed = [(page.id, _main_heading(page)) for page in pages if _has_heading(page, heading)]
     own = _main_heading(corpus.page(info.id)) if headed else None

@@ -251,7 +251,7 @@ def test_the_published_methods_take_proposed_seeds(corpus_of, method):
         ("知事", 'No page lists names under "知事"'),
         ("US governors", "No page lists names under"),
         ("海外の政治家", "Try fewer or other words"),
-        ("(*[", "No page lists names under"),
+        ("(*[", 'No page holds "(*["'),
         ("of the", "No page lists names under"),
     ],
 )

@@ -121,6 +121,19 @@ def test_mirrors_and_repeated_boxes_count_once(corpus_of):
     assert row_of(result, "Sitemap").evidence[0].wrappers == (("<body><ul><li>", "</li>"),)
 
 
+@pytest.mark.parametrize("sign", ["😀", "★★", "❤️"])
+def test_a_seed_without_letters_is_looked_for_in_the_text(corpus_of, sign):
+    corpus = corpus_of([listing(PLANETS), listing(TOHOKU), "<p>Thanks 🙂</p>"])
+    assert expanded(corpus, [sign]).run.notes[0] == f"No page holds {sign}."
+    assert expanded(corpus, ["🙂"]).run.notes[0].startswith("Found 🙂 on 1 page, but in no list")
+
+
+def test_a_list_of_emoji_is_found_among_many_pages(corpus_of):
+    fruit = "🍎🍊🍋🍇🍓"
+    corpus = corpus_of([listing(fruit), *(f"<p>Page {number}</p>" for number in range(300))])
+    assert members(expanded(corpus, list(fruit[:2]))) == set(fruit[2:])
+
+
 @pytest.mark.parametrize(
     "seeds, slip, nearest",
     [(["Mars", "Venus"], "Jupitor", "Jupiter"), (["青森県", "秋田県"], "岩手件", "岩手県"), ([], "Neptun", "Neptune")],
