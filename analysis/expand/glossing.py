@@ -34,11 +34,11 @@ def with_glosses(corpus: Corpus, found: Expansion, given: Sequence[Name], unwant
         return Name(name, tuple(alias for alias in aliases if key_of(alias) not in unwanted), reading)
 
     def glossed_row(row: Candidate) -> Candidate:
-        if not (row.aliases or key_of(row.name) in glossed_keys):
+        if not (row.aliases or row.name in glossed_names or (own and key_of(row.name) in own)):
             return row
         name = completed(row.name, row.aliases)
-        return replace(row, aliases=name.aliases, reading=name.reading)
+        return Candidate(row.name, row.score, row.member, row.evidence, row.sites, name.aliases, name.reading)
 
-    glossed_keys = own.keys() | from_pages.keys()
+    glossed_names = {name.name for name in from_pages.values()}
     results = tuple(map(glossed_row, found.results))
     return replace(found, results=results, seed_names=tuple(map(completed, found.seeds)))

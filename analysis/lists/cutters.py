@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from analysis.page.elements import is_badge
 from analysis.page.markup import BREAK, DETAIL, DETAIL_END, INLINE, INLINE_END, LINK, LINK_END, MARKS, plain, unmarked
-from analysis.text.brackets import BRACKETED
+from analysis.text.brackets import without_remarks
 from analysis.text.fold import is_unspaced
 
 _SEPARATORS = frozenset("、，,;；|｜/／•·・")
@@ -36,9 +36,14 @@ class Cutter(NamedTuple):
     needs_details: bool = False  # whether it reads the full markup
 
 
-WHOLE_LINE = Cutter("\n", "\n", lambda text: unmarked(text)[1:-1].split("\n"), whole=True)
-FIRST_LINE = Cutter("\n", BREAK, lambda text: unmarked(_LATER_LINES.sub("", text))[1:-1].split("\n"), whole=True)
-UP_TO_A_COMMA = Cutter("\n", " - ", lambda text: _TAIL.sub("", unmarked(text))[1:-1].split("\n"))
+def _bare_lines(text: str) -> list[str]:
+    """Without the space that an icon leaves, so that they equal the links which fill them."""
+    return list(map(str.strip, unmarked(text)[1:-1].split("\n")))
+
+
+WHOLE_LINE = Cutter("\n", "\n", _bare_lines, whole=True)
+FIRST_LINE = Cutter("\n", BREAK, lambda text: _bare_lines(_LATER_LINES.sub("", text)), whole=True)
+UP_TO_A_COMMA = Cutter("\n", " - ", lambda text: _bare_lines(_TAIL.sub("", unmarked(text))))
 CUTTERS = (
     WHOLE_LINE,
     FIRST_LINE,
@@ -88,6 +93,6 @@ def splitters_beside(name: str, line: str) -> list[Cutter]:
 @cache
 def _splitter(separator: str) -> Cutter:
     def cut(text: str) -> list[str]:
-        return BRACKETED.sub("", unmarked(text)).replace("及び", separator).replace("\n", separator).split(separator)
+        return without_remarks(unmarked(text)).replace("及び", separator).replace("\n", separator).split(separator)
 
     return Cutter(separator, separator, cut)

@@ -4,7 +4,7 @@ import json
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import chain, groupby
+from itertools import accumulate, chain, groupby
 from operator import itemgetter
 
 from ahocorasick_rs import AhoCorasick
@@ -20,8 +20,7 @@ from analysis.text.names import key_of
 
 # Of the pages besides each name's best one. These bound the time that is added to a query.
 _MORE_CHARACTERS, _SMALL_CORPUS = 500_000, 500
-# A bracket in folded text, and what may stand between it and a name. Those are looked behind for, to search faster.
-_OPENING = re.compile(r'[(【](?:(?<=(" )\()|(?<=([ 」』])\()|)')
+_BEFORE_A_BRACKET = ' "」』'  # what may stand between a name and its remark
 _REMARK = re.compile(r"[(（【]([^()（）【】\n]{2,80})[)）】(（]")
 _WORD_PART = re.compile("[^\\Wぁ-ん]")
 
@@ -69,8 +68,8 @@ def _pages(corpus: Corpus, listed_on: Mapping[str, Sequence[str]]) -> Iterator[P
     ids = {url: page_id for page_id, url in corpus.urls(where("url", listed)).items()}
     best = dict.fromkeys(ids[urls[0]] for urls in listed_on.values() if urls)
     yield from map(corpus.page, best)
-    few = corpus.select_ids("SELECT id FROM pages WHERE problem = '' LIMIT ?", _SMALL_CORPUS + 1)
-    rest = corpus.in_url_order(few) if len(few) <= _SMALL_CORPUS else []
+    is_large = corpus.select_ids("SELECT id FROM pages WHERE problem = '' LIMIT 1 OFFSET ?", _SMALL_CORPUS)
+    rest = [] if is_large else corpus.in_url_order(corpus.page_ids())
     for more in (where(TITLE_HEAD, listed_on), [*(ids[url] for url, _ in listed.most_common()), *rest]):
         budget = _MORE_CHARACTERS
         for page_id in more:
@@ -90,16 +89,15 @@ class _Endings:
 
     def remarks_on(self, page: Page) -> Iterator[Remark]:
         """Those after names that do not just end a longer word."""
-        folded = page.folded.text
-        for bracket in _OPENING.finditer(folded):
-            name_end = bracket.start() - len(bracket[1] or bracket[2] or "")
-            alike = self._by_last.get(folded[name_end - 1 : name_end], ())
-            for name in alike if folded.endswith(alike, 0, name_end) else ():
-                if not folded.endswith(name, 0, name_end):
-                    continue
-                start, end = page.folded.span(name_end - len(name), bracket.end())
-                if not _WORD_PART.match(page.text[start - 1 : start]) and (remark := _REMARK.match(page.text, end - 1)):
-                    yield Remark(self._keys[name], remark[1].strip(), remark.end())
+        pieces = page.folded.text.replace("【", "(").split("(")[:-1]
+        for piece, end in zip(pieces, accumulate(len(piece) + 1 for piece in pieces), strict=True):
+            before = piece.rstrip(_BEFORE_A_BRACKET)
+            if not before.endswith(alike := self._by_last.get(before[-1:], ())):
+                continue
+            for name in filter(before.endswith, alike):
+                start, stop = page.folded.span(end - 1 - len(piece) + len(before) - len(name), end)
+                if not _WORD_PART.match(page.text[start - 1 : start]) and (found := _REMARK.match(page.text, stop - 1)):
+                    yield Remark(self._keys[name], found[1].strip(), found.end())
 
 
 def _keys_by_block(page: Page, automaton: AhoCorasick, keys: Sequence[str]) -> dict[int, set[str]]:

@@ -2,7 +2,7 @@
 
 import re
 
-from analysis.text.brackets import BRACKETED
+from analysis.text.brackets import without_remarks
 from analysis.text.fold import is_unspaced
 
 _REACH = 4000  # characters each way: enough for all the world's countries
@@ -31,7 +31,7 @@ Shapes = tuple[str, str, str]
 def enumeration(line: str, name: str) -> list[str]:
     """The names that a line lists together with this one, which stands in it."""
     place = line.find(name)
-    pieces = _SEPARATOR.split(BRACKETED.sub("", line[max(0, place - _REACH) : place + _REACH]))
+    pieces = _SEPARATOR.split(without_remarks(line[max(0, place - _REACH) : place + _REACH]))
     shapes = _shapes(name, line)
     best: list[str] = []
     for number, piece in enumerate(pieces):

@@ -7,7 +7,7 @@ together, by how like UniDic's guesses it is. That lets through the odd readings
 import re
 from collections import defaultdict
 from collections.abc import Hashable, Iterator, Mapping, Sequence
-from functools import cache
+from functools import cache, lru_cache
 from itertools import chain, islice, starmap
 from typing import NamedTuple
 from unicodedata import normalize
@@ -22,10 +22,11 @@ from analysis.text.kana import KANA, as_katakana, guessed_reading
 
 _KANA_RUN = f"[{KANA}][{KANA} 　]*"
 _KANA_LINE = re.compile(f"\n(?:(?:{'|'.join(READING)}) ?[:：] ?)?[(（]?({_KANA_RUN})[)）]?(?=\n)")
-_NAME_AND_KANA = re.compile(f"(.+?)[ 　/／:：]+({_KANA_RUN})")
+# It looks at the last character first, which rules out most lines.
+_NAME_AND_KANA = re.compile(f"(?=.*+(?<=[{KANA}]))(.+?)[ 　/／:：]+({_KANA_RUN})")
 _OPENING_KANA = re.compile(f"(?:(?:読み|よみ)方?[:：は ] ?)?({_KANA_RUN})(?:$|[、,，;；/／]|\\d)")
 _LONGEST_LINE = 60  # that is still a name with its number, title and reading
-_NEARBY = range(-2, 3)  # two lines away is the next field of a profile, past its label
+_NEAR = 2  # two lines away is the next field of a profile, past its label
 _SAMPLE = 12  # readings of one place that are compared with UniDic's
 # The mean likeness that a place needs. The doubt is added to its count, so a lone reading needs 0.8.
 _ALIKE, _DOUBT = 0.5, 0.6
@@ -71,29 +72,30 @@ def _in_brackets(page: Page, remarks: Sequence[Remark]) -> Iterator[_Kana]:
 
 def _in_lines(page: Page, blocks: Mapping[int, set[str]], tidy: Tidier) -> Iterator[_Kana]:
     """For a line that is a name: the kana at its end, in the rest of its row, and in the lines around it."""
-    lines, group_of = page.text.split("\n"), page.layout.group_of
+    lines, layout = page.text.split("\n"), page.layout
+    group_of, numbers, boxes = layout.group_of, layout.group_numbers, layout.by_group("box")
     found = list(_KANA_LINE.finditer(f"\n{page.text}\n"))
     kana_lines = dict(zip(page.blocks_at(line.start() for line in found), (line[1] for line in found), strict=True))
-    near_kana = {block + offset for block in kana_lines for offset in _NEARBY}
-    boxes_with_kana = {group_of(block).box for block in kana_lines}
+    boxes_with_kana = {boxes[numbers[block]] for block in kana_lines} - {0}
 
     @cache
     def rows_of(box: int) -> dict[int, Row]:
-        return {block: row for row in page.layout.rows(box) for cell in row.cells.values() for block in cell}
+        return {block: row for row in layout.rows(box) for cell in row.cells.values() for block in cell}
 
-    for block in (block for block in blocks if len(lines[block]) <= _LONGEST_LINE):
-        if (both := _NAME_AND_KANA.fullmatch(lines[block])) and (key := tidy[both[1]][0]) in blocks[block]:
+    for block in blocks:
+        if len(line := lines[block]) > _LONGEST_LINE:
+            continue
+        if (both := _NAME_AND_KANA.fullmatch(line)) and (key := tidy[both[1]][0]) in blocks[block]:
             yield _Kana(key, both[2], ("line", _place(group_of(block))))
-        if not kana_lines:
+        is_in_such_a_table = boxes[numbers[block]] in boxes_with_kana and group_of(block).is_column
+        may_have_kana = is_in_such_a_table or not kana_lines.keys().isdisjoint(range(block - _NEAR, block + _NEAR + 1))
+        if not may_have_kana or (key := tidy[line][0]) not in blocks[block]:
             continue
         group = group_of(block)
-        may_have_kana = block in near_kana or (group.box in boxes_with_kana and group.is_column)
-        if not may_have_kana or (key := tidy[lines[block]][0]) not in blocks[block]:
-            continue
         row = rows_of(group.box).get(block) if group.is_column else None
         others = set(chain.from_iterable(row.cells.values())) if row else set()
         if not row or len(row.cells) <= 2:
-            others.update(block + offset for offset in _NEARBY)
+            others.update(range(block - _NEAR, block + _NEAR + 1))
         for other in sorted(others & kana_lines.keys()):
             beside = group_of(other)
             is_other_column = row and len(row.cells) > 2 and beside.column != group.column
@@ -108,6 +110,7 @@ def _place(group: Group) -> Hashable:
     return group.path, group.column
 
 
+@lru_cache(maxsize=1024)  # pages agree on most readings
 def _could_read(name: str, kana: str) -> bool:
     """Whether the name's own kana stand in the reading, and the rest has a likely length."""
     reading, letters = as_katakana(kana), [c for c in as_katakana(normalize("NFKC", name)) if c.isalnum()]
@@ -119,6 +122,8 @@ def _could_read(name: str, kana: str) -> bool:
 
 
 def _likeness(one: str, other: str) -> float:
+    if one == other:
+        return 1.0
     from difflib import SequenceMatcher
 
     return SequenceMatcher(None, one, other).ratio()

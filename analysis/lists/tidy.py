@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from analysis.lists.wrappers import LONGEST_NAME
 from analysis.page.markup import unmarked
-from analysis.text.brackets import BRACKETED
+from analysis.text.brackets import BRACKETED, without_remarks
 from analysis.text.fold import is_unspaced
 from analysis.text.names import key_of
 
@@ -55,10 +55,11 @@ _RULES = (
     Rule(re.compile(r"^.*?(?:[、。].|[^ぁ-ん][はがをにで][^ぁ-ん].*[^ぁ-ん][はがをにでと]).*"), True, True),
     Rule(re.compile(r"^\d{1,4}$"), True, True),
 )
+_PLAIN_WORD = r"[^\Wはがをにで君氏ん様生]++"
 # Most text matches this, and needs none of the rules.
 _PLAIN = re.compile(
-    rf"(?![{_NUMERALS}第初①-⑳]|(?:{_TITLES})\b|(?i:{_PLACEHOLDERS})$|.*(?:[はがをにで君氏ん様生]| MP$))"
-    r"[^\W_]\w*(?:(?:\. |[ .'&-])\w+)*"
+    rf"(?![{_NUMERALS}第初①-⑳_]|(?:{_TITLES})\b|(?i:{_PLACEHOLDERS})$)"
+    rf"{_PLAIN_WORD}(?:(?:\. |[ .'&-]){_PLAIN_WORD})*+(?<! MP)"
 )
 _COMMON = 0.25  # of a list's items; films and bands have fewer that look numbered, and any numbered list has more
 _INVISIBLE = re.compile("[\u00ad\u200b-\u200f\u202a-\u202e\u2060-\u2069\ufeff]")
@@ -97,8 +98,12 @@ class Tidier(dict[str, tuple[str, str]]):
         self._doubts: dict[str, list[Rule]] = {}  # by text: the rules that may have cut into its name
 
     def __missing__(self, text: str) -> tuple[str, str]:
-        answer = self[text] = self._named(text if _PLAIN.fullmatch(text) else self._tidied(text, ()))
-        if answer[1] and answer[1] in text and 0 < len(text.strip()) - len(answer[1]) <= 2:
+        stripped = text.strip()
+        if _PLAIN.fullmatch(stripped):
+            answer = self[text] = self._named(stripped)
+            return answer
+        _, name = answer = self[text] = self._named(self._tidied(text, ()))
+        if name and 0 < len(stripped) - len(name) <= 2 and name in text:
             self._trimmed.add(text)
         return answer
 
@@ -160,7 +165,7 @@ class Tidier(dict[str, tuple[str, str]]):
         if len(text) > 4 * self._longest:
             return ""
         name = " ".join((text if text.isprintable() else _INVISIBLE.sub("", unmarked(text))).split())
-        if name != text and _PLAIN.fullmatch(name):
+        if name != text.strip() and _PLAIN.fullmatch(name):
             return name
         for rule in self._rules:
             if rule.pattern.search(name) and rule not in spared:
@@ -171,7 +176,7 @@ class Tidier(dict[str, tuple[str, str]]):
                     return name
         if name in self._seeds:
             return name
-        if _NOT_A_NAME.search(BRACKETED.sub("", name)) or (self._needs_letter and not _LETTER.search(name)):
+        if _NOT_A_NAME.search(without_remarks(name)) or (self._needs_letter and not _LETTER.search(name)):
             return ""
         return name
 

@@ -8,6 +8,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from os.path import commonprefix
 from typing import NamedTuple
 
+from analysis.text.substrings import places
+
 # SEAL's own cap. It keeps the work linear in the number of occurrences.
 CONTEXT = 100
 LONGEST_NAME = 64
@@ -32,7 +34,7 @@ def occurrences_of(text: str, spellings: Iterable[tuple[str, str]]) -> list[Occu
     return [
         Occurrence(seed, start, start + len(spelling))
         for spelling, seed in spellings
-        for start in _places(text, spelling)
+        for start in places(text, spelling)
     ]
 
 
@@ -74,20 +76,13 @@ def _longest_shared(contexts: list[tuple[str, Occurrence]], needed: int) -> Iter
 def bracketed(text: str, wrapper: Wrapper) -> Iterator[str]:
     """What stands between each left string and the nearest right string after it."""
     left, right = wrapper
-    places: Iterable[int] = _places(text, left)
+    starts: Iterable[int] = places(text, left)
     if text.count(left) > _MANY * text.count(right):
         # Many wrappers may share one common left string, so only the places near a right string are tried.
-        windows = ((max(0, end - LONGEST_NAME - len(left)), end) for end in _places(text, right))
-        places = sorted({start + place for start, end in windows for place in _places(text[start:end], left)})
-    for place in places:
+        windows = ((max(0, end - LONGEST_NAME - len(left)), end) for end in places(text, right))
+        starts = sorted({start + place for start, end in windows for place in places(text[start:end], left)})
+    for place in starts:
         start = place + len(left)
         end = text.find(right, start, start + LONGEST_NAME + len(right))
         if end > start:
             yield text[start:end]
-
-
-def _places(text: str, part: str) -> Iterator[int]:
-    place = text.find(part)
-    while place >= 0:
-        yield place
-        place = text.find(part, place + 1)

@@ -1,7 +1,7 @@
 """Keys to entities: spellings merge where pages link them to one address."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Hashable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Generic, NamedTuple
 
 from analysis.ranking.records import Item, PageLists
@@ -9,39 +9,37 @@ from analysis.ranking.records import Item, PageLists
 
 class Entity(NamedTuple, Generic[Item]):
     keys: list[Item]  # the best first
-    rows: list[int]  # the lists that hold any of them
+    rows: tuple[int, ...]  # the lists that hold any of them
 
 
 def merged(
-    rows: Mapping[Item, list[int]], pages: Sequence[PageLists[Item]], apart: Collection[Item]
-) -> list[Entity[Item]]:
-    """`rows` gives each key's lists, best key first. The keys in `apart` join no other, though others may join them.
+    rows: Mapping[Item, tuple[int, ...]], pages: Sequence[PageLists[Item]], apart: Collection[Item]
+) -> dict[Item, Entity[Item]]:
+    """By best key. `rows` has each key's lists, best first. A key in `apart` joins no other, though others may join it.
 
     Two keys are one entity if most links with either go to the same address, and no list holds both. An address that
     three keys of one list share, such as a login page, says nothing of any.
     """
-    entities = []
-    by_target: dict[Hashable, Entity[Item]] = {}
-    targets = _usual_targets(rows, pages)
-    sharers = Counter((target, row) for key, target in targets.items() for row in set(rows[key]))
-    common = {target for (target, _), count in sharers.items() if count >= 3}
-    for key, lists in rows.items():
-        target = None if targets.get(key) in common else targets.get(key)
-        same = by_target.get(target) if target and key not in apart else None
-        if same and set(same.rows).isdisjoint(lists):
-            same.keys.append(key)
-            same.rows.extend(lists)
+    entities = {key: Entity([key], lists) for key, lists in rows.items()}
+    for keys in _keys_by_target(rows, pages):
+        if len(keys) < 2 or max(Counter(row for key in keys for row in rows[key]).values()) >= 3:
             continue
-        entities.append(Entity([key], list(lists)))
-        if target:
-            by_target.setdefault(target, entities[-1])
+        first, *others = keys
+        for key in others:
+            if key not in apart and set(entities[first].rows).isdisjoint(rows[key]):
+                entities[first] = Entity([*entities[first].keys, key], entities[first].rows + entities.pop(key).rows)
     return entities
 
 
-def _usual_targets(keys: Mapping[Item, object], pages: Sequence[PageLists[Item]]) -> dict[Item, Hashable]:
+def _keys_by_target(keys: Collection[Item], pages: Sequence[PageLists[Item]]) -> Iterable[list[Item]]:
+    """Each key is under the address that most of its links go to."""
     seen = defaultdict(list)
     for page in pages:
-        for key in page.targets.keys() & keys.keys():
-            if page.targets[key]:
-                seen[key].append((page.page.site, page.targets[key]))
-    return {key: found[0] if len(found) < 3 else Counter(found).most_common(1)[0][0] for key, found in seen.items()}
+        site = page.page.site
+        for key, target in page.targets.items():
+            if target:
+                seen[key].append((site, target))
+    by_target = defaultdict(list)
+    for key in filter(seen.__contains__, keys):
+        by_target[max(seen[key], key=seen[key].count)].append(key)
+    return by_target.values()

@@ -1,15 +1,13 @@
 """From scores to the rows of a result: entities, the cut, and what the pages say about each."""
 
-from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
-from dataclasses import dataclass
 from functools import partial
 from itertools import chain
+from operator import itemgetter
 from typing import Any, Generic, NamedTuple
 
 import numpy as np
 
-from analysis.page.model import PageInfo
 from analysis.ranking.consensus import Ranking, cut
 from analysis.ranking.entities import Entity, merged
 from analysis.ranking.parameters import FITTED, Parameters
@@ -26,8 +24,7 @@ _PAGES_SHOWN, _WRAPPERS_SHOWN = 10, 3
 _LISTS_CONSULTED, _COPIES_CONSULTED = 30, 3
 
 
-@dataclass(frozen=True, slots=True)
-class Ranked(Generic[Item]):
+class Ranked(NamedTuple, Generic[Item]):
     spellings: list[Item]  # the best first
     score: float
     member: bool
@@ -64,18 +61,17 @@ def ranked_rows(
     considered = order[: 2 * max(cut(scores[order], parameters) + BELOW_THE_CUT, top or 0, _LEAST_CONSIDERED)].tolist()
     numbers = [table.numbers[key] for key in given if key in table.numbers] + considered
     rows = dict(zip((table.keys[number] for number in numbers), table.rows_of(numbers, ranking.weights), strict=True))
-    entities = {entity.keys[0]: entity for entity in merged(rows, table.pages, apart=given)}
+    entities = merged(rows, table.pages, apart=given)
+    score_of = dict(zip(rows, scores[numbers].tolist(), strict=True)).__getitem__
     scored = [
-        (min(1.0, sum(scores[table.numbers[key]] for key in entity.keys)), entity)
-        for key, entity in entities.items()
-        if key not in given
+        (min(1.0, sum(map(score_of, entity.keys))), entity) for key, entity in entities.items() if key not in given
     ]
-    scored.sort(key=lambda entry: -entry[0])
+    scored.sort(key=itemgetter(0), reverse=True)
     # The confirmed items count too. Otherwise, once all members were confirmed, the best strays would take their place.
     best = [1.0] * len(confirmed) + [score for score, _ in scored]
     members = cut(np.concatenate([best, scores[order[len(considered) :]]]), parameters) - len(confirmed)
     witness = _Witness(table, ranking.weights, is_well_spelt, seeds)
-    results = [witness.row(entities.get(key, Entity([key], [])), 1.0, True, [own]) for key, own in confirmed.items()]
+    results = [witness.row(entities.get(key, Entity([key], ())), 1.0, True, [own]) for key, own in confirmed.items()]
     shown = max(0, top - len(results)) if top else members + BELOW_THE_CUT
     for rank, (score, entity) in enumerate(scored[:shown]):
         results.append(witness.row(entity, float(f"{score:.4g}"), rank < members))
@@ -93,6 +89,17 @@ def _spelt(table: ListTable[Item], keys: list[Item], more: Iterable[int]) -> tup
     return tuple(names[key] for key in [*keys, *(table.keys[number] for number in more)][:_MOST_UNLISTED])
 
 
+_About = tuple[str, str, tuple[tuple[str, ...], ...], bool]  # the fields of a `Listing` before its quote
+_Quoting = Callable[[list[Any]], Quote]  # of an entity's keys in one list
+
+
+class _Support(NamedTuple):
+    """What some lists show, whichever of their items is asked about."""
+
+    sites: int
+    pages: list[tuple[_About, _Quoting | None]]
+
+
 class _Witness(Generic[Item]):
     """Writes result rows from the lists behind them."""
 
@@ -104,7 +111,8 @@ class _Witness(Generic[Item]):
         seeds: Collection[str] | None,
     ) -> None:
         self._is_well_spelt, self._seeds = is_well_spelt, seeds
-        self._quoters: dict[int, ListQuoter] = {}
+        self._quoters: dict[int, _Quoting] = {}
+        self._supports: dict[tuple[int, ...], _Support] = {}  # most items are in the same lists as another
         # A list without a wrapper was put together by us, and is no evidence.
         self._sightings = [[sighting for sighting in seen if sighting.found.wrapper] for seen in table.sightings]
         self._spellings_by_row = [[one.found.names for one in seen[:_COPIES_CONSULTED]] for seen in self._sightings]
@@ -117,47 +125,54 @@ class _Witness(Generic[Item]):
                 self._untrimmed.setdefault(key, {}).setdefault(name, set()).add(original.site)
 
     def row(self, entity: Entity[Item], score: float, member: bool, typed: Sequence[Item] = ()) -> Ranked[Item]:
-        by_case: dict[str, Item] = {}
-        sites = len(set().union(*[self._sites[row] for row in entity.rows]))
-        agreed = [
-            name for name, some in self._untrimmed.get(entity.keys[0], {}).items() if len(some) > max(1, sites / 2)
-        ]
-        for spelling in (*typed, *agreed, *self._spellings(entity)):
-            by_case.setdefault(str(spelling).casefold(), spelling)
-        return Ranked(list(by_case.values()), score, member, self._listings(entity), sites)
+        keys: list[Any] = entity.keys
+        rows = entity.rows
+        if rows not in self._supports:
+            self._supports[rows] = self._support(rows)
+        sites, pages = self._supports[rows]
+        spellings = [*typed]
+        if untrimmed := self._untrimmed.get(keys[0]):
+            spellings += (name for name, some in untrimmed.items() if len(some) > max(1, sites / 2))
+        spellings += self._spellings(entity)
+        if len(spellings) > 1:
+            by_case: dict[str, Item] = {}
+            for spelling in spellings:
+                by_case.setdefault(str(spelling).casefold(), spelling)
+            spellings = list(by_case.values())
+        evidence = [Listing(*about, partial(quote, keys) if quote else Quote) for about, quote in pages]
+        return Ranked(spellings, score, member, tuple(evidence), sites)
 
     def _spellings(self, entity: Entity[Item]) -> list[Item]:
         """Those that are well spelt first; then those of the best key, as the best lists write it."""
         names: list[Item] = []
         for key in entity.keys:
-            weights: dict[Item, float] = defaultdict(float)
+            weights: dict[Item, float] = {}
             for row in entity.rows[: _LISTS_CONSULTED if len(entity.keys) == 1 else None]:
                 for spellings in self._spellings_by_row[row]:
                     if name := spellings.get(key):
-                        weights[name] -= self._weights[row]
-            names += sorted(weights, key=weights.__getitem__)
+                        weights[name] = weights.get(name, 0) - self._weights[row]
+            names += sorted(weights, key=weights.__getitem__) if len(weights) > 1 else weights
         return sorted(names, key=self._is_well_spelt, reverse=True) if len(names) > 1 else names
 
-    def _listings(self, entity: Entity[Item]) -> tuple[Listing, ...]:
+    def _support(self, rows: Sequence[int]) -> _Support:
         """The pages of the best lists, without their copies. Each has a pair in the order of its best wrapper."""
         shown: dict[int, tuple[Sighting[Item], list[tuple[str, ...]]]] = {}
-        for row in entity.rows[:_LISTS_CONSULTED]:
-            for sighting in self._sightings[row]:
-                page, found, original = sighting
-                if original.id in shown or len(shown) < _PAGES_SHOWN:
-                    best, wrappers = shown.setdefault(original.id, (sighting, []))
-                    is_like_the_best = best.page.id == page.id and best.found.swapped == found.swapped
-                    if is_like_the_best and len(wrappers) < _WRAPPERS_SHOWN and found.wrapper not in wrappers:
-                        wrappers.append(found.wrapper)
+        for sighting in chain.from_iterable(map(self._sightings.__getitem__, rows[:_LISTS_CONSULTED])):
+            page, found, original = sighting
+            if original.id in shown:
+                best, wrappers = shown[original.id]
+                is_like_the_best = best.page.id == page.id and best.found.swapped == found.swapped
+                if is_like_the_best and len(wrappers) < _WRAPPERS_SHOWN and found.wrapper not in wrappers:
+                    wrappers.append(found.wrapper)
+            elif len(shown) < _PAGES_SHOWN:
+                shown[original.id] = sighting, [found.wrapper]
         by_url = {
-            page.url: Listing(page.url, page.caption, tuple(wrappers), found.swapped, self._quote(page, found, entity))
+            page.url: ((page.url, page.caption, tuple(wrappers), found.swapped), self._quoter(found, page.title))
             for (page, found, _), wrappers in shown.values()
         }
-        return tuple(by_url.values())
+        return _Support(len(set().union(*map(self._sites.__getitem__, rows))), list(by_url.values()))
 
-    def _quote(self, page: PageInfo, found: FoundList[Any], entity: Entity[Any]) -> Callable[[], Quote]:
-        if self._seeds is None:
-            return Quote
-        if id(found) not in self._quoters:
-            self._quoters[id(found)] = ListQuoter(found, page.title, self._seeds)
-        return partial(self._quoters[id(found)].quote, entity.keys)
+    def _quoter(self, found: FoundList[Any], page_title: str) -> _Quoting | None:
+        if self._seeds is not None and id(found) not in self._quoters:
+            self._quoters[id(found)] = ListQuoter(found, page_title, self._seeds).quote
+        return self._quoters.get(id(found))

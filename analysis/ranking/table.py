@@ -91,11 +91,11 @@ class ListTable(Generic[Item]):
         parts = np.unique([seen[0].found.signature for seen in self.sightings], return_inverse=True)[1]
         return by_row / np.maximum(_highest(parts, by_row), _TINY)[parts]
 
-    def rows_of(self, numbers: Sequence[int], weights: Numbers) -> list[list[int]]:
+    def rows_of(self, numbers: Sequence[int], weights: Numbers) -> list[tuple[int, ...]]:
         """For each of these keys, the rows that hold it, heaviest first."""
-        entries = np.flatnonzero(np.isin(self.entry_keys, numbers))
+        entries = np.flatnonzero(np.isin(self.entry_keys, numbers, kind="table"))
         entries = entries[np.lexsort((-weights[self.entry_rows[entries]], self.entry_keys[entries]))]
-        keys, rows = self.entry_keys[entries], self.entry_rows[entries].tolist()
+        keys, rows = self.entry_keys[entries], tuple(self.entry_rows[entries].tolist())
         bounds = zip(*(np.searchsorted(keys, numbers, side).tolist() for side in ("left", "right")), strict=True)
         return [rows[start:end] for start, end in bounds]
 

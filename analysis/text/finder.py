@@ -8,11 +8,11 @@ from typing import NamedTuple
 from unicodedata import combining
 
 import numpy as np
-from ahocorasick_rs import AhoCorasick
 
 from analysis.text.fold import DASHES, Folded, fold, is_unspaced
 from analysis.text.names import JOINTS, forms_of, key_of, wordings_of, words_of
 from analysis.text.sentences import NOT_ABBREVIATED
+from analysis.text.substrings import searcher
 from analysis.text.words import japanese_words
 
 # Enough text on each side for MeCab to place a word boundary.
@@ -55,7 +55,7 @@ class NameFinder:
                 by_letters[_JOINT.sub("", form)].append(name)
         by_letters.pop("", None)
         self._names = list(by_letters.values())
-        self._automaton = AhoCorasick(by_letters)
+        self._search = searcher(list(by_letters))
 
     def mentions(self, text: str, folded: Folded) -> list[Mention]:
         """Whole words, in text order. None overlap: West Virginia hides the Virginia inside it."""
@@ -87,7 +87,7 @@ class NameFinder:
         return sorted(
             [
                 (start, -end, number)
-                for number, first, last in self._automaton.find_matches_as_indexes(letters, overlapping=True)
+                for number, first, last in self._search(letters)
                 if not (script[padded[(end := places[last - 1] + 1) + 1]] is _ALPHABET is script[padded[end]])
                 and not (script[padded[start := places[first]]] is _ALPHABET is script[padded[start + 1]])
             ]
