@@ -2,40 +2,28 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from itertools import chain
 from math import log
 from typing import NamedTuple
 from zlib import crc32
 
+from analysis.expand.lines import Line
 from analysis.expand.scopes import blocks_of, marked_parts, scopes_around
-from analysis.lists.cutters import (
-    CUTTERS,
-    FIRST_LINE,
-    UP_TO_A_COMMA,
-    WHOLE_LINE,
-    Cutter,
-    elements_around,
-    splitters_beside,
-    without_badges,
-)
+from analysis.lists.cutters import CUTTERS, FIRST_LINE, UP_TO_A_COMMA, WHOLE_LINE, Cutter, without_badges
 from analysis.lists.items import names_among
 from analysis.lists.pages import Places
-from analysis.lists.prose import enumeration
 from analysis.lists.tidy import Tidier
 from analysis.lists.wrappers import bracketed, learnt_wrappers, occurrences_of
 from analysis.page.layout import Group
 from analysis.page.markup import BREAK, LINK, as_html, links_in, simplified, unmarked
 from analysis.page.model import Page
 from analysis.ranking.records import Form, FoundList, PageLists, log_share
-from analysis.text.fold import is_unspaced
 
 _SHORTEST_LIST = 3
 _LINES_A_NAME = 8  # in one group, these show how a name is written there; more only cost time
-_LONGEST_ITEM, _LONGEST_LINK = 300, 40  # a longer line is a paragraph, unless links fill it
 _FEW, _UNIQUE = 0.3, 0.95  # shares of a list's items
 _INDEX_LETTER = re.compile(r".?行?|\w ?[-–〜～] ?\w")
-_COMMAS = re.compile("[、，,;；]| and | or |及び|[とや]")
 
 Fits = dict[Cutter, set[str]]  # the known keys that each cutter cuts out cleanly
 
@@ -51,10 +39,14 @@ class Scope(NamedTuple):
 
 
 class ListReader:
-    """A list must hold `needed` of the names whose `places` are given."""
+    """A list must hold `needed` of the names whose `places` are given, and as many as the page's best list does.
 
-    def __init__(self, page: Page, places: Places, tidy: Tidier, needed: int = 1) -> None:
-        self.page, self.places, self.tidy, self.needed = page, places, tidy, needed
+    `is_settled` says that another page has listed them all. A list that only adds to a shorter one is then passed
+    over: the seeds are far likelier to be drawn from the shorter, and the other page has given some near misses.
+    """
+
+    def __init__(self, page: Page, places: Places, tidy: Tidier, needed: int = 1, is_settled: bool = False) -> None:
+        self.page, self.places, self.tidy, self.needed, self.is_settled = page, places, tidy, needed, is_settled
         self.keys = set(chain.from_iterable(places.values()))
         self._listed: dict[str, dict[str, str]] = defaultdict(dict)  # by a scope's markup: the names cut from it
 
@@ -68,75 +60,76 @@ class ListReader:
         return PageLists(self.page if lists else self.page.info, lists, targets)
 
     def _lists(self) -> Iterator[FoundList[str]]:
-        layout = self.page.layout
-        fits: dict[int, Fits] = {}
-        short_lines: dict[int, list[int]] = defaultdict(list)
-        for number, blocks in self._hits().items():
-            fits[number] = defaultdict(set)
-            for block in blocks:
-                line = self._scope([layout.group(number)], [block], Form(within_a_line=1))
-                yield from self._read_line(line, self.places[block], fits[number])
-                if len(line.text) <= _LONGEST_ITEM:
-                    short_lines[number].append(block)
-        for numbers in scopes_around(layout, dict.fromkeys(n for n in fits if fits[n] or n in short_lines)):
-            fitting: Fits = defaultdict(set)
-            for cutter, keys in chain.from_iterable(fits[number].items() for number in numbers if number in fits):
-                fitting[cutter] |= keys
-            known = [block for number in numbers for block in short_lines.get(number, ())]
-            yield from self._read_groups([layout.group(number) for number in numbers], fitting, known)
+        lines = self._lines()
+        yield from self._across_lines(lines)
+        for number, own in lines.items():
+            for block, line in own.items():
+                if len(line.names) >= self.needed:
+                    yield from self._within(line, self.page.layout.group(number), block)
 
-    def _hits(self) -> dict[int, list[int]]:
-        """By group: a few different blocks for each known name."""
-        layout, hits = self.page.layout, defaultdict(list)
-        lines: dict[tuple[int, str], set[str]] = defaultdict(set)
+    def _lines(self) -> dict[int, dict[int, Line]]:
+        """By group and block: a few different lines for each known name."""
+        layout = self.page.layout
+        lines: dict[int, dict[int, Line]] = defaultdict(dict)
+        written: dict[tuple[int, str], set[str]] = defaultdict(set)
         for block, names in self.places.items():
-            number, line = layout.group_numbers[block], layout.line(block)
-            seen = [lines[number, key] for key in names]
-            if any(len(some) < _LINES_A_NAME and line not in some for some in seen):
-                hits[number].append(block)
+            number, markup = layout.group_numbers[block], layout.lines([block])
+            seen = [written[number, key] for key in names]
+            if any(len(some) < _LINES_A_NAME and markup not in some for some in seen):
+                lines[number][block] = Line(markup, names, self.tidy)
                 for some in seen:
-                    some.add(line)
-        return hits
+                    some.add(markup)
+        return lines
+
+    def _across_lines(self, lines: dict[int, dict[int, Line]]) -> Iterator[FoundList[str]]:
+        """The scopes with most known names come first, and the narrowest of those."""
+        layout = self.page.layout
+        keys = {number: {key for line in own.values() for key in line.names} for number, own in lines.items()}
+        scopes = scopes_around(layout, lines)
+        held = {numbers: len(set().union(*filter(None, map(keys.get, numbers)))) for numbers in scopes}
+        listing: list[set[int]] = []  # the scopes that have given a list of all their known names
+        for numbers in sorted(scopes, key=lambda numbers: (-held[numbers], len(numbers))):
+            if held[numbers] < self.needed or (self.is_settled and any(map(set(numbers).issuperset, listing))):
+                continue
+            own = {block: line for number in numbers if number in lines for block, line in lines[number].items()}
+            for found in self._read_groups(list(map(layout.group, numbers)), own):
+                yield found
+                count = len(found.names.keys() & self.keys)
+                self.needed = max(self.needed, count)
+                if held[numbers] == count < len(found.names) and not found.form.part:
+                    listing.append(set(numbers))
+
+    def _within(self, line: Line, group: Group, block: int) -> Iterator[FoundList[str]]:
+        scope = Scope([group], [block], line.markup, line.text, Form(within_a_line=1))
+        enumerated: set[str] = set()
+        for key, name in line.names.items():
+            if key not in enumerated:
+                comma, texts = line.enumerated_with(name)
+                for found in self._kept(scope, (comma, comma), texts, scope.form):
+                    enumerated |= found.names.keys()
+                    yield found
+        for cutter, (texts, keys) in line.cuts.items():
+            is_splitter = cutter.left == cutter.right
+            if len(keys) >= self.needed and len(texts) >= _SHORTEST_LIST and not (is_splitter and keys <= enumerated):
+                yield from self._kept(scope, cutter[:2], texts, scope.form)
 
     def _scope(self, groups: list[Group], blocks: list[int], form: Form) -> Scope:
         markup = self.page.layout.lines(blocks)
         return Scope(groups, blocks, markup, simplified(without_badges(markup)), form)
 
-    def _read_line(self, line: Scope, names: Mapping[str, str], fits: Fits) -> Iterator[FoundList[str]]:
-        """The lists within one line. Each cutter that cuts a known name out of the line is noted in `fits`."""
-        plain = unmarked(line.text)
-        cutters = []
-        if len(line.text) <= _LONGEST_ITEM + _LONGEST_LINK * line.text.count(LINK):
-            cutters += [*CUTTERS, *elements_around(names.values(), line.markup)]
-        enumerated: set[str] = set()
-        for key, name in names.items():
-            if len(plain) <= len(name) + 2:
-                continue
-            if len(names) >= self.needed and key not in enumerated and len(_COMMAS.findall(plain)) >= 2:
-                comma = "、" if "、" in plain else ", "
-                for found in self._kept(line, (comma, comma), enumeration(plain[1:-1], name), line.form):
-                    enumerated |= found.names.keys()
-                    yield found
-            # A sentence has separators too, but far between.
-            widest = 16 if is_unspaced(name) else 25
-            cutters += [c for c in splitters_beside(name, plain) if len(plain) < widest * (plain.count(c.left) + 2)]
-        for cutter in dict.fromkeys(cutters):
-            texts = cutter.cut(line.markup if cutter.needs_details else line.text)
-            cut_out = {self.tidy[text][0] for text in texts if any(name in text for name in names.values())}
-            if cut_out := cut_out & names.keys():
-                fits[cutter] |= cut_out
-                is_splitter = cutter.left == cutter.right
-                if len(texts) >= _SHORTEST_LIST and not (is_splitter and cut_out <= enumerated):
-                    yield from self._kept(line, cutter[:2], texts, line.form)
-
-    def _read_groups(self, groups: list[Group], fits: Fits, known: list[int]) -> Iterator[FoundList[str]]:
-        """`known` are the short blocks among them that hold known names."""
+    def _read_groups(self, groups: list[Group], lines: dict[int, Line]) -> Iterator[FoundList[str]]:
+        """`lines` are those of their blocks that hold known names."""
+        fits: Fits = defaultdict(set)
+        for line in lines.values():
+            for cutter, (_, keys) in line.cuts.items():
+                fits[cutter] |= keys
+        known = [block for block, line in lines.items() if line.is_short]
         # One name is too little to show that several groups are one list.
         needed = max(self.needed, min(2, len(self.keys)) if len(groups) > 1 else 1)
         cutters = sorted((c for c, keys in fits.items() if len(keys) >= needed), key=_plainest_first)
         spellings = {name: key for block in known for key, name in self.places[block].items()}
         present = set(spellings.values())
-        if not cutters and len(present) < 2:
+        if not cutters and len(present) < max(2, self.needed):
             return
         # Groups under one title are one list that flows over columns. Under many titles they may be many lists.
         form = Form(
@@ -150,7 +143,7 @@ class ListReader:
         if cutters and present == self.keys:
             for part in marked_parts(self.page.layout, groups, blocks, {block: self.places[block] for block in known}):
                 yield from self._cut(self._scope(groups, part, form._replace(part=1)), cutters, fits)
-        if len(present) >= 2 and not any(present <= fits[cutter] for cutter in cutters):
+        if len(present) >= max(2, self.needed) and not any(present <= fits[cutter] for cutter in cutters):
             examples = simplified(self.page.layout.lines(known))
             for wrapper in learnt_wrappers(examples, occurrences_of(examples, spellings.items()), len(present)):
                 texts = [
@@ -192,6 +185,8 @@ class ListReader:
 
     def _kept(self, scope: Scope, wrapper: tuple[str, str], texts: list[str], form: Form) -> Iterator[FoundList[str]]:
         """The texts as a list, if they make one."""
+        if not texts:
+            return
         group = scope.groups[0]
         names = names_among(texts, scope.text, group, bool(form.whole_lines), self.tidy, self.keys)
         if len(names) < _SHORTEST_LIST or len(names.keys() & self.keys) < self.needed:

@@ -2,46 +2,49 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Collection, Hashable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterator
+from functools import partial
 from itertools import chain
 
 from analysis.lists.pages import Places
-from analysis.page.layout import Group, Layout, Role
+from analysis.page.layout import Group, Layout, Role, Row
 from analysis.page.markup import plain
 
 _SIGNS = re.compile(r"[*＊※†‡§♦★☆●○◎■□◆◇▲△✓]+|(?:(?<= \()|(?<=（))[^\d()（）]{1,20}(?=[)）])")
 _WIDEST_TABLE = 30  # further columns are only more chances for the seeds to agree by accident
-
-Mark = tuple[int, str]  # its kind, which for a value is its column, and its text
-Marks = Callable[[int], Iterable[Mark]]  # by block
+_STYLE, _SECTION = -2, -1  # kinds of mark, of which the others are columns
+_NO_ROW = Row(Role.CONTENT, "", {})
 
 
 def scopes_around(layout: Layout, hits: Collection[int]) -> list[tuple[int, ...]]:
     """Each group with a hit: alone, and with the like groups of its box, the box around that, and the page."""
-    neighbourhoods: dict[Hashable, list[int]] = defaultdict(list)
-    for number in layout.numbers_with("path", {layout.group(number).path for number in hits}):
-        for neighbourhood in _neighbourhoods(layout.group(number)):
-            neighbourhoods[neighbourhood].append(number)
+    paths, columns, boxes = map(layout.by_group, ("path", "column", "box"))
+    alike = {path: layout.numbers_with("path", {path}) for path in {paths[number] for number in hits}}
     scopes: dict[tuple[int, ...], None] = {(number,): None for number in hits}
-    for neighbourhood in dict.fromkeys(chain.from_iterable(_neighbourhoods(layout.group(n)) for n in hits)):
-        numbers = neighbourhoods[neighbourhood]
-        first, last = layout.group(numbers[0]), layout.group(numbers[-1])
-        is_one_table = first.box == last.box and first.column != last.column
+    for path, shared in dict.fromkeys(chain.from_iterable(_neighbourhoods(layout.group(n)) for n in hits)):
+        numbers = alike[path]
+        for field, value in shared:
+            values = layout.by_group(field)
+            numbers = [number for number in numbers if values[number] == value]
+        first, last = numbers[0], numbers[-1]
+        is_one_table = boxes[first] == boxes[last] and columns[first] != columns[last]
         # A table is a grid of names only if known names stand in several of its columns.
-        if not is_one_table or len({layout.group(number).column for number in numbers if number in hits}) > 1:
+        if not is_one_table or len({columns[number] for number in numbers if number in hits}) > 1:
             scopes[tuple(numbers)] = None
     return list(scopes)
 
 
-def _neighbourhoods(group: Group) -> Iterator[Hashable]:
-    yield group.path, "column", group.column
+def _neighbourhoods(group: Group) -> Iterator[tuple[int, tuple[tuple[str, object], ...]]]:
+    """Each is a tag path, and the other fields that its groups share."""
+    column, box = ("column", group.column), ("box", group.box)
+    yield group.path, (column,)
     if group.is_column and group.label:
-        yield group.path, "title", group.label
+        yield group.path, (("label", group.label),)
     if group.box:
-        yield group.path, "box", group.box
-        yield group.path, "box", group.box, group.column
+        yield group.path, (box,)
+        yield group.path, (box, column)
     if group.outer_box:
-        yield group.path, "within", group.outer_box
+        yield group.path, (("outer_box", group.outer_box),)
 
 
 def blocks_of(layout: Layout, groups: list[Group]) -> list[int]:
@@ -65,37 +68,43 @@ def marked_parts(layout: Layout, groups: list[Group], blocks: list[int], known: 
     A mark is a sign or a remark beside an item, its row's colour or section, or the value in another column.
     """
     line = layout.line
-    yield from _alike(blocks, known, lambda block: [(0, sign) for sign in _SIGNS.findall(plain(line(block)))])
-    if not groups[0].is_column or len({group.column for group in groups}) > 1:
-        return
-    column, section = groups[0].column, ""
-    rows: dict[int, tuple[str, str, dict[int, list[int]]]] = {}
-    for role, style, cells in chain.from_iterable(map(layout.rows, dict.fromkeys(group.box for group in groups))):
-        if role == Role.SECTION:
-            section = line(min(cells.values())[0])
-        rows |= dict.fromkeys(cells.get(column, ()), (section, style, cells))
-
-    def marks(block: int, only: Collection[int] = range(_WIDEST_TABLE)) -> Iterator[Mark]:
-        section, style, cells = rows.get(block, ("", "", {}))
-        yield from ((number, text) for number, text in ((-1, section), (-2, style)) if text)
-        yield from ((other, plain(line(cells[other][0]))) for other in only if other != column and other in cells)
-
-    shared = {number for number, _ in _shared(known, marks)}
-    yield from _alike(blocks, known, lambda block: marks(block, shared))
-
-
-def _shared(known: Places, marks: Marks) -> set[Mark]:
-    by_key: dict[str, set[Mark]] = defaultdict(set)
+    by_key: dict[str, list[int]] = defaultdict(list)
     for block, names in known.items():
         for key in names:
-            by_key[key].update(marks(block))
-    return set.intersection(*by_key.values()) if len(by_key) > 1 else set()
+            by_key[key].append(block)
+    if len(by_key) < 2 or len(blocks) <= len(by_key) + 1:
+        return
+    alike = partial(_alike, blocks, list(by_key.values()))
+    yield from alike(lambda block: _SIGNS.findall(plain(line(block))))
+    if not groups[0].is_column or len({group.column for group in groups}) > 1:
+        return
+    column, section = groups[0].column, -1
+    rows: dict[int, tuple[int, Row]] = {}  # by block: that of its section's title, and its row
+    for row in chain.from_iterable(map(layout.rows, dict.fromkeys(group.box for group in groups))):
+        if row.role == Role.SECTION:
+            section = min(row.cells.values())[0]
+        for block in row.cells.get(column, ()):
+            rows[block] = section, row
+
+    def mark(kind: int, block: int) -> list[str]:
+        section, (_, style, cells) = rows.get(block, (-1, _NO_ROW))
+        if kind == _STYLE:
+            return [style] if style else []
+        if kind == _SECTION:
+            return [line(section)] if section >= 0 else []
+        return [plain(line(cells[kind][0]))] if kind in cells else []
+
+    others = {other for block in known for other in rows.get(block, (-1, _NO_ROW))[1].cells if other < _WIDEST_TABLE}
+    for kind in (_STYLE, _SECTION, *sorted(others - {column})):
+        yield from alike(partial(mark, kind))
 
 
-def _alike(blocks: list[int], known: Places, marks: Marks) -> Iterator[list[int]]:
-    shared = sorted(_shared(known, marks))
-    parts: dict[Mark, list[int]] = defaultdict(list)
-    for block in blocks if shared else ():
-        for mark in set(marks(block)):
-            parts[mark].append(block)
-    return (parts[mark] for mark in shared if len(parts[mark]) < len(blocks))
+def _alike(blocks: list[int], known: list[list[int]], marks: Callable[[int], list[str]]) -> Iterator[list[int]]:
+    """For each mark that all the known names have, the blocks with it. `known` has the blocks of each name."""
+    shared = set(chain.from_iterable(map(marks, known[0])))
+    for own in known[1:]:
+        shared = shared and shared.intersection(chain.from_iterable(map(marks, own)))
+    marked = list(map(marks, blocks)) if shared else []
+    for mark in sorted(shared):
+        if len(part := [block for block, some in zip(blocks, marked, strict=True) if mark in some]) < len(blocks):
+            yield part

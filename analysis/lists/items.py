@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Collection
+from operator import itemgetter
 
 from analysis.lists.tidy import Tidier
 from analysis.page.layout import Group
@@ -24,7 +25,7 @@ def names_among(
     names = dict(items)
     names.pop("", None)
     if len(names) < len(texts):
-        counts = Counter(key for key, _ in items if key).most_common(2)
+        counts = Counter(filter(None, map(itemgetter(0), items))).most_common(2)
         if counts and counts[0][0] not in known and _is_filler(counts, names, texts, lines, whole_lines):
             del names[counts[0][0]]
         if group.tags.endswith(("<li>", "<option>")):

@@ -5,6 +5,7 @@ import random
 import pytest
 
 from analysis.corpus.reader import Corpus
+from analysis.expand.gathering import gather
 from analysis.lists.prose import enumeration
 from analysis.lists.tidy import Tidier
 from analysis.text.names import key_of
@@ -200,3 +201,25 @@ def test_a_category_is_not_given_the_next_sentence(corpus_of):
         "きゅうり",
         "なす",
     }
+
+
+def _lists_on(corpus, seeds):
+    return [[set(found.names.values()) for found in page.lists] for page in gather(corpus, seeds, seeds)]
+
+
+def test_a_page_gives_its_lists_with_most_seeds(corpus_of):
+    gods = listing(["Mars", "Juno", "Vesta", "Diana"], box="<ol>{}</ol>")
+    assert _lists_on(corpus_of([gods + listing(PLANETS)]), ["Mars", "Venus", "Earth"]) == [[set(PLANETS)]]
+
+
+def test_only_the_first_page_gives_lists_that_add_to_a_shorter_one(corpus_of):
+    moons = "Moon Phobos Deimos Titan".split()
+    pages = [f"<p>Page {n}</p>{listing(PLANETS, heading='Planets')}{listing(moons, heading='Moons')}" for n in range(2)]
+    first, second = _lists_on(corpus_of(pages), ["Mars", "Venus", "Earth"])
+    assert (first, second) == ([set(PLANETS), {*PLANETS, *moons}], [set(PLANETS)])
+
+
+@pytest.mark.parametrize(("words", "read"), [(10, 9), (20_000, 4)])
+def test_reading_stops_when_long_pages_have_listed_all_the_seeds(corpus_of, words, read):
+    pages = [listing(PLANETS, heading=f"Part {n}") + f"<p>{'text ' * words}</p>" for n in range(9)]
+    assert len(_lists_on(corpus_of(pages), ["Mars", "Venus", "Earth"])) == read
