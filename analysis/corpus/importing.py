@@ -48,8 +48,8 @@ def add_files(
                     _add(store, source, record, added)
             advance(len(batch))
     with Corpus(folder, scheduler) as corpus:
-        query = "SELECT url, problem FROM pages WHERE problem != '' AND fetch_id > ? ORDER BY url"
-        added.unread = [Rejected(*row) for row in corpus.indexes[0].execute(query, (last_fetch,))]
+        query = "SELECT url, problem FROM pages WHERE problem != '' AND fetch_id > ?"
+        added.unread = [Rejected(*row) for row in sorted(corpus.indexes[0].execute(query, (last_fetch,)))]
     return added
 
 
