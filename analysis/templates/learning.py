@@ -1,7 +1,8 @@
 """Learning one column's wrappers: all that the examples propose are tried on all of them, and the best is kept."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
+from math import inf
 from typing import NamedTuple
 
 from analysis.templates.nodes import Nodes
@@ -68,21 +69,30 @@ def _best_additions(chosen: Sequence[Alternative], examples: Sequence[Example], 
         wrappers = (w._replace(nth=-1) if nearest else w for w in proposals(example, missed))
         support.update({Alternative(wrapper, bool(known)): 1 for wrapper in wrappers})
 
-    def fit(alternative: Alternative) -> float:
+    before = list(map(_f1, found, wanted))
+    # Examples that share a scope, as all those on one page may, are read once.
+    by_place: dict[tuple[Nodes, Scope], list[int]] = defaultdict(list)
+    for number, example in enumerate(examples):
+        by_place[example.spotter.nodes, example.scope].append(number)
+
+    def gain(alternative: Alternative, most: float, least: float) -> float:
+        """It gives up once its losses show that the `most` it could gain is less than `least`."""
         total = 0.0
-        for example, known, values in zip(examples, found, wanted, strict=True):
-            new = (
-                alternative.wrapper.read(example.spotter.nodes, example.scope) if alternative.adds or not known else ()
-            )
-            total += _f1(known | {letters_of(text) for _, text in new}, values)
+        for place, numbers in by_place.items():
+            if alternative.adds or not found[numbers[0]]:
+                new = found[numbers[0]] | {letters_of(text) for _, text in alternative.wrapper.read(*place)}
+                changes = [_f1(new, wanted[number]) - before[number] for number in numbers]
+                total += sum(changes)
+                most += sum(change for change in changes if change < 0)
+                if most < least:
+                    return -inf
         return round(total, 6)
 
-    so_far = sum(map(_f1, found, wanted))
-    best, tied = so_far + _LEAST_GAIN, list[Alternative]()
+    best, tied = _LEAST_GAIN, list[Alternative]()
     for alternative, count in support.most_common():
-        if so_far + count * (1 + _WRONG_COST) + 1e-6 < best:  # only those that proposed it can gain
+        if (most := count * (1 + _WRONG_COST) + 1e-6) < best:  # only those that proposed it can gain
             break
-        if (total := fit(alternative)) > best:
+        if (total := gain(alternative, most, best)) > best:
             best, tied = total, []
         if total == best:
             tied.append(alternative)

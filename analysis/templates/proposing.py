@@ -57,7 +57,7 @@ def _has_class(nodes: Nodes, node: int) -> bool:
 
 
 def _wrappers_at(spot: Spot, example: Example) -> Iterator[NodeWrapper]:
-    nodes, node = example.spotter.nodes, spot.node
+    nodes, node, texts = example.spotter.nodes, spot.node, example.spotter.nodes.texts
     # Counting from anywhere but its label would give a neighbour's value on a page that lacks this one.
     is_labelled = has_own_label(nodes, node)
     for context in [*_BY_LABEL, [], *([] if is_labelled else _BY_POSITION)]:
@@ -73,9 +73,11 @@ def _wrappers_at(spot: Spot, example: Example) -> Iterator[NodeWrapper]:
             matches = nodes.having(facts)
             inside = list(matches if example.scope is None else filter(matches.__contains__, example.scope))
             may_count = len(example.values) == 1 and bool(context or not is_labelled)
+            # A wrapper counts only the nodes that have its cut's left context.
+            lefts = {cut.left for cut in spot.cuts}
+            having = {left: [n for n in inside if n == node or left in texts[n]] if left else inside for left in lefts}
             for cut in spot.cuts:
-                # A wrapper counts only the nodes that have its cut's left context.
-                giving = [n for n in inside if n == node or cut.left in nodes.texts[n]] if cut.left else inside
+                giving = having[cut.left]
                 nths = [0] if len(giving) <= _MOST_SURPLUS * len(example.values) else []
                 if may_count:
                     rank = giving.index(node) + 1

@@ -80,11 +80,11 @@ class NodeWrapper(NamedTuple):
     def read(self, nodes: Nodes, scope: Scope = None) -> list[tuple[int, str]]:
         """Each value with its node."""
         matches = nodes.having(self.facts)
-        found, last = [], -1
+        found, last, left = [], -1, self.cut.left
         for node in matches if scope is None else filter(matches.__contains__, scope):
             if node > last:
                 last, text = nodes.value_at(node, self.extent)
-                if values := self.cut.values(text):
+                if left in text and (values := self.cut.values(text)):
                     found.append((node, values))
                     if len(found) == self.nth:
                         break
