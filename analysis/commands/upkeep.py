@@ -1,14 +1,12 @@
 """The verbs that fill, inspect and maintain a corpus: `yukari VERB`, or `python -m analysis.corpus VERB`."""
 
-from argparse import Namespace
-from functools import partial
+from argparse import ArgumentParser, Namespace
 from typing import TYPE_CHECKING
 
 from analysis.command import CORPUS_ARGUMENTS, Menu, Verb, argument, options
 from analysis.corpus.options import PruneOptions, SearchOptions, SiteOptions
 from analysis.corpus.reader import corpus_folders
 from analysis.options import options_from
-from analysis.output.command import add_output_arguments, emit_record, emit_rows
 from analysis.records.errors import YukariError
 from analysis.terminal import counted, say
 
@@ -16,7 +14,12 @@ if TYPE_CHECKING:
     from analysis.api import Collection
 
 _NAMED_AT_MOST = 50
-_OUTPUT = partial(add_output_arguments, plain_rows=True)
+
+
+def _output(parser: ArgumentParser) -> None:
+    from analysis.output.command import add_output_arguments
+
+    add_output_arguments(parser, plain_rows=True)
 
 
 def _corpus(arguments: Namespace) -> "Collection":
@@ -53,11 +56,14 @@ def _add(arguments: Namespace) -> int:
 
 
 def _info(arguments: Namespace) -> None:
+    from analysis.output.command import emit_record
+
     emit_record(_corpus(arguments).info(), arguments)
 
 
 def _search(arguments: Namespace) -> None:
     from analysis.corpus.search import Hit
+    from analysis.output.command import emit_rows
 
     top = options_from(SearchOptions, {"top": arguments.top}).top
     hits = _corpus(arguments).search(*arguments.names, site=arguments.site)
@@ -123,11 +129,11 @@ UPKEEP = Menu(
                 options(SearchOptions, "search"),
                 options(SiteOptions, "one site"),
                 *CORPUS_ARGUMENTS,
-                _OUTPUT,
+                _output,
             ],
             _search,
         ),
-        "info": Verb("Count what the corpus holds.", ["--format json"], [*CORPUS_ARGUMENTS, _OUTPUT], _info),
+        "info": Verb("Count what the corpus holds.", ["--format json"], [*CORPUS_ARGUMENTS, _output], _info),
         "check": Verb(
             "Verify every stored byte, and rebuild the index if it is damaged.", [""], CORPUS_ARGUMENTS, _check
         ),
