@@ -8,7 +8,7 @@ from analysis.corpus.records import Fetch
 from analysis.page.packing import packed_text
 from analysis.page.visible import Visible, visible_html, visible_plain
 from analysis.records.errors import YukariError
-from analysis.text.decode import decode
+from analysis.text.decode import as_utf8, decode
 from analysis.text.fold import fold_text
 
 
@@ -42,10 +42,12 @@ def labels_of(fetch: Fetch) -> str:
 
 
 def visible_of(fetch: Fetch) -> Visible:
-    if (fetch.header("Content-Type") or "").lower().startswith("text/plain"):
+    content_type = fetch.header("Content-Type")
+    if (content_type or "").lower().startswith("text/plain"):
         seen = visible_plain(source_of(fetch), unquote(fetch.header("Yukari-Title") or ""))
     else:
-        seen = visible_html(source_of(fetch))
+        assert fetch.body
+        seen = visible_html(as_utf8(fetch.body.content(), content_type, fetch.final_url))
     return seen._replace(published=date) if (date := fetch.header("Yukari-Date")) else seen
 
 

@@ -60,7 +60,7 @@ Place = tuple[Element, Box, int, ParsedRow | None, bool]
 class Parse:
     """A parser target. Unlike a tree, it sees the text after `</html>` and below thousands of unclosed tags."""
 
-    def __init__(self, html: str) -> None:
+    def __init__(self, source: bytes) -> None:
         self.blocks: list[str] = []
         self.places: list[Place] = []
         self.shared_depths: list[int] = []  # see `Layout.shared_depths`
@@ -75,7 +75,6 @@ class Parse:
         # For each open element: the place to return to, the mark that closes it, or where its text began.
         self._open: list[Place | str | int] = []
         self._place: Place = (Element(0, "", "", Path(0, ()), Role.CONTENT), Box(0, 0), 0, None, False)
-        source = html.encode()
         for control in _CONTROLS:  # nine searches are quicker than `translate`
             source = source.replace(control, b"")
         parser = etree.HTMLParser(target=self, encoding="utf-8", huge_tree=True)

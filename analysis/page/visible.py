@@ -9,6 +9,7 @@ from analysis.page.asides import aside_spans
 from analysis.page.layout import Group, Layout, Role
 from analysis.page.markup import (
     ANY_DETAIL,
+    BREAK,
     DETAIL,
     INLINE,
     INLINE_END,
@@ -59,10 +60,11 @@ class Visible(NamedTuple):
     canonical: str = ""  # the address that the page gives as its own
 
 
-def visible_html(html: str) -> Visible:
-    parse = Parse(html)
+def visible_html(html: str | bytes) -> Visible:
+    """Bytes must be UTF-8."""
+    parse = Parse(html.encode() if isinstance(html, str) else html)
     # A few passes over the whole page cost less than the same work for each block.
-    markup = " ".join(_BETWEEN_BLOCKS.join(parse.blocks).split())
+    markup = _single_spaced(_BETWEEN_BLOCKS.join(parse.blocks))
     markup = _STAND_IN.sub("", markup)
     for touching in _TOUCHING:
         markup = touching.sub(lambda ends: f"{ends[0]} ", markup)
@@ -74,6 +76,11 @@ def visible_html(html: str) -> Visible:
     seen = Visible("\n".join(page.texts), page.packed(), asides, title, opening, parse.published, parse.canonical)
     parse.release()
     return seen
+
+
+def _single_spaced(markup: str) -> str:
+    """Plain spaces are hidden from `split` behind a mark that is not yet in use, or it would copy every word."""
+    return _SPACES.sub(" ", " ".join(markup.replace(" ", BREAK).split()).replace(BREAK, " "))
 
 
 def _opening(lines: list[str], groups: list[Group], asides: Spans) -> str:

@@ -3,7 +3,7 @@ import pytest
 from analysis import limits
 from analysis.page.visible import visible_html, visible_plain
 from analysis.records.errors import YukariError
-from analysis.text.decode import decode, labelled
+from analysis.text.decode import as_utf8, decode, labelled
 
 LONG = "After a long count on Thursday the clerk said that"
 
@@ -98,6 +98,14 @@ def test_a_short_first_line_is_a_title_unless_paragraphs_are_indented(indent, be
 
 def test_cp932_under_a_shift_jis_label():
     assert visible_html(decode("<meta charset=Shift_JIS><p>前①髙橋後".encode("cp932"))).text == "前①髙橋後"
+
+
+@pytest.mark.parametrize("label", [None, "text/html; charset=utf-8", "text/html; charset=euc-jp"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "euc-jp"])
+@pytest.mark.parametrize("tail", [b"", b"\xe6\x9d"])
+def test_a_page_in_utf8_is_the_page_as_decoded(label, encoding, tail):
+    body = "<p>東京と京都".encode(encoding) + tail
+    assert as_utf8(body, label) == decode(body, label).encode()
 
 
 def test_an_unknown_encoding_is_named():
