@@ -20,24 +20,23 @@ Value = tuple[tuple[str, ...], int, str]
 
 def json_values(script: str) -> Iterator[Value]:
     """Each value with its keys, and a number for the innermost array around it: 0 outside any. Bad JSON has none."""
-    arrays = count(1)
-
-    def walk(value: object, keys: tuple[str, ...], array: int, depth: int) -> Iterator[Value]:
-        if isinstance(value, dict) and depth < _DEEPEST:
-            for key, inner in value.items():
-                if isinstance(inner, dict | list) or not _NOT_A_FIELD.search(key):
-                    yield from walk(inner, (*keys, key), array, depth + 1)
-        elif isinstance(value, list) and depth < _DEEPEST:
-            array = next(arrays)
-            for inner in value:
-                yield from walk(inner, keys, array, depth + 1)
-        elif isinstance(value, str) and len(value) <= _LONGEST_VALUE:
-            text = unescape(value)
-            if not _NOT_FOR_READERS.search(text):
-                yield keys, array, text
-
     try:
         document = _JSON.raw_decode(script, start.end())[0] if (start := _START.match(script)) else None
     except (ValueError, RecursionError):
         document = None
-    return islice(walk(document, ("",), 0, 0), _MOST_VALUES)
+    return islice(_walk(document, ("",), 0, 0, count(1)), _MOST_VALUES)
+
+
+def _walk(value: object, keys: tuple[str, ...], array: int, depth: int, arrays: Iterator[int]) -> Iterator[Value]:
+    if isinstance(value, dict) and depth < _DEEPEST:
+        for key, inner in value.items():
+            if isinstance(inner, dict | list) or not _NOT_A_FIELD.search(key):
+                yield from _walk(inner, (*keys, key), array, depth + 1, arrays)
+    elif isinstance(value, list) and depth < _DEEPEST:
+        array = next(arrays)
+        for inner in value:
+            yield from _walk(inner, keys, array, depth + 1, arrays)
+    elif isinstance(value, str) and len(value) <= _LONGEST_VALUE:
+        text = unescape(value)
+        if not _NOT_FOR_READERS.search(text):
+            yield keys, array, text
