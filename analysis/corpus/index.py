@@ -100,7 +100,7 @@ def delete_index(folder: Path) -> None:
 
 def _ready_index(store: Store, must_be_sealed: bool) -> sqlite3.Connection | None:
     """The index, if it is up to date and sound. An unbroken seal spares reading it all to know that."""
-    with suppress(OSError, sqlite3.DatabaseError), ExitStack() as stack:
+    with suppress(OSError, ValueError, sqlite3.DatabaseError), ExitStack() as stack:
         if must_be_sealed and not _is_sealed(store.folder):
             return None
         db = stack.enter_context(closing(connect_anywhere(store.folder / FILE_NAME)))

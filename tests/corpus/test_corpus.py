@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from analysis.corpus.index import is_damaged
 from analysis.corpus.maintenance import check, prune, remove
 from analysis.corpus.reader import Corpus
 from analysis.corpus.records import Body, Fetch, Search
@@ -54,6 +55,12 @@ def test_the_index_rebuilds_itself(tmp_path, damage):
     before = current(store_pages(tmp_path, {A: "text"}))
     damage(tmp_path / "index.sqlite")
     assert current(tmp_path) == before
+
+
+def test_a_page_that_is_fetched_again_unchanged_leaves_the_index_sound(tmp_path):
+    for when in (1, 2):
+        assert current(store_fetches(tmp_path, fetch_of(A, "same", when=when))) == {A: "same"}
+    assert not is_damaged(tmp_path)
 
 
 def test_search_finds_short_japanese_names_and_only_whole_ones(corpus_of):
