@@ -10,11 +10,11 @@ from operator import methodcaller
 from analysis.text.fold import UNSPACED, is_unspaced
 from analysis.text.names import wordings_of
 
-_UNSPACED_RUN = re.compile(f"([{UNSPACED}]+)")
+_UNSPACED_RUN = f"([{UNSPACED}]+)"  # slow to compile, so that is left to its use
 
 
 def spaced(folded: str) -> str:
-    pieces = _UNSPACED_RUN.split(folded) if is_unspaced(folded) else [folded]
+    pieces = re.split(_UNSPACED_RUN, folded) if is_unspaced(folded) else [folded]
     pieces[1::2] = map(methodcaller("replace", "", " "), pieces[1::2])  # a space around each character
     return "".join(pieces)
 

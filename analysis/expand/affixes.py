@@ -6,10 +6,10 @@ from dataclasses import replace
 from os.path import commonprefix
 
 from analysis.ranking.records import Form, FoundList, PageLists
-from analysis.text.fold import UNSPACED, fold
+from analysis.text.fold import fold, is_unspaced
 
 # Whole words, or two Japanese characters. Less is shared by chance, as -ium is.
-_AFFIX = re.compile(rf".*[{UNSPACED}]{{2}}|.*\w\w[ _-]")
+_WORDS = re.compile(r".*\w\w[ _-]")
 _LONG_NAME = 14  # characters that any name may have, however short the seeds
 _TRUST_WITH_TWO_SEEDS = -3.0  # two names may well share an affix by chance
 
@@ -35,5 +35,7 @@ def affix_list(seeds: Sequence[str], pages: Sequence[PageLists[str]]) -> list[Pa
 
 
 def _shared_start(names: list[str]) -> str:
-    affix = _AFFIX.match(commonprefix(names))
-    return affix[0] if affix else ""
+    shared = commonprefix(names)
+    ends = (end for end in range(len(shared), 1, -1) if all(map(is_unspaced, shared[end - 2 : end])))
+    words = _WORDS.match(shared)
+    return shared[: next(ends, words.end() if words else 0)]

@@ -44,8 +44,8 @@ _IRREGULAR = re.compile(
     "[^\n -_a-~、。「」『』【】々\u3041-\u3096\u30a1-\u30f4・ー]"
     f"(?:(?<![\u4e00-\u9fff])[{_MARKS}]*|(?<=[{''.join(_VARIANT_KANJI)}]))"
 )
-_SPARE_SPACES = re.compile(f" (?:(?<=[{UNSPACED} \n] ) *| *(?=[{UNSPACED}\n]))")
-_DOUBLE_SPACES = re.compile(" (?:(?<=[ \n] ) *| *(?=\n))")
+_SPARE_SPACES = f" (?:(?<=[{UNSPACED} \n] ) *| *(?=[{UNSPACED}\n]))"  # slow to compile, so that is left to its use
+_DOUBLE_SPACES = " (?:(?<=[ \n] ) *| *(?=\n))"
 _KATAKANA = "ァ-ヺーｦ-ﾟ"
 _DASH_FOR_VOWEL = re.compile(
     rf"""[{DASHES}] (?<=[{_KATAKANA}].) (?<![ンﾝ].)  # a dash after a kana that can be lengthened
@@ -128,7 +128,7 @@ def _drop_spare_spaces(text: str) -> tuple[str, "array[int]", "array[int]"]:
         before.append(match.end())
         return ""
 
-    return (_SPARE_SPACES if is_unspaced(text) else _DOUBLE_SPACES).sub(drop, text), after, before
+    return re.sub(_SPARE_SPACES if is_unspaced(text) else _DOUBLE_SPACES, drop, text), after, before
 
 
 def fold_text(text: str) -> Folded:

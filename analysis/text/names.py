@@ -12,7 +12,7 @@ from analysis.text.fold import UNSPACED, fold, is_unspaced
 JOINTS = " .,'\"・=_-"
 # Between digits, a point or a comma is part of the number.
 _NOT_TELLING = re.compile(r"^the |(?<!\d)[.,]|[.,](?!\d)|[ '\"・=_-]")
-_WORD = re.compile(f"(?!・)[{UNSPACED}]|[^{UNSPACED}{JOINTS}]+")
+_WORD = re.compile(f"[^{UNSPACED}{JOINTS}]+|[^{JOINTS}]")
 # UNESCO has six letters. Longer words are not written as initials.
 _MOST_INITIALS = 6
 _SURROGATE = re.compile("[\ud800-\udfff]")

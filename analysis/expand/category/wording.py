@@ -16,7 +16,7 @@ _FILLER = (
 _SMALL_WORDS = re.compile(rf"{_FILLER}|(?<![ぁ-ん])の(?![ぁ-ん])|(?<=..)的(?=..)|・")
 # Pages take these for granted, so a search for them would only find other things.
 _UNSAID = re.compile(r"^(?:世界|全国|日本)の(?=.)|(?<=.) (?:of|in) the world$")
-_WORD = re.compile(rf"[{UNSPACED}]+|(?:(?![{UNSPACED}])\w)+")
+_WORD = re.compile(rf"[^\W{UNSPACED}]+|[{UNSPACED}]+")
 _PIECE = rf"[ァ-ヺー]+|[{UNSPACED}]{{1,2}}|(?:(?![{UNSPACED}])\w)+"  # slow to compile, so that is left to its use
 _NUMBERING = re.compile(r"^(?:表|table )?[\d.]+")  # of a section or a table, or a year
 _DOT_OF_AN_INITIAL = re.compile(r"(?<=\b\w)\.")
