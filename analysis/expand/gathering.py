@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from itertools import chain, takewhile
+from math import inf
 from zlib import crc32
 
 from analysis.corpus.reader import Corpus
@@ -26,6 +27,7 @@ _ALWAYS_READ = 50_000  # characters, which take a few milliseconds
 _ENOUGH_PAGES, _ENOUGH_CHARACTERS = 5, 200_000
 # After that text and so many pages that list them all, no page does. To stop sooner misses narrow sets.
 _ENOUGH_WHOLE = 4
+_SEVERAL, _WIDEST = 3, 4  # three names are 64 times likelier to come from a list than from one four times as long
 
 
 def gather(corpus: Corpus, seeds: Sequence[str], names: Sequence[str], needed: int = 1) -> list[PageLists[str]]:
@@ -33,7 +35,7 @@ def gather(corpus: Corpus, seeds: Sequence[str], names: Sequence[str], needed: i
     names = names[:MOST_LOOKED_FOR]
     counts = Counter(chain.from_iterable(map(corpus.candidates, names)))
     chosen = best_pages(corpus, {page_id: count for page_id, count in counts.items() if count >= needed})
-    reading = _Reading(sorted(names), tidier_for(tuple(sorted(seeds))), needed)
+    reading = _Reading(sorted(names), tidier_for(tuple(sorted(seeds))), needed, list(counts.values()).count(len(names)))
     return list(read_lists(corpus, reading.read, takewhile(lambda page_id: reading.wants(counts[page_id]), chosen)))
 
 
@@ -44,6 +46,7 @@ class _Reading:
     names: list[str]
     tidy: Tidier
     needed: int
+    pages_with_all: int
     characters: int = 0
     pages_with_lists: int = 0
     has_whole_list: bool = False
@@ -59,6 +62,13 @@ class _Reading:
     def is_sparing(self) -> bool:
         return self.is_settled and self.characters > _ALWAYS_READ
 
+    @property
+    def widest(self) -> float:
+        """How much longer than a list of the names one that adds to it may be. Other pages give near misses too."""
+        if self.is_settled:
+            return 1
+        return _WIDEST if self.pages_with_all >= _SEVERAL and len(self.names) > 2 else inf
+
     def wants(self, names_held: int) -> bool:
         """Whether to read a page with so many of the names."""
         if not self.is_sparing:
@@ -69,7 +79,7 @@ class _Reading:
 
     def read(self, page: Page) -> PageLists[str]:
         needed = 2 if self.is_sparing else self.needed
-        listed = ListReader(page, places_of(self.names, page), self.tidy, needed, self.is_settled).read()
+        listed = ListReader(page, places_of(self.names, page), self.tidy, needed, self.widest).read()
         keys = set(map(key_of, self.names))
         self.characters += len(page.text)
         self.pages_with_lists += bool(listed.lists)

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from functools import cached_property
+from itertools import accumulate
 from typing import NamedTuple
 
 from analysis.lists.cutters import CUTTERS, Cutter, elements_around, splitters_beside, without_badges
@@ -25,6 +26,7 @@ class Line:
     def __init__(self, markup: str, names: Mapping[str, str], tidy: Tidier) -> None:
         self.markup, self.names, self._tidy = markup, names, tidy
         self.text = simplified(without_badges(markup))
+        self._plain = unmarked(self.text)
         self.is_short = len(self.text) <= _LONGEST_ITEM
 
     @cached_property
@@ -43,12 +45,16 @@ class Line:
 
     def enumerated_with(self, name: str) -> tuple[str, list[str]]:
         """The comma and the items of a list such as "A, B and C"."""
-        plain = unmarked(self.text)
-        is_listed = len(plain) > len(name) + 2 and sum(map(plain.count, _COMMAS)) >= 2
-        return "、" if "、" in plain else ", ", enumeration(plain[1:-1], name) if is_listed else []
+        is_listed = len(self._plain) > len(name) + 2 and self._has_two_commas
+        return "、" if "、" in self._plain else ", ", enumeration(self._plain[1:-1], name) if is_listed else []
+
+    @cached_property
+    def _has_two_commas(self) -> bool:
+        counts = map(self._plain.count, filter(self._plain.__contains__, _COMMAS))
+        return any(total >= 2 for total in accumulate(counts))
 
     def _cutters(self) -> list[Cutter]:
-        cutters, plain = [], unmarked(self.text)
+        cutters, plain = [], self._plain
         if len(self.text) <= _LONGEST_ITEM + _LONGEST_LINK * self.text.count(LINK):
             cutters += [*CUTTERS, *elements_around(self.names.values(), self.markup)]
         for name in self.names.values():

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from itertools import chain
-from math import log
+from math import inf, log
 from typing import NamedTuple
 from zlib import crc32
 
@@ -41,12 +41,12 @@ class Scope(NamedTuple):
 class ListReader:
     """A list must hold `needed` of the names whose `places` are given, and as many as the page's best list does.
 
-    `is_settled` says that another page has listed them all. A list that only adds to a shorter one is then passed
-    over: the seeds are far likelier to be drawn from the shorter, and the other page has given some near misses.
+    A list that only adds to a shorter one is passed over if it has more than `widest` times its lines: the names are
+    far likelier to be drawn from the shorter.
     """
 
-    def __init__(self, page: Page, places: Places, tidy: Tidier, needed: int = 1, is_settled: bool = False) -> None:
-        self.page, self.places, self.tidy, self.needed, self.is_settled = page, places, tidy, needed, is_settled
+    def __init__(self, page: Page, places: Places, tidy: Tidier, needed: int = 1, widest: float = inf) -> None:
+        self.page, self.places, self.tidy, self.needed, self.widest = page, places, tidy, needed, widest
         self.keys = set(chain.from_iterable(places.values()))
         self._listed: dict[str, dict[str, str]] = defaultdict(dict)  # by a scope's markup: the names cut from it
 
@@ -87,9 +87,12 @@ class ListReader:
         keys = {number: {key for line in own.values() for key in line.names} for number, own in lines.items()}
         scopes = scopes_around(layout, lines)
         held = {numbers: len(set().union(*filter(None, map(keys.get, numbers)))) for numbers in scopes}
-        listing: list[set[int]] = []  # the scopes that have given a list of all their known names
+        listing: dict[tuple[int, ...], int] = {}  # the scopes that have given a list of all their names, with sizes
         for numbers in sorted(scopes, key=lambda numbers: (-held[numbers], len(numbers))):
-            if held[numbers] < self.needed or (self.is_settled and any(map(set(numbers).issuperset, listing))):
+            if held[numbers] < self.needed:
+                break
+            size, holds = layout.size_of(numbers), set(numbers).issuperset
+            if any(size > self.widest * least and holds(inner) for inner, least in listing.items()):
                 continue
             own = {block: line for number in numbers if number in lines for block, line in lines[number].items()}
             for found in self._read_groups(list(map(layout.group, numbers)), own):
@@ -97,7 +100,7 @@ class ListReader:
                 count = len(found.names.keys() & self.keys)
                 self.needed = max(self.needed, count)
                 if held[numbers] == count < len(found.names) and not found.form.part:
-                    listing.append(set(numbers))
+                    listing[numbers] = size
 
     def _within(self, line: Line, group: Group, block: int) -> Iterator[FoundList[str]]:
         scope = Scope([group], [block], line.markup, line.text, Form(within_a_line=1))

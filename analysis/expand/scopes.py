@@ -2,18 +2,17 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterator, Sequence
 from functools import partial
 from itertools import chain
 
 from analysis.lists.pages import Places
 from analysis.page.layout import Group, Layout, Role, Row
-from analysis.page.markup import plain
 
 _SIGNS = re.compile(r"[*＊※†‡§♦★☆●○◎■□◆◇▲△✓]+|(?:(?<= \()|(?<=（))[^\d()（）]{1,20}(?=[)）])")
 _WIDEST_TABLE = 30  # further columns are only more chances for the seeds to agree by accident
 _STYLE, _SECTION = -2, -1  # kinds of mark, of which the others are columns
-_NO_ROW = Row(Role.CONTENT, "", {})
+_NO_ROW = -1, Row(Role.CONTENT, "", {})
 
 
 def scopes_around(layout: Layout, hits: Collection[int]) -> list[tuple[int, ...]]:
@@ -67,15 +66,10 @@ def marked_parts(layout: Layout, groups: list[Group], blocks: list[int], known: 
 
     A mark is a sign or a remark beside an item, its row's colour or section, or the value in another column.
     """
-    line = layout.line
-    by_key: dict[str, list[int]] = defaultdict(list)
-    for block, names in known.items():
-        for key in names:
-            by_key[key].append(block)
-    if len(by_key) < 2 or len(blocks) <= len(by_key) + 1:
+    if not 1 < len(set(chain(*known.values()))) < len(blocks) - 1:
         return
-    alike = partial(_alike, blocks, list(by_key.values()))
-    yield from alike(lambda block: _SIGNS.findall(plain(line(block))))
+    alike = partial(_alike, blocks, known)
+    yield from alike(lambda some: list(map(_SIGNS.findall, layout.texts(some))))
     if not groups[0].is_column or len({group.column for group in groups}) > 1:
         return
     column, section = groups[0].column, -1
@@ -86,25 +80,28 @@ def marked_parts(layout: Layout, groups: list[Group], blocks: list[int], known: 
         for block in row.cells.get(column, ()):
             rows[block] = section, row
 
-    def mark(kind: int, block: int) -> list[str]:
-        section, (_, style, cells) = rows.get(block, (-1, _NO_ROW))
+    def marks(kind: int, some: list[int]) -> list[Sequence[str]]:
+        own = [rows.get(block, _NO_ROW) for block in some]
         if kind == _STYLE:
-            return [style] if style else []
-        if kind == _SECTION:
-            return [line(section)] if section >= 0 else []
-        return [plain(line(cells[kind][0]))] if kind in cells else []
+            return [(row.style,) if row.style else () for _, row in own]
+        places = [section if kind == _SECTION else row.cells.get(kind, (-1,))[0] for section, row in own]
+        distinct = list(set(places) - {-1})
+        texts = dict(zip(distinct, zip(layout.texts(distinct)), strict=True))
+        return [texts.get(place, ()) for place in places]
 
-    others = {other for block in known for other in rows.get(block, (-1, _NO_ROW))[1].cells if other < _WIDEST_TABLE}
+    others = {other for block in known for other in rows.get(block, _NO_ROW)[1].cells if other < _WIDEST_TABLE}
     for kind in (_STYLE, _SECTION, *sorted(others - {column})):
-        yield from alike(partial(mark, kind))
+        yield from alike(partial(marks, kind))
 
 
-def _alike(blocks: list[int], known: list[list[int]], marks: Callable[[int], list[str]]) -> Iterator[list[int]]:
-    """For each mark that all the known names have, the blocks with it. `known` has the blocks of each name."""
-    shared = set(chain.from_iterable(map(marks, known[0])))
-    for own in known[1:]:
-        shared = shared and shared.intersection(chain.from_iterable(map(marks, own)))
-    marked = list(map(marks, blocks)) if shared else []
+def _alike(blocks: list[int], known: Places, marks: Callable[[list[int]], list[Sequence[str]]]) -> Iterator[list[int]]:
+    """For each mark that all the known names have, the blocks with it. `marks` gives those of each of some blocks."""
+    by_key: dict[str, set[str]] = defaultdict(set)
+    for names, own in zip(known.values(), marks(list(known)), strict=True):
+        for key in names:
+            by_key[key].update(own)
+    shared = set.intersection(*by_key.values())
+    marked = marks(blocks) if shared else []
     for mark in sorted(shared):
         if len(part := [block for block, some in zip(blocks, marked, strict=True) if mark in some]) < len(blocks):
             yield part

@@ -21,7 +21,7 @@ from analysis.text.column_titles import READING, title_key
 from analysis.text.kana import KANA, as_katakana, guessed_reading
 
 _KANA_RUN = f"[{KANA}][{KANA} 　]*"
-_KANA_LINE = re.compile(f"\n(?:(?:{'|'.join(READING)}) ?[:：] ?)?[(（]?({_KANA_RUN})[)）]?(?=\n)")
+_KANA_LINE = re.compile(f"(?:(?:{'|'.join(READING)}) ?[:：] ?)?[(（]?({_KANA_RUN})[)）]?")
 # It looks at the last character first, which rules out most lines.
 _NAME_AND_KANA = re.compile(f"(?=.*+(?<=[{KANA}]))(.+?)[ 　/／:：]+({_KANA_RUN})")
 _OPENING_KANA = re.compile(f"(?:(?:読み|よみ)方?[:：は ] ?)?({_KANA_RUN})(?:$|[、,，;；/／]|\\d)")
@@ -74,8 +74,7 @@ def _in_lines(page: Page, blocks: Mapping[int, set[str]], tidy: Tidier) -> Itera
     """For a line that is a name: the kana at its end, in the rest of its row, and in the lines around it."""
     lines, layout = page.text.split("\n"), page.layout
     group_of, numbers, boxes = layout.group_of, layout.group_numbers, layout.by_group("box")
-    found = list(_KANA_LINE.finditer(f"\n{page.text}\n"))
-    kana_lines = dict(zip(page.blocks_at(line.start() for line in found), (line[1] for line in found), strict=True))
+    kana_lines = {block: kana[1] for block, kana in enumerate(map(_KANA_LINE.fullmatch, lines)) if kana}
     boxes_with_kana = {boxes[numbers[block]] for block in kana_lines} - {0}
 
     @cache

@@ -52,7 +52,11 @@ _RULES = (
     Rule(re.compile(rf"^(?:(?:{_TITLES})\.? )+|(?<=..) ?(?:君|氏|さん|様|先生)$|,? MP$"), may_be_a_name=True),
     Rule(re.compile(f"^(?:{_PLACEHOLDERS})$", re.IGNORECASE)),
     # Japanese with a comma, a full stop or two particles is a sentence; and a number is no name. Titles may be either.
-    Rule(re.compile(r"^.*?(?:[、。].|[^ぁ-ん][はがをにで][^ぁ-ん].*[^ぁ-ん][はがをにでと]).*"), True, True),
+    Rule(
+        re.compile(r"^(?=[^、。はがをにで]*+.).*?(?:[、。].|[^ぁ-ん][はがをにで][^ぁ-ん].*[^ぁ-ん][はがをにでと]).*"),
+        True,
+        True,
+    ),
     Rule(re.compile(r"^\d{1,4}$"), True, True),
 )
 _PLAIN_WORD = r"[^\Wはがをにで君氏ん様生]++"

@@ -11,7 +11,7 @@ from operator import itemgetter
 from typing import Any, NamedTuple
 
 from analysis.compression import compressed, decompressed
-from analysis.page.markup import RUBY, simplified
+from analysis.page.markup import RUBY, simplified, unmarked
 
 _NO_SHARING = 2  # the version of marshal that does not look for repeated objects, and so takes half the time
 
@@ -118,6 +118,10 @@ class Layout:
         """The blocks' markup, with a line break before each and after the last."""
         return b"".join([b"\n", *map(self._lines.__getitem__, blocks)]).decode()
 
+    def texts(self, blocks: Iterable[int]) -> list[str]:
+        """The bare text of each."""
+        return [" ".join(line.split()) for line in unmarked(simplified(self.lines(blocks))).split("\n")[1:-1]]
+
     @cached_property
     def groups(self) -> list[Group]:
         """In the order of their first blocks."""
@@ -137,6 +141,11 @@ class Layout:
 
     def group_of(self, block: int) -> Group:
         return self.group(self._grouping.numbers[block])
+
+    def size_of(self, numbers: Iterable[int]) -> int:
+        """How many blocks these groups have."""
+        starts = self._grouping.starts
+        return sum(starts[number + 1] - starts[number] for number in numbers)
 
     def by_group(self, field: str) -> Sequence[Any]:
         """One field of every group."""

@@ -4,13 +4,14 @@ State capitals of the United States › Territories: AS Pago Pago · GU Hagåtñ
 """
 
 from bisect import bisect_right
+from collections import defaultdict
 from collections.abc import Collection, Iterable
 from functools import cached_property, lru_cache
 from itertools import accumulate
 from typing import NamedTuple
 
 from analysis.page.layout import Group, Layout, Role
-from analysis.page.markup import plain, simplified, unmarked
+from analysis.page.markup import plain
 from analysis.ranking.records import FoundList
 from analysis.records.evidence import Quote
 
@@ -32,37 +33,44 @@ class ListQuoter:
 
     def __init__(self, found: FoundList[str], page_title: str, seeds: Collection[str]) -> None:
         self._found, self._page_title, self._seeds = found, page_title, seeds
+        self._pieces: dict[int, tuple[str, str, str, str]] = {}  # by item, since each is in several quotes
 
     def quote(self, keys: Iterable[str]) -> Quote:
         """Of the first of the keys that the list holds. Only items under the same titles are shown with it."""
-        text, items, numbers, seeds = self._read
+        _, items, numbers, seeds, by_title = self._read
         own = next(numbers[key] for key in keys if key in numbers)
         title = items[own].title
-
-        def is_alike(number: int) -> bool:
-            return 0 <= number < len(items) and items[number].title == title
-
-        nearest = sorted(filter(is_alike, seeds), key=lambda seed: abs(seed - own))[:_SEEDS_SHOWN]
-        shown = sorted({*filter(is_alike, range(own - _NEIGHBOURS, own + _NEIGHBOURS + 1)), *nearest})
-        quoted = (f"{title}: " if title else "") + ("… " if is_alike(shown[0] - 1) else "")
+        alike = by_title[title]
+        nearest = [seed for seed in seeds if seed in alike]
+        if len(nearest) > _SEEDS_SHOWN:
+            nearest = sorted(sorted(nearest, key=lambda seed: abs(seed - own))[:_SEEDS_SHOWN])
+        shown = sorted(alike.intersection(range(own - _NEIGHBOURS, own + _NEIGHBOURS + 1)).union(nearest))
+        quoted = (f"{title}: " if title else "") + ("… " if shown[0] - 1 in alike else "")
         spans: dict[int, tuple[int, int]] = {}
         for number in shown:
-            start, end, _, _ = items[number]
+            opening, between, name, closing = self._pieces.get(number) or self._cut(number)
             if number - 1 in spans:
-                quoted += _between(text[items[number - 1].end : start])
+                quoted += between
             else:
-                quoted = quoted.rstrip(_COMMAS) + _GAP if spans else quoted
-                quoted += _opening(text[items[number - 1].end if number else 0 : start])
-            spans[number] = len(quoted), len(quoted) + end - start
-            quoted += text[start:end]
+                quoted = (quoted.rstrip(_COMMAS) + _GAP if spans else quoted) + opening
+            spans[number] = len(quoted), len(quoted := quoted + name)
             if number + 1 not in shown:
-                quoted += _closing(text[end : items[number + 1].start if number + 1 < len(items) else None])
-        quoted = quoted.rstrip(_COMMAS) + (" …" if is_alike(shown[-1] + 1) else "")
-        return Quote(title, quoted, (spans[own],), tuple(spans[seed] for seed in sorted(nearest) if seed != own))
+                quoted += closing
+        quoted = quoted.rstrip(_COMMAS) + (" …" if shown[-1] + 1 in alike else "")
+        return Quote(title, quoted, (spans[own],), tuple([spans[seed] for seed in nearest if seed != own]))
+
+    def _cut(self, number: int) -> tuple[str, str, str, str]:
+        """What goes before an item, alone or after its neighbour; its name; and what goes after it, alone."""
+        text, items, *_ = self._read
+        start, end, _, _ = items[number]
+        before = text[items[number - 1].end if number else 0 : start]
+        after = text[end : items[number + 1].start if number + 1 < len(items) else None]
+        pieces = self._pieces[number] = _opening(before), _between(before), text[start:end], _closing(after)
+        return pieces
 
     @cached_property
-    def _read(self) -> tuple[str, list[_Item], dict[str, int], list[int]]:
-        """The list's text, its items in order, each key's number among them, and the seeds' numbers."""
+    def _read(self) -> tuple[str, list[_Item], dict[str, int], list[int], dict[str, set[int]]]:
+        """The list's text, its items in order, each key's number among them, the seeds' numbers, and each title's."""
         found = self._found
         lines, titles = _titled_lines(*found.origin) if found.origin else ([], [])
         text, ends = "".join(f"{line}\n" for line in lines), list(accumulate(len(line) + 1 for line in lines))
@@ -78,7 +86,10 @@ class ListQuoter:
                 text += f"{name}\n"
         items.sort()
         numbers = {item.key: number for number, item in enumerate(items)}
-        return text, items, numbers, sorted(numbers[key] for key in self._seeds if key in numbers)
+        by_title = defaultdict(set)
+        for number, item in enumerate(items):
+            by_title[item.title].add(number)
+        return text, items, numbers, sorted(numbers[key] for key in self._seeds if key in numbers), by_title
 
 
 def _opening(before: str) -> str:
@@ -91,7 +102,7 @@ def _closing(after: str) -> str:
     return line if len(line) <= _BESIDE else line[:_BESIDE].rsplit(" ", 1)[0] + "…"
 
 
-@lru_cache(maxsize=256)  # a list has few different gaps, and each is in five quotes
+@lru_cache(maxsize=256)  # a list has few different gaps
 def _between(gap: str) -> str:
     if "\n" in gap:
         return _closing(gap) + _NEXT_LINE + _opening(gap)
@@ -104,8 +115,7 @@ def _titled_lines(layout: Layout, blocks: Iterable[int]) -> tuple[list[str], lis
     outer = dict(zip(layout.by_group("box"), layout.by_group("outer_box"), strict=True))
     numbers = list(map(layout.group_numbers.__getitem__, blocks))
     titles = {number: _title(layout, layout.group(number), outer) for number in set(numbers)}
-    lines = [" ".join(line.split()) for line in unmarked(simplified(layout.lines(blocks))).split("\n")[1:-1]]
-    return lines, [titles[number] for number in numbers]
+    return layout.texts(blocks), [titles[number] for number in numbers]
 
 
 def _title(layout: Layout, group: Group, outer: dict[int, int]) -> str:

@@ -223,3 +223,10 @@ def test_only_the_first_page_gives_lists_that_add_to_a_shorter_one(corpus_of):
 def test_reading_stops_when_long_pages_have_listed_all_the_seeds(corpus_of, words, read):
     pages = [listing(PLANETS, heading=f"Part {n}") + f"<p>{'text ' * words}</p>" for n in range(9)]
     assert len(_lists_on(corpus_of(pages), ["Mars", "Venus", "Earth"])) == read
+
+
+@pytest.mark.parametrize(("pages", "lists"), [(2, 2), (3, 1)])
+def test_a_far_longer_list_is_read_only_where_few_pages_hold_the_seeds(corpus_of, pages, lists):
+    both = listing(PLANETS, heading="Planets") + listing([f"Rock {n}x" for n in range(40)], heading="Rocks")
+    corpus = corpus_of([f"<p>Page {n}</p>{both}" for n in range(pages)])
+    assert len(_lists_on(corpus, ["Mars", "Venus", "Earth"])[0]) == lists
