@@ -72,8 +72,14 @@ class ListReader:
         layout = self.page.layout
         lines: dict[int, dict[int, Line]] = defaultdict(dict)
         written: dict[tuple[int, str], set[str]] = defaultdict(set)
+        numbers, paths = layout.group_numbers, layout.by_group("path")
+        held: dict[int, set[str]] = defaultdict(set)  # no list spans two paths
         for block, names in self.places.items():
-            number, markup = layout.group_numbers[block], layout.lines([block])
+            held[paths[numbers[block]]].update(names)
+        for block, names in self.places.items():
+            if len(held[paths[number := numbers[block]]]) < self.needed:
+                continue
+            markup = layout.lines([block])
             seen = [written[number, key] for key in names]
             if any(len(some) < _LINES_A_NAME and markup not in some for some in seen):
                 lines[number][block] = Line(markup, names, self.tidy)

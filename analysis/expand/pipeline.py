@@ -14,7 +14,7 @@ from analysis.expand.notes import notes_on
 from analysis.expand.options import ExpandOptions
 from analysis.expand.query import Query, query_of
 from analysis.expand.running_text.scraps import has_only_scraps
-from analysis.lists.tidy import Tidier
+from analysis.lists.tidy import tidier_for
 from analysis.ranking.consensus import Ranking
 from analysis.ranking.feedback import questions
 from analysis.ranking.parameters import FITTED, Parameters
@@ -109,7 +109,7 @@ def ranked_results(
     """The rows to show, what is known of the rest, and the scores of all."""
     ranking = METHODS[options.method].rank(table, query, options, rounds_done, parameters)
     left_out = [key for key in query.seeds | query.unwanted if key not in query.proposed]
-    is_like_a_seed = Tidier(tuple(query.wanted.values())).is_like_a_seed
+    is_like_a_seed = tidier_for(tuple(sorted(query.wanted.values()))).is_like_a_seed
     rows = ranked_rows(table, ranking, query.right, left_out, options.top, is_like_a_seed, parameters, query.seeds)
     results = [
         Candidate(row.spellings[0], row.score, row.member, row.evidence, row.sites, tuple(row.spellings[1:]))

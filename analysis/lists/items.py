@@ -25,21 +25,24 @@ def names_among(
     names = dict(items)
     names.pop("", None)
     if len(names) < len(texts):
-        counts = Counter(filter(None, map(itemgetter(0), items))).most_common(2)
-        if counts and counts[0][0] not in known and _is_filler(counts, names, texts, lines, whole_lines):
-            del names[counts[0][0]]
+        counts = Counter(map(itemgetter(0), items))
+        del counts[""]
+        key = max(counts, key=counts.__getitem__, default="")
+        if key and key not in known and _is_filler(key, counts, names, texts, lines, whole_lines):
+            del names[key]
         if group.tags.endswith(("<li>", "<option>")):
             names = _with_namesakes(names, texts, tidy, known)
     return names
 
 
-def _is_filler(counts: list[tuple[str, int]], names: dict[str, str], texts: list[str], lines: str, whole: bool) -> bool:
+def _is_filler(
+    key: str, counts: Counter[str], names: dict[str, str], texts: list[str], lines: str, whole: bool
+) -> bool:
     """Whether the commonest value only fills places: a link to "details" beside each name, or "Seat unfilled"."""
-    (key, count), *others = counts
-    rows = lines.count("\n") - 1
+    count, rows = counts[key], lines.count("\n") - 1
     if len(texts) > rows >= 3 and count > _NEARLY_ALL * rows:
         return True
-    if not whole or count < 2 or len(names) <= _FEWEST_UNIQUE or others[0][1] > 1:
+    if not whole or count < 2 or len(names) <= _FEWEST_UNIQUE or counts.total() - count >= len(counts):
         return False
     # The one value that repeats among unique names, and is written unlike them.
     name, usual = names[key], _NEARLY_ALL * (rows - count)

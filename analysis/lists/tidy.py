@@ -73,15 +73,15 @@ _SCRIPT = re.compile(r"([ぁ-んー]+$)|([ァ-ヺー・]+$)|[^\x00-\u2fff]")
 _BETWEEN_NAMES = re.compile(r"[,;] (?:and )?| / | ?[、，／] ?")
 _SEPARATOR = re.compile("[,;/、，／]")  # one class is searched for faster than the above
 _JAPANESE_NAME = re.compile(r"(?!.*[ぁ-ん]{4})[^ぁ-ん][^のはがをにで]{1,13}")
-_SENTENCE_MARK = re.compile(r"[\d,:;、。!?\"]|\.$")
+_SENTENCE_MARK = re.compile(r"[\d,:;、。!?\"]")
 
 
 def _shape(name: str) -> tuple[object, ...]:
     """Script, case, length and punctuation: enough to tell a name from its reading, or from a sentence."""
-    script = None if name.isascii() else _SCRIPT.match(name)
-    if script:
-        return script.lastindex, len(name) > 14, not _SENTENCE_MARK.search(name)
-    return name[0].islower(), name.isupper(), len(name) > 32, not _SENTENCE_MARK.search(name)
+    is_bare = name.isalpha() or not (_SENTENCE_MARK.search(name) or name.endswith("."))
+    if not name.isascii() and (script := _SCRIPT.match(name)):
+        return script.lastindex, len(name) > 14, is_bare
+    return name[0].islower(), name.isupper(), len(name) > 32, is_bare
 
 
 class Tidier(dict[str, tuple[str, str]]):
@@ -114,7 +114,7 @@ class Tidier(dict[str, tuple[str, str]]):
     def listed(self, texts: list[str], whole_lines: bool) -> list[tuple[str, str]]:
         """As for each text alone, but "2001: A Space Odyssey" stays whole unless the list is numbered."""
         answers = list(map(self.__getitem__, texts))
-        if self._doubts.keys().isdisjoint(texts):
+        if not self._doubts or self._doubts.keys().isdisjoint(texts):
             return answers
         doubted = [number for number, text in enumerate(texts) if text in self._doubts]
         counts = Counter(rule for number in doubted for rule in self._doubts[texts[number]])
@@ -161,7 +161,7 @@ class Tidier(dict[str, tuple[str, str]]):
     def _named(self, name: str) -> tuple[str, str]:
         if not 0 < len(name) <= self._longest or not (key := key_of(name)):
             return "", ""
-        if not self.is_like_a_seed(name):
+        if _shape(name) not in self._shapes:
             self.unlike[name] = key
         return key, name
 

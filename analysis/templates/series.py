@@ -35,10 +35,11 @@ def series_of(corpus: Corpus, info: PageInfo, heading: str) -> list[int]:
 
 def has_likes(corpus: Corpus, info: PageInfo, found: FoundList[Item]) -> bool:
     """Whether a page with a neighbouring address has another list in the same place. It is a glance, for a hint."""
+    if not found.heading + found.label:
+        return False
     names = [name for name in found.names.values() if isinstance(name, str)]
     for page in map(corpus.page, corpus.select_ids(_NEIGHBOURS, info.url)):
-        labelled = page.layout.numbers_with("label", {found.label}) if page.site == info.site else []
-        for number in labelled:
+        for number in page.layout.numbers_with("label", {found.label}) if page.site == info.site else ():
             heading = page.layout.by_group("heading")[number]
             if heading != found.heading and not (found.heading in info.title and heading in page.title):
                 continue
