@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import partial
 from itertools import chain, takewhile
 from math import inf
@@ -25,8 +25,6 @@ _PAGES_A_TASK = 10
 _ALWAYS_READ = 50_000  # characters, which take a few milliseconds
 # After so many pages with lists, or so much text, the pages that lack a name hardly move the cut.
 _ENOUGH_PAGES, _ENOUGH_CHARACTERS = 5, 200_000
-# After that text and so many pages that list them all, no page does. To stop sooner misses narrow sets.
-_ENOUGH_WHOLE = 4
 _SEVERAL, _WIDEST = 3, 4  # three names are 64 times likelier to come from a list than from one four times as long
 
 
@@ -50,8 +48,6 @@ class _Reading:
     characters: int = 0
     pages_with_lists: int = 0
     has_whole_list: bool = False
-    pages_with_whole_lists: int = 0  # new ones, of an item a line
-    signatures: set[int] = field(default_factory=set)  # of those lists
 
     @property
     def is_settled(self) -> bool:
@@ -71,11 +67,8 @@ class _Reading:
 
     def wants(self, names_held: int) -> bool:
         """Whether to read a page with so many of the names."""
-        if not self.is_sparing:
-            return True
-        if names_held == len(self.names):
-            return self.pages_with_whole_lists < _ENOUGH_WHOLE or self.characters < _ENOUGH_CHARACTERS
-        return names_held > 1 and self.pages_with_lists < _ENOUGH_PAGES and self.characters < _ENOUGH_CHARACTERS
+        is_needed = names_held > 1 and self.pages_with_lists < _ENOUGH_PAGES and self.characters < _ENOUGH_CHARACTERS
+        return not self.is_sparing or names_held == len(self.names) or is_needed
 
     def read(self, page: Page) -> PageLists[str]:
         needed = 2 if self.is_sparing else self.needed
@@ -83,11 +76,7 @@ class _Reading:
         keys = set(map(key_of, self.names))
         self.characters += len(page.text)
         self.pages_with_lists += bool(listed.lists)
-        whole = [found for found in listed.lists if keys < found.names.keys()]
-        self.has_whole_list |= bool(whole)
-        signatures = {found.signature for found in whole if not (found.form.within_a_line or found.form.learnt)}
-        self.pages_with_whole_lists += not signatures <= self.signatures
-        self.signatures |= signatures
+        self.has_whole_list |= any(keys < found.names.keys() for found in listed.lists)
         return listed
 
 

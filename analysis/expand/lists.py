@@ -21,6 +21,7 @@ from analysis.page.model import Page
 from analysis.ranking.records import Form, FoundList, PageLists, log_share
 
 _SHORTEST_LIST = 3
+_FEWEST_OTHERS = 2  # a list with fewer new names may be only examples, and rules out no other
 _LINES_A_NAME = 8  # in one group, these show how a name is written there; more only cost time
 _FEW, _UNIQUE = 0.3, 0.95  # shares of a list's items
 _INDEX_LETTER = re.compile(r".?行?|\w ?[-–〜～] ?\w")
@@ -101,11 +102,12 @@ class ListReader:
             if any(size > self.widest * least and holds(inner) for inner, least in listing.items()):
                 continue
             own = {block: line for number in numbers if number in lines for block, line in lines[number].items()}
-            for found in self._read_groups(list(map(layout.group, numbers)), own):
-                yield found
-                count = len(found.names.keys() & self.keys)
-                self.needed = max(self.needed, count)
-                if held[numbers] == count < len(found.names) and not found.form.part:
+            yield from (lists := list(self._read_groups(list(map(layout.group, numbers)), own)))
+            counts = [(len(one.names.keys() & self.keys), len(one.names)) for one in lists if not one.form.part]
+            most = max((count for count, _ in counts), default=0)
+            if counts and min(names for count, names in counts if count == most) - most >= _FEWEST_OTHERS:
+                self.needed = max(self.needed, most)
+                if most == held[numbers]:
                     listing[numbers] = size
 
     def _within(self, line: Line, group: Group, block: int) -> Iterator[FoundList[str]]:

@@ -219,10 +219,15 @@ def test_only_the_first_page_gives_lists_that_add_to_a_shorter_one(corpus_of):
     assert (first, second) == ([set(PLANETS), {*PLANETS, *moons}], [set(PLANETS)])
 
 
-@pytest.mark.parametrize(("words", "read"), [(10, 9), (20_000, 4)])
-def test_reading_stops_when_long_pages_have_listed_all_the_seeds(corpus_of, words, read):
-    pages = [listing(PLANETS, heading=f"Part {n}") + f"<p>{'text ' * words}</p>" for n in range(9)]
-    assert len(_lists_on(corpus_of(pages), ["Mars", "Venus", "Earth"])) == read
+def test_a_list_of_only_the_seeds_rules_out_no_other(corpus_of):
+    seeds = ["Mars", "Venus", "Pluto"]
+    assert set(PLANETS) in _lists_on(corpus_of([listing(seeds, box="<ol>{}</ol>") + listing(PLANETS)]), seeds)[0]
+
+
+def test_every_page_with_all_the_seeds_is_read_since_any_may_have_a_narrower_set(corpus_of):
+    wide = [*PLANETS, *(f"Rock {n}x" for n in range(40))]
+    pages = [listing(wide, heading=f"Part {n}") + f"<p>{'text ' * 12_000}</p>" for n in range(12)]
+    assert len(_lists_on(corpus_of([*pages, listing(PLANETS)]), ["Mars", "Venus", "Earth"])) == 13
 
 
 @pytest.mark.parametrize(("pages", "lists"), [(2, 2), (3, 1)])
