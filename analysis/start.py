@@ -64,13 +64,14 @@ def _prepare_streams() -> None:
 def _exit_code(program: str, module: str, name: str) -> int:
     # NumPy's threads, one a core, would spin for a tenth of a second before they sleep. This is 2**20 cycles.
     os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "20")
+    from analysis.workers import collect_garbage_less_often
+
+    collect_garbage_less_often()
     from importlib import import_module
 
     from analysis.command import EXPECTED_FAILURES, explain
     from analysis.terminal import say
-    from analysis.workers import collect_garbage_less_often
 
-    collect_garbage_less_often()
     try:
         code = getattr(import_module(module), name).run(program, sys.argv[1:])
         sys.stdout.flush()

@@ -120,6 +120,7 @@ def _could_read(name: str, kana: str) -> bool:
     return is_likely_long and all(letter in remaining for letter in own)
 
 
+@lru_cache(maxsize=1024)
 def _likeness(one: str, other: str) -> float:
     if one == other:
         return 1.0
