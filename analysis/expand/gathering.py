@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import chain, takewhile
-from math import inf
 from zlib import crc32
 
 from analysis.corpus.reader import Corpus
@@ -25,7 +24,6 @@ _PAGES_A_TASK = 10
 _ALWAYS_READ = 50_000  # characters, which take a few milliseconds
 # After so many pages with lists, or so much text, the pages that lack a name hardly move the cut.
 _ENOUGH_PAGES, _ENOUGH_CHARACTERS = 5, 200_000
-_SEVERAL, _WIDEST = 3, 4  # three names are 64 times likelier to come from a list than from one four times as long
 
 
 def gather(corpus: Corpus, seeds: Sequence[str], names: Sequence[str], needed: int = 1) -> list[PageLists[str]]:
@@ -33,7 +31,7 @@ def gather(corpus: Corpus, seeds: Sequence[str], names: Sequence[str], needed: i
     names = names[:MOST_LOOKED_FOR]
     counts = Counter(chain.from_iterable(map(corpus.candidates, names)))
     chosen = best_pages(corpus, {page_id: count for page_id, count in counts.items() if count >= needed})
-    reading = _Reading(sorted(names), tidier_for(tuple(sorted(seeds))), needed, list(counts.values()).count(len(names)))
+    reading = _Reading(sorted(names), tidier_for(tuple(sorted(seeds))), needed)
     return list(read_lists(corpus, reading.read, takewhile(lambda page_id: reading.wants(counts[page_id]), chosen)))
 
 
@@ -44,7 +42,6 @@ class _Reading:
     names: list[str]
     tidy: Tidier
     needed: int
-    pages_with_all: int
     characters: int = 0
     pages_with_lists: int = 0
     has_whole_list: bool = False
@@ -58,13 +55,6 @@ class _Reading:
     def is_sparing(self) -> bool:
         return self.is_settled and self.characters > _ALWAYS_READ
 
-    @property
-    def widest(self) -> float:
-        """How much longer than a list of the names one that adds to it may be. Other pages give near misses too."""
-        if self.is_settled:
-            return 1
-        return _WIDEST if self.pages_with_all >= _SEVERAL and len(self.names) > 2 else inf
-
     def wants(self, names_held: int) -> bool:
         """Whether to read a page with so many of the names."""
         is_needed = names_held > 1 and self.pages_with_lists < _ENOUGH_PAGES and self.characters < _ENOUGH_CHARACTERS
@@ -72,7 +62,7 @@ class _Reading:
 
     def read(self, page: Page) -> PageLists[str]:
         needed = 2 if self.is_sparing else self.needed
-        listed = ListReader(page, places_of(self.names, page), self.tidy, needed, self.widest).read()
+        listed = ListReader(page, places_of(self.names, page), self.tidy, needed, self.is_settled).read()
         keys = set(map(key_of, self.names))
         self.characters += len(page.text)
         self.pages_with_lists += bool(listed.lists)

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from itertools import chain
-from math import inf, log
+from math import log
 from typing import NamedTuple
 from zlib import crc32
 
@@ -40,14 +40,14 @@ class Scope(NamedTuple):
 
 
 class ListReader:
-    """A list must hold `needed` of the names whose `places` are given, and as many as the page's best list does.
+    """A list must hold `needed` of the names whose `places` are given; or all of them, once another list does.
 
-    A list that only adds to a shorter one is passed over if it has more than `widest` times its lines: the names are
-    far likelier to be drawn from the shorter.
+    `is_settled` says that another page has listed them all. A list that only adds to a shorter one is then passed
+    over: the names are far likelier to be drawn from the shorter, and the other page has given some near misses.
     """
 
-    def __init__(self, page: Page, places: Places, tidy: Tidier, needed: int = 1, widest: float = inf) -> None:
-        self.page, self.places, self.tidy, self.needed, self.widest = page, places, tidy, needed, widest
+    def __init__(self, page: Page, places: Places, tidy: Tidier, needed: int = 1, is_settled: bool = False) -> None:
+        self.page, self.places, self.tidy, self.needed, self.is_settled = page, places, tidy, needed, is_settled
         self.keys = set(chain.from_iterable(places.values()))
         self._listed: dict[str, dict[str, str]] = defaultdict(dict)  # by a scope's markup: the names cut from it
 
@@ -94,21 +94,19 @@ class ListReader:
         keys = {number: {key for line in own.values() for key in line.names} for number, own in lines.items()}
         scopes = scopes_around(layout, lines)
         held = {numbers: len(set().union(*filter(None, map(keys.get, numbers)))) for numbers in scopes}
-        listing: dict[tuple[int, ...], int] = {}  # the scopes that have given a list of all their names, with sizes
+        listing: list[tuple[int, ...]] = []  # the scopes that have given a list of all their known names
         for numbers in sorted(scopes, key=lambda numbers: (-held[numbers], len(numbers))):
             if held[numbers] < self.needed:
                 break
-            size, holds = layout.size_of(numbers), set(numbers).issuperset
-            if any(size > self.widest * least and holds(inner) for inner, least in listing.items()):
+            if self.is_settled and any(map(set(numbers).issuperset, listing)):
                 continue
             own = {block: line for number in numbers if number in lines for block, line in lines[number].items()}
             yield from (lists := list(self._read_groups(list(map(layout.group, numbers)), own)))
-            counts = [(len(one.names.keys() & self.keys), len(one.names)) for one in lists if not one.form.part]
-            most = max((count for count, _ in counts), default=0)
-            if counts and min(names for count, names in counts if count == most) - most >= _FEWEST_OTHERS:
-                self.needed = max(self.needed, most)
-                if most == held[numbers]:
-                    listing[numbers] = size
+            whole = [one for one in lists if len(one.names.keys() & self.keys) == held[numbers] and not one.form.part]
+            if whole and min(len(one.names) for one in whole) >= held[numbers] + _FEWEST_OTHERS:
+                listing.append(numbers)
+                if held[numbers] == len(self.keys):
+                    self.needed = len(self.keys)
 
     def _within(self, line: Line, group: Group, block: int) -> Iterator[FoundList[str]]:
         scope = Scope([group], [block], line.markup, line.text, Form(within_a_line=1))

@@ -142,11 +142,6 @@ class Layout:
     def group_of(self, block: int) -> Group:
         return self.group(self._grouping.numbers[block])
 
-    def size_of(self, numbers: Iterable[int]) -> int:
-        """How many blocks these groups have."""
-        starts = self._grouping.starts
-        return sum(starts[number + 1] - starts[number] for number in numbers)
-
     def by_group(self, field: str) -> Sequence[Any]:
         """One field of every group."""
         return self._grouping.fields.get(field, ())

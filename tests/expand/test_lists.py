@@ -207,9 +207,10 @@ def _lists_on(corpus, seeds):
     return [[set(found.names.values()) for found in page.lists] for page in gather(corpus, seeds, seeds)]
 
 
-def test_a_page_gives_its_lists_with_most_seeds(corpus_of):
+def test_a_list_with_all_of_a_pages_seeds_rules_out_those_with_fewer(corpus_of):
     gods = listing(["Mars", "Juno", "Vesta", "Diana"], box="<ol>{}</ol>")
     assert _lists_on(corpus_of([gods + listing(PLANETS)]), ["Mars", "Venus", "Earth"]) == [[set(PLANETS)]]
+    assert len(_lists_on(corpus_of([gods + listing(PLANETS)]), ["Juno", "Venus", "Earth"])[0]) == 2
 
 
 def test_only_the_first_page_gives_lists_that_add_to_a_shorter_one(corpus_of):
@@ -228,10 +229,3 @@ def test_every_page_with_all_the_seeds_is_read_since_any_may_have_a_narrower_set
     wide = [*PLANETS, *(f"Rock {n}x" for n in range(40))]
     pages = [listing(wide, heading=f"Part {n}") + f"<p>{'text ' * 12_000}</p>" for n in range(12)]
     assert len(_lists_on(corpus_of([*pages, listing(PLANETS)]), ["Mars", "Venus", "Earth"])) == 13
-
-
-@pytest.mark.parametrize(("pages", "lists"), [(2, 2), (3, 1)])
-def test_a_far_longer_list_is_read_only_where_few_pages_hold_the_seeds(corpus_of, pages, lists):
-    both = listing(PLANETS, heading="Planets") + listing([f"Rock {n}x" for n in range(40)], heading="Rocks")
-    corpus = corpus_of([f"<p>Page {n}</p>{both}" for n in range(pages)])
-    assert len(_lists_on(corpus, ["Mars", "Venus", "Earth"])[0]) == lists
