@@ -1,6 +1,6 @@
 """How every command starts and ends. It imports next to nothing first, so that an early Ctrl-C is already caught."""
 
-import atexit
+import gc
 import io
 import os
 import sys
@@ -9,12 +9,6 @@ import sys
 def start(program: str, module: str, name: str) -> None:
     """Run the command that `module` declares as `name`, and exit. Ctrl-C and a closed output end it quietly."""
     interrupted = False
-    code: int | None = None
-
-    @atexit.register  # first, so it runs last
-    def skip_teardown() -> None:
-        if code is not None:  # to take every module apart would be a twentieth of a short command
-            os._exit(code)
 
     def interrupt(*_: object) -> None:
         nonlocal interrupted
@@ -46,6 +40,7 @@ def start(program: str, module: str, name: str) -> None:
             stream.flush()
         except OSError:  # Python would try again at exit, and print the error
             os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+    gc.freeze()  # or the interpreter would walk every object on its way out
     sys.exit(code)
 
 
