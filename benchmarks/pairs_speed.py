@@ -3,6 +3,7 @@
 import random
 import re
 import shutil
+from functools import partial
 from pathlib import Path
 
 from analysis.corpus.store import TREES_FOLDER
@@ -42,15 +43,17 @@ def main(data: Path) -> None:
     }
     jobs = {label: list_arguments(label, names) for label, names in lists.items()}
     jobs["`--types person,place --lang ja`"] = ["--types", "person,place", "--lang", "ja"]
-    jobs["The same again, from the cache"] = ["--types", "person,place", "--lang", "ja"]
-    shutil.rmtree(corpus / TREES_FOLDER, ignore_errors=True)
-    timings = {
-        label: timed(module("analysis.pairs", *words, "--corpus", corpus, "--format", "json"), runs=3 if n < 2 else 1)
-        for n, (label, words) in enumerate(jobs.items())
+    no_cache = partial(shutil.rmtree, corpus / TREES_FOLDER, ignore_errors=True)
+    commands = {
+        label: module("analysis.pairs", *words, "--corpus", corpus, "--format", "json") for label, words in jobs.items()
     }
-    floor = next(iter(timings.values())).seconds
-    rows = [[label, timing.seconds, timing.seconds / floor, timing.megabytes] for label, timing in timings.items()]
-    print_table("Finding pairs in the real pages", ["Names", "Seconds", "Times the first", "MB"], rows)
+    timings = {label: (timed(command, 3, no_cache), timed(command)) for label, command in commands.items()}
+    floor = next(iter(timings.values()))[0].seconds
+    rows = [
+        [label, first.seconds, first.seconds / floor, first.megabytes, again.seconds]
+        for label, (first, again) in timings.items()
+    ]
+    print_table("Finding pairs in the real pages", ["Names", "Seconds", "Times the first", "MB", "Again, s"], rows)
 
 
 if __name__ == "__main__":
