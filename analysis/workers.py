@@ -93,20 +93,19 @@ def _in_order(submit: Callable[[T], Any], width: int, tasks: Iterator[T]) -> Ite
 
 
 def collect_garbage_less_often() -> None:
-    """For a process of our own. The work makes millions of small objects, and few cycles."""
+    """The work makes millions of small objects, and few cycles."""
     gc.set_threshold(200_000)  # more than a whole query makes
 
 
 @contextmanager
-def collector_paused() -> Iterator[None]:
-    """For short work that builds many objects and no cycles, which the collector would walk again and again."""
-    was_enabled = gc.isenabled()
-    gc.disable()
+def collecting_seldom() -> Iterator[None]:
+    """The same in a process that may be the user's, whose own setting comes back afterwards."""
+    before = gc.get_threshold()
+    collect_garbage_less_often()
     try:
         yield
     finally:
-        if was_enabled:
-            gc.enable()
+        gc.set_threshold(*before)
 
 
 def _on_pool(function: Callable[[T], R], tasks: Iterator[T]) -> Iterator[R]:

@@ -22,6 +22,7 @@ from analysis.records.given import NO_REVIEW, Name, Pair, PairRow, Review
 from analysis.records.results import Expansion, Lexicon, Result
 from analysis.table.options import TableOptions
 from analysis.terminal import say, stop_if_cancelled
+from analysis.workers import collecting_seldom
 
 if TYPE_CHECKING:
     from analysis.corpus.reader import Corpus
@@ -82,19 +83,19 @@ class Workspace:
     ) -> Pairing:
         from analysis.pairs.pipeline import find_pairs
 
-        with self.open() as corpus:
+        with self.open() as corpus, collecting_seldom():
             return find_pairs(corpus, lists, like, options, review)
 
     def cluster(self, rows: Sequence[PairRow] | None, options: ClusterOptions, review: Review) -> Clustering:
         from analysis.cluster.pipeline import cluster
 
-        with self.open() as corpus:
+        with self.open() as corpus, collecting_seldom():
             return cluster(corpus, rows, options, review, last=self.last_result, fresh=self.fresh)
 
     def table(self, request: Request, options: TableOptions, review: Review) -> Table:
         from analysis.table.pipeline import tabulate
 
-        with self.open() as corpus:
+        with self.open() as corpus, collecting_seldom():
             return tabulate(corpus, request, options, review, None if self.fresh else self.last_result)
 
 

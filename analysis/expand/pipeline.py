@@ -26,12 +26,12 @@ from analysis.records.given import NO_REVIEW, Review
 from analysis.records.results import Candidate, Expansion, Run
 from analysis.templates.scope import SiteList, site_list
 from analysis.text.names import distinct_names, key_of
-from analysis.workers import collector_paused
+from analysis.workers import collecting_seldom
 
 _DEFAULTS = ExpandOptions()
 
 
-@collector_paused()
+@collecting_seldom()
 def expand(
     corpus: Corpus,
     seeds: Sequence[str],

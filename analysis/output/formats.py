@@ -14,7 +14,7 @@ from analysis.records.errors import YukariError
 from analysis.records.given import NO_REVIEW, Review
 from analysis.records.results import Result
 from analysis.records.view import Json, View
-from analysis.workers import collector_paused
+from analysis.workers import collecting_seldom
 
 if TYPE_CHECKING:
     from analysis.records.changes import Changes
@@ -91,7 +91,7 @@ def signature_of(format: str) -> bytes:
 def render(result: Result, format: str, changes: "Changes | None" = None, dictionary: str | None = None) -> bytes:
     content: str | bytes
     if format in ("json", "jsonl"):
-        with collector_paused():
+        with collecting_seldom():
             content = json_document(result.to_dict()) if format == "json" else json_lines(result.to_lines())
     elif format == "table":
         content = f"{table}\n" if (table := as_table(result)) else ""
