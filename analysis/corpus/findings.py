@@ -45,8 +45,10 @@ def cached_findings(
         new = dict.fromkeys(page_id for page_id in page_ids if not kept.has(page_id))
         fresh = read_anew(list(new))
         for page_id in page_ids:
-            # Another run may have replaced a finding since it was seen to be there.
-            yield page_id, json.loads(next(fresh) if page_id in new else kept[page_id] or next(read_anew([page_id])))
+            finding = next(fresh) if page_id in new else kept[page_id]
+            if finding is None:  # another run has replaced it since it was seen to be there
+                (finding,) = read_anew([page_id])
+            yield page_id, json.loads(finding)
         if new:
             next(fresh, None)  # which ends its progress bar
 
@@ -60,8 +62,7 @@ class _Findings:
         self._folder_of = corpus.folder_number
         self._rows = {}
         for page in map(corpus.info, page_ids):
-            # The title differs where the same bytes came with another charset.
-            inputs = (stamp, page.digest, page.title, given and given[page.id])
+            inputs = (stamp, page.digest, corpus.labels(page.id), given and given[page.id])
             self._rows[page.id] = (label, page.url, blake2b(ascii(inputs).encode(), digest_size=16).digest())
         self._caches = [open_cache(store.folder / _FILE, _TABLE) for store in corpus.stores]
 

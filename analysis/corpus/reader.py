@@ -140,6 +140,11 @@ class Corpus:
         opening, *about = db.execute(query, (row,)).fetchone()
         return PageInfo(page_id, *about, opening=opening)
 
+    def labels(self, page_id: int) -> str:
+        """The headers, such as its charset, that decide how a page's bytes are read."""
+        db, row = self.locate(page_id)
+        return db.execute("SELECT labels FROM pages WHERE id = ?", (row,)).fetchone()[0]
+
     def page(self, page_id: int) -> Page:
         """A page that someone still holds is not unpacked again."""
         page = self._in_use[page_id] = self._in_use.get(page_id) or self._stored(page_id)

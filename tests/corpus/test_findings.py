@@ -1,6 +1,7 @@
 import pytest
 
 from analysis.corpus.findings import cached_findings
+from analysis.corpus.importing import add_files
 from analysis.corpus.maintenance import remove
 from analysis.corpus.reader import Corpus
 from tests.support import store_pages
@@ -36,6 +37,14 @@ def test_only_what_has_changed_is_read_again(passing, tmp_path):
     assert len(passing("main", stamp="two")[1]) == 2
     passing("main", given=[1, 2])
     assert passing("main", given=[1, 3]) == ([["Alpha secret", 1], ["Beta again", 3]], ["Beta again"])
+
+
+def test_the_same_bytes_in_another_encoding_are_read_again(passing, tmp_path):
+    (page := tmp_path / "page.html").write_bytes("<p>東京</p>".encode("euc-jp"))
+    add_files([page], str(tmp_path / "saved"), "latin-1")
+    assert passing("saved")[0] != [["東京"]]
+    add_files([page], str(tmp_path / "saved"), "euc-jp")
+    assert passing("saved")[0] == [["東京"]]
 
 
 def test_a_removed_page_leaves_no_finding_in_any_folder(passing, tmp_path):
