@@ -24,6 +24,7 @@ R = TypeVar("R")
 # About what a pool takes to start, so shorter work is better done without one.
 _SECONDS_BEFORE_POOL = 0.4
 _SECONDS_TO_JUDGE_PACE = 0.05
+_OBJECTS_A_COLLECTION = 200_000  # more than a whole query makes
 _CONNECT_SECONDS = 10  # for any one answer from a scheduler
 _SECONDS_WITHOUT_WORKERS = 20  # enough for Dask to restart one on a busy machine
 
@@ -94,7 +95,7 @@ def _in_order(submit: Callable[[T], Any], width: int, tasks: Iterator[T]) -> Ite
 
 def collect_garbage_less_often() -> None:
     """The work makes millions of small objects, and few cycles."""
-    gc.set_threshold(200_000)  # more than a whole query makes
+    gc.set_threshold(_OBJECTS_A_COLLECTION)
 
 
 @contextmanager
@@ -105,7 +106,8 @@ def collecting_seldom() -> Iterator[None]:
     try:
         yield
     finally:
-        gc.set_threshold(*before)
+        if before[0] != _OBJECTS_A_COLLECTION:  # or another thread has the setting to bring back
+            gc.set_threshold(*before)
 
 
 def _on_pool(function: Callable[[T], R], tasks: Iterator[T]) -> Iterator[R]:

@@ -1,13 +1,15 @@
+import gc
 import os
 import signal
 import subprocess
 import sys
 import time
+from contextlib import ExitStack
 
 import psutil
 import pytest
 
-from analysis.workers import batches, map_tasks
+from analysis.workers import batches, collecting_seldom, map_tasks
 from tests.support import ROOT
 
 # Prints the process that did each task.
@@ -85,3 +87,15 @@ def test_ctrl_c_while_the_workers_start_is_quiet(tmp_path):
     options = {"env": os.environ | {"PYTHONPATH": str(tmp_path)}, "start_new_session": True, "timeout": 60}
     done = subprocess.run([sys.executable, "-c", program], cwd=ROOT, capture_output=True, text=True, **options)
     assert (done.returncode, done.stderr) == (130, "")
+
+
+def test_overlapping_calls_leave_the_users_collector_as_it_was():
+    before, first, second = gc.get_threshold(), collecting_seldom(), collecting_seldom()
+    gc.set_threshold(777)
+    try:
+        with ExitStack() as later, first:
+            later.enter_context(second)
+            assert gc.get_threshold()[0] > 777
+        assert gc.get_threshold()[0] == 777
+    finally:
+        gc.set_threshold(*before)
