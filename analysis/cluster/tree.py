@@ -57,7 +57,7 @@ def latent(vectors: sparse.csr_array, dimensions: int) -> np.ndarray:
 
 
 def _main_directions(vectors: sparse.csr_array, count: int) -> np.ndarray:
-    """A basis that holds them, by Halko's randomised iteration, which takes less time than importing scikit-learn."""
+    """A basis of the rows' `count` main directions and some spare ones, by Halko's randomised iteration."""
     basis = np.random.RandomState(0).normal(size=(vectors.shape[0], count + _SPARE_DIRECTIONS)).astype(vectors.dtype)
     for _ in range(_ITERATIONS):
         basis = np.linalg.qr(vectors @ (vectors.T @ basis))[0]

@@ -3,7 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Sequence
-from functools import partial
+from functools import cache, partial
 from itertools import chain
 
 from analysis.lists.pages import Places
@@ -19,12 +19,17 @@ def scopes_around(layout: Layout, hits: Collection[int]) -> list[tuple[int, ...]
     """Each group with a hit: alone, and with the like groups of its box, the box around that, and the page."""
     paths, columns, boxes = map(layout.by_group, ("path", "column", "box"))
     alike = {path: layout.numbers_with("path", {path}) for path in {paths[number] for number in hits}}
+
+    @cache
+    def sharing(path: int, field: str) -> dict[object, list[int]]:
+        by_value, values = defaultdict(list), layout.by_group(field)
+        for number in alike[path]:
+            by_value[values[number]].append(number)
+        return by_value
+
     scopes: dict[tuple[int, ...], None] = {(number,): None for number in hits}
-    for path, shared in dict.fromkeys(chain.from_iterable(_neighbourhoods(layout.group(n)) for n in hits)):
-        numbers = alike[path]
-        for field, value in shared:
-            values = layout.by_group(field)
-            numbers = [number for number in numbers if values[number] == value]
+    for path, field, value, column in dict.fromkeys(chain.from_iterable(map(_neighbourhoods, map(layout.group, hits)))):
+        numbers = [number for number in sharing(path, field)[value] if column in (None, columns[number])]
         first, last = numbers[0], numbers[-1]
         is_one_table = boxes[first] == boxes[last] and columns[first] != columns[last]
         # A table is a grid of names only if known names stand in several of its columns.
@@ -33,17 +38,16 @@ def scopes_around(layout: Layout, hits: Collection[int]) -> list[tuple[int, ...]
     return list(scopes)
 
 
-def _neighbourhoods(group: Group) -> Iterator[tuple[int, tuple[tuple[str, object], ...]]]:
-    """Each is a tag path, and the other fields that its groups share."""
-    column, box = ("column", group.column), ("box", group.box)
-    yield group.path, (column,)
+def _neighbourhoods(group: Group) -> Iterator[tuple[int, str, object, int | None]]:
+    """Each is a tag path, a field that its groups share with its value, and their column if they share that too."""
+    yield group.path, "column", group.column, None
     if group.is_column and group.label:
-        yield group.path, (("label", group.label),)
+        yield group.path, "label", group.label, None
     if group.box:
-        yield group.path, (box,)
-        yield group.path, (box, column)
+        yield group.path, "box", group.box, None
+        yield group.path, "box", group.box, group.column
     if group.outer_box:
-        yield group.path, (("outer_box", group.outer_box),)
+        yield group.path, "outer_box", group.outer_box, None
 
 
 def blocks_of(layout: Layout, groups: list[Group]) -> list[int]:

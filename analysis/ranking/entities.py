@@ -33,13 +33,14 @@ def merged(
 
 def _keys_by_target(keys: Collection[Item], pages: Sequence[PageLists[Item]]) -> Iterable[list[Item]]:
     """Each key is under the address that most of its links go to."""
-    seen = defaultdict(list)
+    seen: dict[Item, dict[object, int]] = defaultdict(dict)  # quicker to make than a Counter
     for page in pages:
         site = page.page.site
         for key, target in page.targets.items():
             if target:
-                seen[key].append((site, target))
+                counts = seen[key]
+                counts[site, target] = counts.get((site, target), 0) + 1
     by_target = defaultdict(list)
     for key in filter(seen.__contains__, keys):
-        by_target[max(seen[key], key=seen[key].count)].append(key)
+        by_target[max(seen[key], key=seen[key].__getitem__)].append(key)
     return by_target.values()

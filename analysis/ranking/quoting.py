@@ -53,7 +53,8 @@ class ListQuoter:
                 quoted += between
             else:
                 quoted = (quoted.rstrip(_COMMAS) + _GAP if spans else quoted) + opening
-            spans[number] = len(quoted), len(quoted := quoted + name)
+            spans[number] = len(quoted), len(quoted) + len(name)
+            quoted += name
             if number + 1 not in shown:
                 quoted += closing
         quoted = quoted.rstrip(_COMMAS) + (" …" if shown[-1] + 1 in alike else "")
