@@ -110,6 +110,18 @@ def collecting_seldom() -> Iterator[None]:
             gc.set_threshold(*before)
 
 
+@contextmanager
+def collector_paused() -> Iterator[None]:
+    """For short work that builds many objects and no cycles, which the collector would walk again and again."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
 def _on_pool(function: Callable[[T], R], tasks: Iterator[T]) -> Iterator[R]:
     # loky, unlike multiprocessing, works from a notebook or a script with no `__main__` guard.
     import loky

@@ -14,7 +14,7 @@ from analysis.records.errors import YukariError
 from analysis.records.given import NO_REVIEW, Review
 from analysis.records.results import Result
 from analysis.records.view import Json, View
-from analysis.workers import collecting_seldom
+from analysis.workers import collector_paused
 
 if TYPE_CHECKING:
     from analysis.records.changes import Changes
@@ -88,11 +88,11 @@ def signature_of(format: str) -> bytes:
     return codecs.BOM_UTF8 if format in ("csv", "tsv") else b""
 
 
+@collector_paused()
 def render(result: Result, format: str, changes: "Changes | None" = None, dictionary: str | None = None) -> bytes:
     content: str | bytes
     if format in ("json", "jsonl"):
-        with collecting_seldom():
-            content = json_document(result.to_dict()) if format == "json" else json_lines(result.to_lines())
+        content = json_document(result.to_dict()) if format == "json" else json_lines(result.to_lines())
     elif format == "table":
         content = f"{table}\n" if (table := as_table(result)) else ""
     elif format in SHEETS:
