@@ -4,7 +4,6 @@ import marshal
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cache, partial
-from hashlib import blake2b
 
 from analysis.cluster.passages import Passage, Reached, Reading
 from analysis.cluster.reading import ProseReader, WindowReader, read_pages
@@ -88,7 +87,7 @@ def _read(
     reading: Reading,
 ) -> None:
     """Add what the pages give. Those that were last read for the same job are not read again."""
-    stamp = blake2b(repr((kind.__name__, sorted(known), reading.stamp())).encode() + packed).hexdigest()
+    stamp = (kind.__name__, sorted(known), reading.stamp(), packed)
     harvests = cached_findings(
         corpus, partial(read_pages, kind, packed, known, reading), page_ids, "Reading contexts", stamp
     )

@@ -25,15 +25,15 @@ def cached_findings(
     read: Callable[..., list[Any]],
     page_ids: Sequence[int],
     label: str,
-    stamp: str,
+    stamp: object,
     given: Mapping[int, Any] | None = None,
     batch_bytes: int = BATCH_BYTES,
 ) -> Iterator[tuple[int, Any]]:
     """Each page with what `read` finds on it, in their order.
 
     `read` is as for `map_documents`. It returns a finding for each page, which comes back as JSON would have it: with
-    lists for tuples. `label` names the pass, and `stamp` stands for all else that a finding depends on: code, options
-    and models.
+    lists for tuples. `label` names the pass, and the `repr` of `stamp` stands for all else that a finding depends on:
+    code, options and models.
     """
     with closing(_Findings(corpus, label, stamp, page_ids, given)) as kept:
 
@@ -57,10 +57,11 @@ class _Findings:
     """One pass's findings, in the cache of each page's own folder. A cache that fails is taken to be empty."""
 
     def __init__(
-        self, corpus: Corpus, label: str, stamp: str, page_ids: Sequence[int], given: Mapping[int, Any] | None
+        self, corpus: Corpus, label: str, stamp: object, page_ids: Sequence[int], given: Mapping[int, Any] | None
     ) -> None:
         self._folder_of = corpus.folder_number
         self._rows = {}
+        stamp = blake2b(ascii(stamp).encode()).hexdigest()  # once, since it may hold whole lists of names
         for page in map(corpus.info, page_ids):
             inputs = (stamp, page.digest, corpus.labels(page.id), given and given[page.id])
             self._rows[page.id] = (label, page.url, blake2b(ascii(inputs).encode(), digest_size=16).digest())

@@ -4,7 +4,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import asdict
 from functools import partial
-from hashlib import blake2b
 
 from analysis import limits
 from analysis.corpus.findings import cached_findings
@@ -94,8 +93,7 @@ def _meetings(
     corpus: Corpus, left: Sequence[Name], right: Sequence[Name], options: PairsOptions
 ) -> Iterator[tuple[int, list[list[object]]]]:
     lists = packed_lists(corpus, left, right, options.dictionary)
-    inputs = (code_stamp("mentions", "pairs", "page", "text"), options.lang, find_dictionary(options.dictionary), lists)
-    stamp = blake2b(ascii(inputs).encode()).hexdigest()
+    stamp = (code_stamp("mentions", "pairs", "page", "text"), options.lang, find_dictionary(options.dictionary), lists)
     read = partial(read_pages, lists, options.lang)
     return cached_findings(corpus, read, corpus.in_url_order(corpus.page_ids()), "Finding pairs", stamp)
 

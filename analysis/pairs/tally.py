@@ -39,7 +39,7 @@ class Tally:
         self._db.executescript(_SCHEMA)
         self.close = self._db.close
 
-    def add(self, page_id: int, meetings: Iterable[Sequence[object]]) -> None:
+    def add(self, page_id: int, meetings: Sequence[Sequence[object]]) -> None:
         """A passage counts for the first page that brings it."""
         if meetings:
             self._db.executemany(f"INSERT OR IGNORE INTO meetings VALUES (?,?,?,?,{page_id:d},?,?,?,?)", meetings)

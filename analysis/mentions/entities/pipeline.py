@@ -87,7 +87,7 @@ def find_entities(
 def _findings(corpus: Corpus, page_ids: Sequence[int], recognisers: Recognisers) -> dict[int, Any]:
     code = code_stamp("mentions", "encoder", "page", "text")
     pipeline = recognisers.spacy and load_pipeline(recognisers.spacy).meta
-    stamp = ascii((code, recognisers, find_dictionary(recognisers.dictionary), pipeline))
+    stamp = (code, recognisers, find_dictionary(recognisers.dictionary), pipeline)
     read = partial(_usages, recognisers)
     return dict(cached_findings(corpus, read, page_ids, "Recognising names", stamp, batch_bytes=_BATCH_BYTES))
 
