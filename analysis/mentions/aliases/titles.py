@@ -2,9 +2,8 @@
 
 import re
 
-from analysis.mentions.entities.japanese_endings import PERSONAL_ENDINGS
+from analysis.mentions.entities.japanese_endings import MAYORS, PERSONAL_ENDINGS
 from analysis.mentions.senses import TITLE
-from analysis.text.fold import is_unspaced
 
 COURTESIES = ("Mr", "Mrs", "Ms", "Dr", "氏", "さん", "君", "容疑者", "被告")  # these show a person, but not which
 # One person goes through many titles in a walk of life, and seldom through two walks.
@@ -18,11 +17,10 @@ _WALKS = {
 }
 WALK_OF_LIFE = {title: walk for walk, titles in _WALKS.items() for title in titles.split()}
 # Hundreds hold these at once, so 麻生知事 is seldom the 麻生太郎 whom the corpus knows by other titles.
-LOCAL_OFFICES = frozenset("知事 市長 町長 村長 区長 大使 Mayor Ambassador".split())
+LOCAL_OFFICES = frozenset((*MAYORS, "知事", "大使", "Mayor", "Ambassador"))
 
 _WORD_BEFORE = re.compile(r"\b([A-Z]\w+)\.? $")
-_TITLES = sorted({*PERSONAL_ENDINGS, *filter(is_unspaced, LOCAL_OFFICES)}, key=lambda title: (-len(title), title))
-_TITLE_AFTER = re.compile(f"[一-鿿]{{0,6}}?({'|'.join(_TITLES)})")
+_TITLE_AFTER = re.compile(f"[一-鿿]{{0,6}}?({'|'.join(sorted(PERSONAL_ENDINGS, key=len, reverse=True))})")
 _LONGEST_WORD = 20
 
 

@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from functools import cache
 from typing import NamedTuple
 
-from analysis.mentions.entities.japanese_endings import CLASS_OF_WORD, FOREIGN_BODIES
+from analysis.mentions.entities.japanese_endings import CLASS_OF_WORD, FOREIGN_BODIES, MAYORS
 from analysis.text.words import Word
 
 _LONGEST_ENDING = 4  # in UniDic's short units
@@ -49,8 +49,6 @@ _CLASSES_BY_SCRIPT = (
     "latin",
 )
 CLASSES = sorted({*_CLASS_OF_TAG.values(), *CLASS_OF_WORD.values(), *_CLASSES_BY_SCRIPT})
-# UniDic often takes these whole. As listed endings they would also take the 市 of 横浜市 where it does not.
-_MAYORS = ("市長", "町長", "村長", "区長")
 _PERSONAL = {"surname", "given", "foreigner"}
 _NAMING = _PERSONAL | {"country", "place", "proper", "unknown"}
 _COMMON = {"noun", "counter", "verbal", "suffix", "prefix"}
@@ -153,7 +151,7 @@ def _class_of_tag(tag: str) -> str:
 
 
 def _class_of(text: str, tag: str) -> str:
-    if text in _MAYORS:
+    if text in MAYORS:
         return "local_title"
     tagged = _class_of_tag(tag)
     if tagged in _COMMON and _HIRAGANA.fullmatch(text):

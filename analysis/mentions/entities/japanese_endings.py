@@ -63,4 +63,9 @@ FOREIGN_BODIES = """ジャパン インターナショナル モーター モー
     インスティテュート リミテッド アソシエーション フィナンシャル パブリッシング ケミカル エアクラフト レールウェイ
     トリオ カルテット エンタープライズ オーガニゼーション アライアンス ユニオン""".split()
 CLASS_OF_WORD = {word: name for name, words in _WORDS.items() for word in words.split()}
-PERSONAL_ENDINGS = [word for word, name in CLASS_OF_WORD.items() if name in ("honorific", "title", "local_title")]
+# UniDic often takes these whole. In `_WORDS` they would also take the 市 of 横浜市 where it does not.
+MAYORS = ("市長", "町長", "村長", "区長")
+PERSONAL_ENDINGS = [
+    *MAYORS,
+    *(word for word, name in CLASS_OF_WORD.items() if name in ("honorific", "title", "local_title")),
+]
