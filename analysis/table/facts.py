@@ -10,7 +10,7 @@ from analysis.page.markup import links_in
 from analysis.page.model import Page
 from analysis.templates.nodes import Nodes, label_key
 from analysis.templates.wrappers import WHOLE, Cut
-from analysis.text.brackets import BRACKETED
+from analysis.text.brackets import without_remarks
 from analysis.text.names import key_of
 
 _LONGEST_VALUE = 200
@@ -37,7 +37,7 @@ class Statement(NamedTuple):
 def subject_of(title: str, names: Mapping[str, str]) -> str | None:
     """The name that a title or heading is, but for the site's name and a note in brackets. `names` are by key."""
     parts = _BEFORE_THE_SITE.split(title)
-    spellings = (title, parts[0], BRACKETED.sub("", parts[0]), parts[-1])
+    spellings = (title, parts[0], without_remarks(parts[0]), parts[-1])
     return next((names[key] for key in map(key_of, spellings) if key in names), None)
 
 
@@ -111,7 +111,7 @@ def _rows_of_names(
     for row in rows:
         for column, cell in row.cells.items() if row.role == Role.CONTENT and titles else ():
             links = [text for text, _ in links_in(page.layout.markup[cell[0]])]
-            spellings = (lines[cell[0]], BRACKETED.sub("", lines[cell[0]]), *(links if len(links) == 1 else ()))
+            spellings = (lines[cell[0]], without_remarks(lines[cell[0]]), *(links if len(links) == 1 else ()))
             if name := next((names[key] for key in map(key_of, spellings) if key in names), None):
                 named[column].append((name, row))
     # A name that comes again is not what its rows are about, as a country is not in a table of cities.

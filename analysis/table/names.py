@@ -15,7 +15,7 @@ from analysis.templates.discovery import MOST_COLUMNS, unused_name
 from analysis.templates.nodes import label_key
 from analysis.templates.wrappers import letters_of
 from analysis.terminal import counted
-from analysis.text.brackets import BRACKETED
+from analysis.text.brackets import without_remarks
 from analysis.text.fold import fold
 from analysis.text.names import key_of
 
@@ -162,11 +162,11 @@ def _cells(facts: Sequence[Statement]) -> tuple[Cell, ...]:
 def _gist(value: str) -> str:
     """A value without its notes; and of a figure, without its unit."""
     figure = _FIGURE.fullmatch(fold(value))
-    return figure[1].replace(",", "") if figure else letters_of(BRACKETED.sub("", value) or value)
+    return figure[1].replace(",", "") if figure else letters_of(without_remarks(value) or value)
 
 
 def _meaning(label: str) -> str:
-    return label_key(BRACKETED.sub("", label).strip() or label)
+    return label_key(without_remarks(label).strip() or label)
 
 
 def _agree(ours: tuple[str, ...], theirs: tuple[str, ...], roughly: bool = False) -> bool:

@@ -9,7 +9,7 @@ from analysis.expand.category.records import Mentioning, Named
 from analysis.expand.category.wording import HEAD, Wording
 from analysis.page.layout import Group, Layout, Role, Row
 from analysis.page.markup import LINK, LINK_END, as_html, unmarked
-from analysis.text.brackets import BRACKETED
+from analysis.text.brackets import without_remarks
 
 _SHORTEST_LIST, _LONGEST_LIST = 3, 600  # six seeds need no more than the start of a huge list
 _FEWEST_ROWS = 5  # with fewer, the names are more likely to be listed within the cells
@@ -134,7 +134,7 @@ def _scopes(layout: Layout, captions: list[tuple[str, ...]], wording: Wording, i
 def _cut(lines: list[str], tags: str) -> tuple[list[str], tuple[str, ...]] | None:
     """The items and their wrapper. No name is known yet, so the form of the lines has to say where the names are."""
     text = "\n".join(lines)
-    links, plain = _LINKS.findall(text), BRACKETED.sub("", unmarked(text))
+    links, plain = _LINKS.findall(text), without_remarks(unmarked(text))
     linked = sum(map(len, links)) / (len(plain) + 1)
     if len(links) >= 1.5 * len(lines) and linked > 0.5:
         texts, wrapper = links, (LINK, LINK_END)

@@ -11,7 +11,7 @@ from analysis.corpus.reader import Corpus
 from analysis.expand.category.wording import singular, title_parts, words_of
 from analysis.ranking.consensus import SURE_MEMBER
 from analysis.ranking.table import ListTable, Numbers, Sighting
-from analysis.text.brackets import BRACKETED
+from analysis.text.brackets import without_remarks
 from analysis.text.fold import is_unspaced
 from analysis.text.names import key_of
 
@@ -107,7 +107,7 @@ def _texts(sighting: Sighting, lead: str) -> Iterator[tuple[float, str]]:
         if is_unspaced(text) or any(word != singular(word) for word in words_of(text)):
             texts.append((worth, text))
     for worth, text in texts:
-        text = _AROUND.sub("", BRACKETED.sub("", text).strip())
+        text = _AROUND.sub("", without_remarks(text).strip())
         if 0 < len(text) <= _LONGEST and not _NO_NAME.search(text) and not (worth == _COLUMN and " in " in text):
             yield worth, text
 

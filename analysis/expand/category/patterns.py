@@ -7,7 +7,7 @@ from itertools import islice
 from analysis.expand.category.records import Mentioning, Named
 from analysis.expand.category.wording import HEAD, Wording, singular
 from analysis.lists.prose import enumeration
-from analysis.text.brackets import BRACKETED
+from analysis.text.brackets import without_remarks
 from analysis.text.fold import is_unspaced
 from analysis.text.sentences import sentences_of
 
@@ -36,7 +36,7 @@ _LONGEST_NAME, _CLAUSE, _CUES, _SEARCHED = 60, 200, 8, 100_000
 def told(source: Mentioning, wording: Wording) -> Iterator[Named]:
     """Hearst's patterns, as KnowItNow uses them."""
     for line in filter(_JOINED.search, source.lines):
-        for sentence in filter(_JOINED.search, sentences_of(BRACKETED.sub("", line))):
+        for sentence in filter(_JOINED.search, sentences_of(without_remarks(line))):
             for cue in islice(_BEFORE_A_LIST.finditer(sentence), _CUES):
                 before, after = sentence[: cue.start()][-_CLAUSE:], sentence[cue.end() :]
                 phrase = _shortened(_PHRASE_END.split(before)[-1], from_end=True)
