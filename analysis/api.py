@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 from analysis import workflows
 from analysis.corpus.options import PruneOptions
-from analysis.corpus.reader import Folder, corpus_folders
+from analysis.corpus.reader import Folder, corpus_folders, only_folder
 from analysis.options import options_from
 from analysis.output.interactive import (
     InteractiveClustering,
@@ -101,13 +101,13 @@ class Collection:
         if not urls and not query:
             raise YukariError("name a URL to remove, or a search with --query")
         queries = [query] if isinstance(query, str) else query
-        return remove(self._only_folder(), [os.fspath(url) for url in urls], queries)
+        return remove(only_folder(self.folders), [os.fspath(url) for url in urls], queries)
 
     def prune(self, **options: Any) -> tuple[int, int]:
         """Delete the history that analysis no longer reads. Returns how many fetches and searches went."""
         from analysis.corpus.maintenance import prune
 
-        return prune(self._only_folder(), options_from(PruneOptions, options).keep_days)
+        return prune(only_folder(self.folders), options_from(PruneOptions, options).keep_days)
 
     def export(self, file: str | os.PathLike[str]) -> Exported:
         """Write every version of every page as WARC."""
@@ -117,11 +117,6 @@ class Collection:
 
     def _workspace(self) -> workflows.Workspace:
         return workflows.Workspace(self.folders, self.scheduler)
-
-    def _only_folder(self) -> str:
-        if len(self.folders) > 1:
-            raise YukariError("this changes a corpus, so give --corpus once")
-        return self.folders[0]
 
 
 def open_corpus(

@@ -5,9 +5,8 @@ from typing import TYPE_CHECKING
 
 from analysis.command import CORPUS_ARGUMENTS, Menu, Verb, argument, options
 from analysis.corpus.options import PruneOptions, SearchOptions, SiteOptions
-from analysis.corpus.reader import corpus_folders
+from analysis.corpus.reader import corpus_folders, only_folder
 from analysis.options import options_from
-from analysis.records.errors import YukariError
 from analysis.terminal import counted, say
 
 if TYPE_CHECKING:
@@ -38,9 +37,7 @@ def _say_some(messages: list[str]) -> None:
 def _add(arguments: Namespace) -> int:
     from analysis.corpus.importing import add_files
 
-    folder, *others = corpus_folders(arguments.corpus)
-    if others:
-        raise YukariError("this changes a corpus, so give --corpus once")
+    folder = only_folder(corpus_folders(arguments.corpus))
     added = add_files(arguments.paths, folder, arguments.encoding, arguments.scheduler)
     _say_some([f"skipped {each.where}: {each.reason}" for each in added.rejected])
     _say_some([f"stored but not read {each.where}: {each.reason}" for each in added.unread])

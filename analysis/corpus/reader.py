@@ -18,6 +18,7 @@ from analysis.corpus.store import Store, default_folder
 from analysis.corpus.versions import LASTING_DAYS, Comparisons, HeldBack, Version, choose_versions
 from analysis.page.model import Page, PageInfo
 from analysis.page.packing import PackedText
+from analysis.records.errors import YukariError
 from analysis.terminal import counted
 from analysis.text.fold import fold
 from analysis.workers import map_tasks
@@ -36,6 +37,13 @@ def corpus_folders(folders: Folder | Sequence[Folder] | None) -> list[str]:
         folders = [folders]
     distinct = {os.path.realpath(os.path.expanduser(f)): os.fspath(f) for f in folders or [default_folder()]}
     return list(distinct.values())
+
+
+def only_folder(folders: Sequence[str]) -> str:
+    """For work that changes a corpus."""
+    if len(folders) > 1:
+        raise YukariError("this changes a corpus, so give --corpus once")
+    return folders[0]
 
 
 class Corpus:
